@@ -21,9 +21,9 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from ordo.concepts.decoding import Decoder
 from ordo.concepts.examples import Example
 from ordo.concepts.finetune import finetune
-from ordo.concepts.generations import GenerationSettings
-from ordo.concepts.generators import GeneratorSettings
-from ordo.concepts.networks import load_network
+from ordo.concepts.generation_settings import GenerationSettings
+from ordo.concepts.generator_settings import GeneratorSettings
+from ordo.concepts.networks.build import load_network
 from ordo.sentences.documents import Document, write_documents
 from ordo.sentences.embeddings import NODES, EmbeddingSettings
 from ordo.sentences.encoders import NodeEncoder

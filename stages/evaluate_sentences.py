@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from ordo.concepts.generations import GenerationSettings
+from ordo.concepts.generation_settings import GenerationSettings
 from ordo.concepts.sentence_scores import score_generation
 from ordo.files.atomic import new_folder
 from stages.workspace import artifact, entry, run

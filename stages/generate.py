@@ -1,5 +1,5 @@
 from ordo.concepts.generate import generate_sentences
-from ordo.concepts.generations import GenerationSettings
+from ordo.concepts.generation_settings import GenerationSettings
 from stages.workspace import SCRATCH, SHARDS, artifact, entry, run
 
 

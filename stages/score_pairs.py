@@ -8,8 +8,7 @@ def score_pairs(name: str) -> None:
     orderer = artifact("orderers", name)
     settings = read_orderer_settings(orderer)
     corpus = artifact("corpora", settings.corpus)
-    slots = settings.embeddings.used()
-    embeddings = {node: artifact("embeddings", used) for node, used in slots.items()}
+    embeddings = settings.embeddings.folders(DATA / "embeddings")
     score.score_pairs(orderer, corpus, embeddings, DATA / "models", artifact("pairs", name))
 
 

@@ -1,5 +1,5 @@
 from ordo.concepts.finetune import finetune
-from ordo.concepts.generators import GeneratorSettings
+from ordo.concepts.generator_settings import GeneratorSettings
 from ordo.concepts.lessons import gather_examples, write_examples
 from ordo.files.atomic import new_folder
 from ordo.training.curves import write_curve

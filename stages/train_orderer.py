@@ -7,9 +7,8 @@ def train_orderer(name: str) -> None:
     """Train a network to tell which of two sentences comes first."""
     settings = entry("orderers", name, OrdererSettings)
     corpus = artifact("corpora", settings.corpus)
-    slots = settings.embeddings.used()
-    embeddings = {node: artifact("embeddings", used) for node, used in slots.items()}
-    models = [artifact("models", used) for used in settings.encoders.used().values()]
+    embeddings = settings.embeddings.folders(DATA / "embeddings")
+    models = settings.encoders.folders(DATA / "models").values()
     key = fingerprint(settings, corpus, *embeddings.values(), *models)
     checkpoint = SCRATCH / "checkpoints" / f"{key}.pt"
     train.train_orderer(

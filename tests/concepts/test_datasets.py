@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ordo.concepts.datasets import ConceptSetSettings, group_rows, prepare_dataset
-from ordo.concepts.readers import Row
+from ordo.concepts.parsing import Row
 from ordo.errors import OrdoError
 
 

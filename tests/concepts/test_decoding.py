@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from ordo.concepts.alignment import mentioned
 from ordo.concepts.beams import Beam, repeats, run_beams
 from ordo.concepts.decoding import Decoder
-from ordo.concepts.generations import GenerationSettings, SearchSettings
-from ordo.concepts.networks import load_network
+from ordo.concepts.generation_settings import GenerationSettings, SearchSettings
+from ordo.concepts.networks.build import load_network
 from ordo.concepts.outputs import Candidate
 from ordo.concepts.search import likely_plans, ranked
 

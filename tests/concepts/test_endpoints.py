@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from ordo.concepts.endpoints import Endpoint, first_line
-from ordo.concepts.generators import EndpointSettings
+from ordo.concepts.generator_settings import EndpointSettings
 from ordo.errors import OrdoError
 
 

@@ -3,7 +3,7 @@ import pytest
 from ordo.concepts.alignment import mentioned
 from ordo.concepts.examples import Example, tidy, training_examples
 from ordo.concepts.formats import ordered_input, unordered_input
-from ordo.concepts.generators import ExampleSettings
+from ordo.concepts.generator_settings import ExampleSettings
 
 ROWS = [Example([f"a{n}", f"b{n}"], f"{'Tt'[n % 2]}he a{n} b{n}") for n in range(400)]
 

@@ -12,7 +12,7 @@ from ordo.concepts.cider import cider
 from ordo.concepts.datasets import group_rows
 from ordo.concepts.measures import mean, tau
 from ordo.concepts.metrics import score_text
-from ordo.concepts.readers import Row
+from ordo.concepts.parsing import Row
 from ordo.concepts.scoring import score_files
 from ordo.errors import OrdoError
 

@@ -3,7 +3,7 @@ import torch
 
 from ordo.concepts.examples import Example
 from ordo.concepts.finetune import finetune
-from ordo.concepts.networks import load_network
+from ordo.concepts.networks.build import load_network
 from ordo.errors import OrdoError
 
 ARCHITECTURES = ["bart", "t5", "gpt2", "bert"]

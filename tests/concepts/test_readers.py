@@ -1,6 +1,7 @@
 import pytest
 
-from ordo.concepts.readers import Row, read_concept_file
+from ordo.concepts.parsing import Row
+from ordo.concepts.readers import read_concept_file
 from ordo.errors import OrdoError
 
 ROWS = [

@@ -12,7 +12,7 @@ STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 
 LAYERS = [
     {"errors"},
-    {"settings"},
+    {"settings", "bootstrap"},
     {"files", "permutations"},
     {"training"},
     {"sentences", "concepts"},

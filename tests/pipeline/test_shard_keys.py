@@ -3,7 +3,7 @@
 import pytest
 
 from ordo.concepts import generate
-from ordo.concepts.generations import GenerationSettings
+from ordo.concepts.generation_settings import GenerationSettings
 from ordo.files.yaml import read_yaml
 from ordo.sentences import embed
 from ordo.sentences.embeddings import EmbeddingSettings
@@ -23,7 +23,7 @@ OUTSIDE_SHARDS = (
 INPUTS = {
     # They make a shard's items or settings, which are in the key themselves.
     "embed": {"permutations/canonical.py", "training/devices.py"},
-    "generate": {"concepts/generations.py", "concepts/plans.py", "concepts/sets.py"},
+    "generate": {"concepts/generation_settings.py", "concepts/plans.py", "concepts/sets.py"},
 }
 
 

@@ -11,8 +11,8 @@ from accelerate.state import AcceleratorState
 from ordo.concepts.decoding import Decoder
 from ordo.concepts.examples import Example
 from ordo.concepts.finetune import finetune
-from ordo.concepts.generations import GenerationSettings
-from ordo.concepts.generators import GeneratorSettings
+from ordo.concepts.generation_settings import GenerationSettings
+from ordo.concepts.generator_settings import GeneratorSettings
 from ordo.sentences.documents import Document, write_documents
 from ordo.sentences.embed import embed_corpus
 from ordo.sentences.embeddings import EmbeddingSettings, read_embeddings

@@ -1,5 +1,3 @@
-"""`ordo generate`."""
-
 import json
 import sys
 from dataclasses import asdict
@@ -60,7 +58,8 @@ def generate(
 
 
 def _concept_sets(concepts: list[str] | None, file: Path | None) -> list[list[str]]:
-    from ordo.concepts.readers import parse_concepts, read_concept_file
+    from ordo.concepts.parsing import parse_concepts
+    from ordo.concepts.readers import read_concept_file
     from ordo.files.text import Piped
 
     if file and not concepts:

@@ -1,5 +1,3 @@
-"""`ordo score sentences`."""
-
 import json
 import sys
 from pathlib import Path

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import torch
 
-from ordo.concepts.generations import GenerationSettings
-from ordo.concepts.networks import Network
-from ordo.concepts.shortlist import NEVER
+from ordo.concepts.generation_settings import GenerationSettings
+from ordo.concepts.networks.base import Network
+from ordo.concepts.networks.shortlist import NEVER
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ import torch
 
 from ordo.concepts.alignment import covered, forms
 from ordo.concepts.beams import Beam, Hypothesis
-from ordo.concepts.generations import GenerationSettings
-from ordo.concepts.networks import Network
+from ordo.concepts.generation_settings import GenerationSettings
+from ordo.concepts.networks.base import Network
 
 _Tokens = tuple[int, ...]
 _Option = tuple[_Tokens, _Tokens]

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ordo.concepts.alignment import mentioned, words
-from ordo.concepts.readers import Row, read_concept_file
+from ordo.concepts.parsing import Row
+from ordo.concepts.readers import read_concept_file
 from ordo.concepts.sets import SPLITS, ConceptSet
 from ordo.errors import OrdoError
 from ordo.files.digests import digest

@@ -9,9 +9,9 @@ import torch
 from ordo.concepts.beams import Beam, run_beams
 from ordo.concepts.constraints import ConstrainedBeam, concept_tokens
 from ordo.concepts.formats import ordered_input, unordered_input
-from ordo.concepts.generations import GenerationSettings, SearchSettings
-from ordo.concepts.generators import GeneratorSettings
-from ordo.concepts.networks import Network
+from ordo.concepts.generation_settings import GenerationSettings, SearchSettings
+from ordo.concepts.generator_settings import GeneratorSettings
+from ordo.concepts.networks.base import Network
 from ordo.concepts.outputs import Candidate, Output
 from ordo.concepts.search import likely_plans, ranked
 from ordo.errors import OrdoError

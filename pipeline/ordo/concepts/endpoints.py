@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ordo.concepts.formats import PROMPT, ordered_input
-from ordo.concepts.generators import EndpointSettings
+from ordo.concepts.generator_settings import EndpointSettings
 from ordo.concepts.outputs import Candidate, Output
 from ordo.errors import OrdoError
 from ordo.files.cards import read_card, write_card

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ordo.concepts.alignment import align, completed, mentioned, words
-from ordo.concepts.generators import ExampleSettings
+from ordo.concepts.generator_settings import ExampleSettings
 from ordo.concepts.lexicon import lemmas
 from ordo.concepts.plans import Orders
 from ordo.concepts.sets import ConceptSet

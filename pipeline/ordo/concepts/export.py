@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from ordo.concepts.generators import EXAMPLES
+from ordo.concepts.generator_settings import EXAMPLES
 from ordo.concepts.outputs import read_generation_card
 from ordo.concepts.plans import read_plan_card
 from ordo.concepts.sets import SPLITS

@@ -8,8 +8,9 @@ import torch
 
 from ordo.concepts.examples import Example, chance
 from ordo.concepts.formats import ORDERING, ordered_input, unordered_input
-from ordo.concepts.generators import GeneratorSettings
-from ordo.concepts.networks import Network, load_network
+from ordo.concepts.generator_settings import GeneratorSettings
+from ordo.concepts.networks.base import Network
+from ordo.concepts.networks.build import load_network
 from ordo.errors import OrdoError
 from ordo.training.batches import chunks
 from ordo.training.curves import Curve

@@ -13,15 +13,14 @@ from ordo.concepts import (
     decoding,
     endpoints,
     formats,
-    generators,
+    generator_settings,
     lexicon,
-    networks,
     outputs,
     search,
-    shortlist,
     writers,
 )
-from ordo.concepts.generations import GenerationSettings
+from ordo.concepts.generation_settings import GenerationSettings
+from ordo.concepts.networks import base, build, causal, seq2seq, shortlist
 from ordo.concepts.plans import read_orders, read_plan_card
 from ordo.concepts.sets import WRITTEN
 from ordo.errors import OrdoError
@@ -32,10 +31,11 @@ from ordo.training import curves, devices, pretrained
 from ordo.training.shards import cut, write_shards
 
 _CODE = (
-    *(alignment, beams, constraints, decoding, endpoints, formats, generators, lexicon, networks),
-    *(outputs, search, shortlist, writers, best, canonical, local_search, scores, devices),
-    pretrained,
+    *(alignment, beams, constraints, decoding, endpoints, formats, generator_settings, lexicon),
+    *(outputs, search, writers, base, build, causal, seq2seq, shortlist),
+    *(best, canonical, local_search, scores, devices, pretrained),
 )
+"""All that computes a shard."""
 
 
 def generate_sentences(
@@ -75,11 +75,11 @@ def generate_sentences(
 
 
 def _notes(generator: Path) -> list[str]:
-    settings = generators.read_generator_settings(generator)
+    settings = generator_settings.read_generator_settings(generator)
     notes = []
     if settings.stand_in_for:
         model = settings.endpoint.model if settings.endpoint else settings.model
         notes.append(f"stand-in: {model} for {settings.stand_in_for}")
-    if settings.examples.limit == read_card(generator / generators.CARD)["examples"]:
+    if settings.examples.limit == read_card(generator / generator_settings.CARD)["examples"]:
         notes.append(f"subset: trained on a slice of {settings.examples.limit:,} sentences")
     return notes

@@ -8,10 +8,10 @@ from typing import Self
 
 from ordo.concepts.decoding import Decoder
 from ordo.concepts.export import CARD
-from ordo.concepts.generations import GenerationSettings
+from ordo.concepts.generation_settings import GenerationSettings
+from ordo.concepts.parsing import parse_concepts
 from ordo.concepts.planners import Planner
 from ordo.concepts.plans import read_plan_card
-from ordo.concepts.readers import parse_concepts
 from ordo.concepts.writers import Writer, open_writer
 from ordo.errors import OrdoError
 from ordo.files.cards import read_card

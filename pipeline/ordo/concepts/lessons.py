@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ordo.concepts.examples import Example, chance, pair_up, tidied, training_examples
 from ordo.concepts.formats import ordered_input
-from ordo.concepts.generators import CARD, EXAMPLES, GeneratorSettings
+from ordo.concepts.generator_settings import CARD, EXAMPLES, GeneratorSettings
 from ordo.concepts.plans import read_orders, read_plan_card
 from ordo.concepts.sets import read_sets
 from ordo.errors import OrdoError

@@ -4,14 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ordo.bootstrap import Statistics, interval
 from ordo.concepts.sets import ConceptSet
 from ordo.permutations.kendall import kendall_tau
-
-RESAMPLES = 1000
-
-Statistics = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -31,10 +27,7 @@ class Measure:
 
     def interval(self) -> list[float]:
         """The middle 95% of a bootstrap over the sets."""
-        size = len(self.statistics)
-        random = np.random.default_rng(0)
-        draws = (self.statistics[random.integers(size, size=size)] for _ in range(RESAMPLES))
-        return np.percentile([self.combine(draw.sum(0)) for draw in draws], [2.5, 97.5]).tolist()
+        return interval(self.statistics, self.combine).tolist()
 
 
 def mean(values: Sequence[Sequence[float]], scale: float, variant: str) -> Measure:

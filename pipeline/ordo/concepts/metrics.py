@@ -9,10 +9,11 @@ import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics import BLEU
 
+from ordo.bootstrap import Statistics
 from ordo.concepts.alignment import completed, covered, mentioned
 from ordo.concepts.cider import cider
 from ordo.concepts.coco import UnavailableError, coco_score
-from ordo.concepts.measures import Measure, Statistics, mean, tau
+from ordo.concepts.measures import Measure, mean, tau
 from ordo.concepts.sets import ConceptSet
 
 NAMES = ("bleu3", "bleu4", "rouge2", "rougeL", "meteor", "cider", "spice", "coverage", "tau")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordo.concepts.alignment import mentioned, words
-from ordo.concepts.generations import SearchSettings
+from ordo.concepts.generation_settings import SearchSettings
 from ordo.concepts.outputs import Candidate
 from ordo.permutations.best import best_orders
 from ordo.permutations.canonical import canonical

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ordo.concepts.cases import Case, write_cases
-from ordo.concepts.generations import GenerationSettings
+from ordo.concepts.generation_settings import GenerationSettings
 from ordo.concepts.measures import Measure, mean, tau
 from ordo.concepts.metrics import TextScores, score_text
 from ordo.concepts.outputs import Output, read_generation_card, read_outputs

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from ordo.concepts.decoding import Decoder
 from ordo.concepts.endpoints import Endpoint
-from ordo.concepts.generations import GenerationSettings
-from ordo.concepts.generators import CARD, read_generator_settings
-from ordo.concepts.networks import load_network
+from ordo.concepts.generation_settings import GenerationSettings
+from ordo.concepts.generator_settings import CARD, read_generator_settings
+from ordo.concepts.networks.build import load_network
 from ordo.errors import OrdoError
 from ordo.files.cards import read_card
 from ordo.training.devices import processes

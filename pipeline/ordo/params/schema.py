@@ -9,8 +9,8 @@ from typing import Any, Self
 from pydantic import model_validator
 
 from ordo.concepts.datasets import ConceptSetSettings
-from ordo.concepts.generations import GenerationSettings
-from ordo.concepts.generators import GeneratorSettings
+from ordo.concepts.generation_settings import GenerationSettings
+from ordo.concepts.generator_settings import GeneratorSettings
 from ordo.concepts.graphs import GraphSettings
 from ordo.concepts.plans import PlanSettings
 from ordo.concepts.walks import WalkSettings

@@ -17,6 +17,7 @@ from ordo.training.settings import Precision
 
 Node = Literal["sentence", "past", "future", "global"]
 NODES: tuple[Node, ...] = ("sentence", "past", "future", "global")
+Pooling = Literal["first", "mean"]
 
 CARD = "embedding.json"
 SCHEMA = declare(
@@ -36,7 +37,7 @@ class EmbeddingSettings(Settings):
     corpus: Name
     model: Name
     node: Node
-    pooling: Literal["first", "mean"] = "first"
+    pooling: Pooling = "first"
     layers: list[PositiveInt] | None = Field(default=None, min_length=1)
     relations: list[str] | None = Field(default=None, min_length=1)
     keep_tokens: bool = False

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from ordo.errors import OrdoError
-from ordo.sentences.embeddings import Embedding, EmbeddingSettings
+from ordo.sentences.embeddings import Embedding, EmbeddingSettings, Pooling
 from ordo.sentences.node_inputs import NodeTokeniser, Tokens
 from ordo.training.devices import autocast
 from ordo.training.pretrained import (
@@ -56,14 +56,10 @@ class NodeEncoder(torch.nn.Module):
         return [self._gather(nodes, [encoded[tokens] for tokens in nodes]) for nodes in inputs]
 
     def _encode(self, batch: list[Tokens]) -> Iterator[_Encoded]:
-        ids, mask = pad(batch, self.padding, self.model.device)
+        ids, mask = _pad(batch, self.padding, self.model.device)
         states = self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
         layers = self.settings.layers or [-1]
-        chosen = torch.cat([states[layer] for layer in layers], dim=-1).float()
-        if self.settings.pooling == "first":
-            vectors = chosen[:, 0].clone()
-        else:
-            vectors = (chosen * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        vectors = torch.cat([pool(states[k], mask, self.settings.pooling) for k in layers], dim=1)
         kept = states[max(layers)][:, : None if self.settings.keep_tokens else 0]
         kept = kept.detach().float().clamp(-_HALF_MAX, _HALF_MAX).half()
         return zip(vectors, (kept[row, : len(each)] for row, each in enumerate(batch)), strict=True)
@@ -89,7 +85,14 @@ def load_encoder(folder: Path, depth: int = 0) -> Any:
     return model.get_encoder() if config.is_encoder_decoder else model
 
 
-def pad(
+def pool(states: torch.Tensor, mask: torch.Tensor, pooling: Pooling) -> torch.Tensor:
+    """(texts, tokens, width) -> (texts, width). `mask` is 0 at padding."""
+    if pooling == "first":
+        return states[:, 0].float()
+    return (states.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
+def _pad(
     rows: Sequence[Sequence[int]], padding: int, device: torch.device
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The rows as one matrix, and a mask of what in it is not padding."""

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ordo.bootstrap import interval
 from ordo.permutations.kendall import kendall_tau
 
 METRICS = ("tau", "pmr", "first", "last", "abs", "lcs", "dwin1")
 
 _SCALES = np.array([1, 100, 100, 100, 100, 100, 100])
-_RESAMPLES = 1000
 
 Tallies = NDArray[np.float64]
 """(documents, 2, metrics): what each document adds to each metric's numerator and denominator."""
@@ -51,13 +51,7 @@ def summarise(tallies: Tallies) -> dict[str, float]:
 
 def intervals(tallies: Tallies) -> dict[str, list[float]]:
     """95% percentile bootstrap intervals, over documents."""
-    random, count = np.random.default_rng(0), len(tallies)
-    draws = (random.integers(count, size=count) for _ in range(_RESAMPLES))
-    flat = tallies.reshape(count, -1)
-    samples = [
-        _ratios((np.bincount(each, minlength=count) @ flat).reshape(2, -1)) for each in draws
-    ]
-    return dict(zip(METRICS, np.percentile(samples, [2.5, 97.5], axis=0).T.tolist(), strict=True))
+    return dict(zip(METRICS, interval(tallies, _ratios).T.tolist(), strict=True))
 
 
 def _ratios(sums: NDArray[np.float64]) -> NDArray[np.float64]:

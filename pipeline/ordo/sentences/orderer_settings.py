@@ -22,6 +22,10 @@ class EncoderSlots(Settings):
         """The entry that each used slot names."""
         return {node: name for node, name in self.model_dump(by_alias=True).items() if name != NONE}
 
+    def folders(self, parent: Path) -> dict[str, Path]:
+        """The artifact of each used slot, where `parent` has a folder for each entry."""
+        return {node: parent / name for node, name in self.used().items()}
+
 
 class EmbeddingSlots(EncoderSlots):
     past: Slot

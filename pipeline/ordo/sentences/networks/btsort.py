@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from ordo.sentences.encoders import load_encoder
+from ordo.sentences.encoders import load_encoder, pool
 from ordo.sentences.examples import Example
 from ordo.sentences.networks.logits import Logits
 from ordo.sentences.networks.shapes import Shape
@@ -51,6 +51,5 @@ class BTSort(nn.Module):
         inputs = self.tokeniser(
             pairs, padding=True, truncation=True, max_length=limit, return_tensors="pt"
         ).to(self.encoder.device)
-        states, mask = self.encoder(**inputs).last_hidden_state, inputs.attention_mask[..., None]
-        pooled = states[:, 0] if self.pooling == "first" else (states * mask).sum(1) / mask.sum(1)
+        pooled = pool(self.encoder(**inputs).last_hidden_state, inputs.attention_mask, self.pooling)
         return self.classifier(self.dropout(pooled))[:, 0]

@@ -16,7 +16,7 @@ from ordo.sentences.networks.chance import Chance
 from ordo.sentences.networks.crossread import Crossread
 from ordo.sentences.networks.shapes import Shape
 from ordo.sentences.networks.stack import Stack
-from ordo.sentences.orderer_settings import CARD, Method, OrdererSettings, read_orderer_settings
+from ordo.sentences.orderer_settings import CARD, Method, OrdererSettings
 
 _WEIGHTS = "weights.safetensors"
 
@@ -52,11 +52,11 @@ def save_network(
 
 
 def load_network(folder: Path, models: Path) -> nn.Module:
-    shapes = {node: Shape(**shape) for node, shape in read_card(folder / CARD)["shapes"].items()}
+    card = read_card(folder / CARD)
+    settings = OrdererSettings.parse(card["settings"], str(folder / CARD))
+    shapes = {node: Shape(**shape) for node, shape in card["shapes"].items()}
     with torch.random.fork_rng(devices=[]):
-        network = NETWORKS[(settings := read_orderer_settings(folder)).method](
-            settings, shapes, models
-        )
+        network = NETWORKS[settings.method](settings, shapes, models)
     try:
         weights = load_file(folder / _WEIGHTS)
     except SafetensorError as error:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid, pad
 
-from ordo.sentences.networks.graph import by_document, present
+from ordo.sentences.networks.graph import by_document, real_pairs
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,7 @@ def pair_loss(logits: Logits, positions: Sequence[Sequence[int]]) -> Tensor:
     """The binary cross-entropy of each pair, summed over pairs and averaged over members."""
     sizes, device = [len(each) for each in positions], logits.precedence.device
     places = by_document(torch.tensor([place for each in positions for place in each]), sizes)
-    real = present(sizes, device)
-    pairs = real[:, :, None] & real[:, None] & ~torch.eye(max(sizes), dtype=torch.bool).to(device)
+    pairs = real_pairs(sizes, device)
     gaps = (places[:, None] - places[:, :, None]).to(device) * pairs
     loss = -(logsigmoid(logits.precedence.float()) * (gaps > 0)).sum()
     if logits.adjacency is not None:

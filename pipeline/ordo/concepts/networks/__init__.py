@@ -1,0 +1,1 @@
+"""Three kinds of pretrained generator behind one interface."""
