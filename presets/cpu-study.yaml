@@ -47,11 +47,11 @@ models:
     hub: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     sha256: 53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db
-  bart-base:
+  t5-small:
     path: data/none
-    hub: facebook/bart-base
-    revision: aadd2ab0ae0c8268c7c9693540e9904811f36177
-    sha256: 1bd3ac8e5b3ac71c77cf18fbcd8b113e0bfceced94c5cfbbb9a2b4bb4781190b
+    hub: google-t5/t5-small
+    revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+    sha256: bd944e5f1b3ad9b70dd9d00010a517059e19265671076b8b0a4a58d9491842bc
 
 # Sentences
 
@@ -153,13 +153,13 @@ generators:
   original: &generator
     sets: commongen
     plan: original
-    model: bart-base
+    model: t5-small
     format: spaces
     dropout: 0.0
     freeze_embeddings: true
     shortlist: true
     examples: {limit: 3000, sentence_weight: 15.0, size_weight: 2.5, rarity: 0.8, tidy: true}
-    training: {epochs: 1, batch_size: 24, learning_rate: 1.0e-4, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
+    training: {epochs: 1, batch_size: 24, learning_rate: 1.0e-3, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
   random: {<<: *generator, plan: random}
   probabilistic: {<<: *generator, plan: probabilistic}
   example: {<<: *generator, plan: example}
