@@ -22,6 +22,7 @@ from ordo.sentences.train import train_orderer
 from ordo.training.curves import read_curve
 from ordo.training.devices import processes
 from tests.concepts import tiny
+from tests.conftest import ARCHITECTURES
 
 NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
@@ -81,6 +82,34 @@ def test_embeddings_match_those_of_the_cpu_in_fp32(
     exact = NodeEncoder(models / "bert", EmbeddingSettings(**keys))
     wanted = [each.vectors for each in exact.embed([each.sentences for each in DOCUMENTS])]
     assert least <= np.abs(np.subtract(found, wanted)).max() < most
+
+
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_each_architecture_embeds_in_bf16_with_no_kernel_from_the_hub(encoders, device, name):
+    def embedded(precision):
+        settings = EmbeddingSettings(corpus="c", model=name, node="sentence", precision=precision)
+        encoder = NodeEncoder(encoders / name, settings).to(device)
+        assert not encoder.model.use_kernels
+        return encoder.embed([["A dog woke up.", "It ate."]])[0].vectors
+
+    assert 0 < np.abs(embedded("bf16") - embedded("fp32")).max() < 0.1
+
+
+def test_crossread_learns_in_bf16(models, corpus, tmp_path):
+    keys = {"corpus": "c", "model": "bert", "node": "sentence", "keep_tokens": True}
+    stored = {"sentence": tmp_path / "tokens"}
+    embed_corpus(EmbeddingSettings(**keys), corpus, models / "bert", tmp_path, stored["sentence"])
+    values = {
+        "corpus": "c",
+        "method": "crossread",
+        "embeddings": dict.fromkeys(("past", "future", "global"), "none") | {"sentence": "tokens"},
+        "encoders": {"sentence": "none", "global": "none"},
+        "network": {"hidden": 16},
+        "training": {"epochs": 12, "learning_rate": 1e-2, "precision": "bf16"},
+    }
+    settings = OrdererSettings.parse(values, "test")
+    train_orderer(settings, corpus, stored, models, tmp_path / "c.pt", tmp_path / "out")
+    assert max(point.valid for point in read_curve(tmp_path / "out").points) == 1
 
 
 @pytest.mark.parametrize("method", ["stack", "btsort"])

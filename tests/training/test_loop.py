@@ -155,7 +155,7 @@ def test_two_processes_match_one_even_when_a_batch_leaves_one_idle(tmp_path):
         "MASTER_ADDR": "127.0.0.1",
         "MASTER_PORT": str(port),
         "WORLD_SIZE": "2",
-        "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "pipeline")]),
+        "PYTHONPATH": os.pathsep.join(sys.path),
     }
     command = [sys.executable, "-m", "tests.training.toy", tmp_path]
     ranks = [subprocess.Popen(command, env=shared | {"RANK": n, "LOCAL_RANK": n}) for n in "01"]

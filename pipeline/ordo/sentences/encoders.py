@@ -82,6 +82,9 @@ def load_encoder(folder: Path, depth: int = 0) -> Any:
         raise OrdoError(f"layer {depth} is asked for, but {folder} has {config.num_hidden_layers}")
     config.num_hidden_layers = depth or config.num_hidden_layers
     model = load_model(quiet_transformers().AutoModel, folder, config)
+    if config.model_type == "deberta":
+        for layer in model.encoder.layer:
+            _keep_in_fp32(layer.attention.self)
     return model.get_encoder() if config.is_encoder_decoder else model
 
 
@@ -100,6 +103,17 @@ def _pad(
     matrix = torch.tensor([[*row, *[padding] * (longest - len(row))] for row in rows])
     mask = torch.arange(longest) < torch.tensor([len(row) for row in rows])[:, None]
     return matrix.to(device), mask.long().to(device)
+
+
+def _keep_in_fp32(attention: Any) -> None:
+    """DeBERTa masks its scores with the least fp32 number, which overflows in bf16."""
+    forward = attention.forward
+
+    def exact(states: torch.Tensor, *arguments: Any, **options: Any) -> Any:
+        with torch.autocast(states.device.type, enabled=False):
+            return forward(states.float(), *arguments, **options)
+
+    attention.forward = exact
 
 
 def _remove_positions(model: torch.nn.Module) -> None:

@@ -49,6 +49,7 @@ def load_model(auto_class: Any, folder: Path, config: Any) -> Any:
             dtype=torch.float32,
             local_files_only=True,
             use_safetensors=True,
+            use_kernels=False,  # Or, on a GPU, it would download code from the hub and run it.
             output_loading_info=True,
         )
     except (OSError, ValueError, SafetensorError) as error:

@@ -1,12 +1,12 @@
 """Crossread: sentences read each other, word by word, over a frozen encoder's token states.
 
-A pair of sentences starts from the tokens of each that echo in the other. The states of those
-tokens tell "a dog" from "the dog", and so which sentence brings a thing in. Sentences and pairs
-then update each other, and two heads score "comes before" and "comes directly after".
+A pair of sentences starts from the tokens of each that echo in the other, and from what each
+token finds when it attends to the other. Those tell "a dog" from "the dog", and so which sentence
+brings a thing in. Sentences and pairs then update each other, and two heads score "comes before"
+and "comes directly after".
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -16,30 +16,16 @@ from torch.nn.functional import gelu
 
 from ordo.errors import OrdoError
 from ordo.sentences.examples import Example
-from ordo.sentences.networks.echoes import KINDS, echoes
-from ordo.sentences.networks.graph import by_document, present
+from ordo.sentences.networks.graph import by_document, present, real_pairs
 from ordo.sentences.networks.logits import Logits
 from ordo.sentences.networks.nodes import Standardiser
+from ordo.sentences.networks.reading import ECHOES, Reading, read
 from ordo.sentences.networks.shapes import Shape
 from ordo.sentences.orderer_settings import OrdererSettings
 
 _ROUNDS = 2
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What every member reads of a batch."""
-
-    sizes: list[int]
-    """Sentences in each document. n is the largest."""
-    lengths: list[int]
-    """Tokens in each sentence."""
-    sentences: Tensor
-    """(sentences, width)"""
-    tokens: Tensor
-    """(tokens, token width)"""
-    echoes: Tensor
-    """(sentences, n x KINDS, the longest length)"""
+_NARROW = 32
+"""The width of attention's keys, and of a path through a third sentence."""
 
 
 class Crossread(nn.Module):
@@ -60,27 +46,20 @@ class Crossread(nn.Module):
         self.token_standardiser.fit(self._join(examples, "token_states").float())
 
     def forward(self, examples: Sequence[Example]) -> Logits:
-        reading = self._read(examples)
+        owners = (example.embeddings["sentence"].token_sentences for example in examples)
+        reading = read(
+            self.sentence_standardiser(self._join(examples, "vectors")),
+            self.token_standardiser(self._join(examples, "token_states").float()),
+            self._join(examples, "token_words").long(),
+            lengths=np.concatenate(list(map(np.bincount, owners))).tolist(),
+            sizes=[len(example.sentences) for example in examples],
+        )
         precedence, adjacency, states = zip(*(each(reading) for each in self.members), strict=True)
         plotted = {
             "sentence, before training": reading.sentences,
             "sentence, after training": states[0],
         }
         return Logits(torch.stack(precedence), torch.stack(adjacency), plotted)
-
-    def _read(self, examples: Sequence[Example]) -> Reading:
-        sizes = [len(example.sentences) for example in examples]
-        owners = [example.embeddings["sentence"].token_sentences for example in examples]
-        lengths = np.concatenate([np.bincount(each) for each in owners]).tolist()
-        tokens = self.token_standardiser(self._join(examples, "token_states").float())
-        words = self._join(examples, "token_words").long()
-        columns = tokens, words, self._join(examples, "token_sentences").long()
-        documents = zip(*(each.split(list(map(len, owners))) for each in columns), strict=True)
-        found = torch.cat(
-            [echoes(states, texts, owner, max(sizes)) for states, texts, owner in documents]
-        )
-        sentences = self.sentence_standardiser(self._join(examples, "vectors"))
-        return Reading(sizes, lengths, sentences, tokens, by_document(found.flatten(1), lengths).mT)
 
     def _join(self, examples: Sequence[Example], field: str) -> Tensor:
         rows = np.concatenate([vars(each.embeddings["sentence"])[field] for each in examples])
@@ -93,37 +72,63 @@ class Member(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.token = nn.Linear(shape.token_width, hidden)
         self.sentence = nn.Linear(shape.width + hidden, hidden)
-        self.pair = nn.Linear(KINDS * hidden, 2 * hidden)
+        self.attention = Attention(hidden)
+        self.pair = nn.Linear((ECHOES + 1) * hidden, 2 * hidden)
         self.rounds = nn.ModuleList(Round(hidden) for _ in range(_ROUNDS))
         self.lateness = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 1, bias=False))
         self.heads = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 2))
 
     def forward(self, reading: Reading) -> tuple[Tensor, Tensor, Tensor]:
         """Precedence and adjacency (documents, n, n), and the states (sentences, hidden)."""
-        sizes = reading.sizes
-        tokens = by_document(self.token(reading.tokens).relu(), reading.lengths)
-        own = self.dropout(torch.cat([reading.sentences, tokens.amax(1)], dim=1))
-        x = by_document(self.sentence(own), sizes)
-        echoed = self.dropout((reading.echoes @ tokens).view(len(own), max(sizes), -1))
-        mine, theirs = by_document(self.pair(echoed), sizes).chunk(2, dim=-1)
-        pairs = mine + theirs.transpose(1, 2)
-        real = present(sizes, x.device)
-        others = real[:, None] & ~torch.eye(max(sizes), dtype=torch.bool, device=x.device)
-        shares = others / others.sum(2, keepdim=True).clamp(min=1)
+        sizes, tokens = reading.sizes, self.token(reading.tokens).relu()
+        padded = by_document(tokens, reading.lengths)
+        own = torch.cat([reading.sentences, padded.max(1).values], dim=1)
+        x = by_document(self.sentence(self.dropout(own)), sizes)
+        echoed = by_document((reading.echoes @ padded).view(len(own), max(sizes), -1), sizes)
+        found = torch.cat([echoed, self.attention(tokens, reading)], dim=-1)
+        mine, theirs = self.pair(self.dropout(found)).chunk(2, dim=-1)
+        pairs, others = mine + theirs.transpose(1, 2), real_pairs(sizes, x.device)[..., None]
         for each in self.rounds:
-            x, pairs = each(x, pairs, shares[..., None])
+            x, pairs = each(x, pairs, others)
         before, after = self.heads(pairs).unbind(-1)
         before = before - self.lateness(x)
-        return before - before.mT, after, x[real]
+        return before - before.mT, after, x[present(sizes, x.device)]
+
+
+class Attention(nn.Module):
+    """Each token attends to each sentence of its document in turn."""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.reader = nn.Linear(hidden, _NARROW + hidden)
+        self.source = nn.Linear(hidden, _NARROW + hidden)
+
+    def forward(self, tokens: Tensor, reading: Reading) -> Tensor:
+        """(tokens, hidden) -> (documents, n, n, hidden): the most that i's tokens find in j."""
+        n, widths = max(reading.sizes), [_NARROW, tokens.shape[1]]
+        queries, own = by_document(self.reader(tokens), reading.counts).split(widths, dim=-1)
+        queries, owners = queries / _NARROW**0.5, reading.owners[..., None].expand_as(own)
+        lengths = [each.shape[2] for each in reading.likeness]
+        columns = self.source(tokens)[reading.columns].split(lengths, dim=1)
+        found = []
+        for column, likeness in zip(columns, reading.likeness, strict=True):
+            keys, values = column.split(widths, dim=-1)
+            heard = own + (likeness + queries @ keys.mT).softmax(-1) @ values
+            # Starting from zeros makes the maximum a ReLU too.
+            most = heard.new_zeros(len(own), n + 1, widths[1])
+            found.append(most.scatter_reduce(1, owners, heard, "amax")[:, :n])
+        return torch.stack(found, dim=2)
 
 
 class Round(nn.Module):
-    """Each pair hears from its two sentences, and then each sentence from its pairs."""
+    """A pair hears from its sentences and the paths between them, and a sentence from its pairs."""
 
     def __init__(self, hidden: int) -> None:
         super().__init__()
         self.ends = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 4 * hidden))
         self.pair_norm = nn.LayerNorm(hidden)
+        self.legs = nn.Linear(hidden, 2 * _NARROW)
+        self.paths = nn.Linear(_NARROW, hidden)
         self.pair = nn.Linear(hidden, hidden)
         self.sentence = nn.Sequential(
             nn.LayerNorm(3 * hidden),
@@ -132,12 +137,13 @@ class Round(nn.Module):
             nn.Linear(hidden, hidden),
         )
 
-    def forward(self, x: Tensor, pairs: Tensor, shares: Tensor) -> tuple[Tensor, Tensor]:
-        """x: (documents, n, hidden). pairs: (documents, n, n, hidden). Row i of `shares` takes
-        the mean over the sentences other than i.
-        """
+    def forward(self, x: Tensor, pairs: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
+        """x: (documents, n, hidden). pairs: (documents, n, n, hidden). `others` masks pairs."""
+        shares, normed = others / others.sum(2, keepdim=True).clamp(min=1), self.pair_norm(pairs)
         a, b, c, d = self.ends(x).chunk(4, dim=-1)
-        heard = a[:, :, None] + b[:, None] + c[:, :, None] * d[:, None]
-        pairs = pairs + self.pair(gelu(self.pair_norm(pairs) + heard))
+        ends = a[:, :, None] + b[:, None] + c[:, :, None] * d[:, None]
+        first, second = self.legs(normed).chunk(2, dim=-1)
+        paths = self.paths(torch.einsum("dikh,dkjh->dijh", first * shares, second * others))
+        pairs = pairs + self.pair(gelu(normed + ends + paths))
         sent, received = ((each * shares).sum(2) for each in (pairs, pairs.transpose(1, 2)))
         return x + self.sentence(torch.cat([x, sent, received], dim=-1)), pairs

@@ -9,6 +9,9 @@ from torch.nn.functional import logsigmoid, pad
 
 from ordo.sentences.networks.graph import by_document, real_pairs
 
+_ADJACENCY_WEIGHT = 3.0
+"""Chosen on validation data. A document has fewer neighbours than pairs."""
+
 
 @dataclass(frozen=True)
 class Logits:
@@ -28,7 +31,9 @@ def pair_loss(logits: Logits, positions: Sequence[Sequence[int]]) -> Tensor:
     gaps = (places[:, None] - places[:, :, None]).to(device) * pairs
     loss = -(logsigmoid(logits.precedence.float()) * (gaps > 0)).sum()
     if logits.adjacency is not None:
-        loss = loss + _adjacency_loss(logits.adjacency.float(), pairs, gaps == 1)
+        loss = loss + _ADJACENCY_WEIGHT * _adjacency_loss(
+            logits.adjacency.float(), pairs, gaps == 1
+        )
     return loss / len(logits.precedence)
 
 

@@ -1,6 +1,6 @@
 """Peak memory of training an orderer on synthetic vectors of NSF's size.
 
-python benchmarks/memory.py FOLDER
+python benchmarks/nsf_memory.py FOLDER
 
 FOLDER needs 13 GB while this runs. The network is narrow, since the data is what is measured.
 """

@@ -1,0 +1,66 @@
+"""Peak memory of reading a synthetic file of ConceptNet 5.7's form and size, and walking on it.
+
+python benchmarks/conceptnet_memory.py
+"""
+
+import gzip
+import resource
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from ordo.concepts import graphs
+from ordo.concepts.walks import Graph, WalkSettings, count_paths
+from ordo.files.tables import read_table
+
+ENGLISH, OTHER, CONCEPTS = 3_400_000, 30_600_000, 1_500_000
+BLOCK = 100_000
+STARTS = 4_700
+"""As many as CommonGen has concepts."""
+LIMIT_GB = 2
+NOTE = (
+    '{"dataset": "/d/wiktionary/en", "license": "cc:by-sa/4.0", "sources": [' + "{}, " * 30 + "]}"
+)
+
+
+def block(language: str, random: np.random.Generator) -> bytes:
+    """Assertions between concepts of which a few are common, as one member of a gzip file."""
+    lines = []
+    for ends in (CONCEPTS * random.random((BLOCK, 2)) ** 2).astype(int).tolist():
+        head, tail = (f"/c/{language}/concept_{end}" for end in ends)
+        lines.append(f"/a/[/r/RelatedTo/,{head}/,{tail}/]\t/r/RelatedTo\t{head}\t{tail}\t{NOTE}\n")
+    return gzip.compress("".join(lines).encode(), 3)
+
+
+def report(step: str, start: float) -> None:
+    unit = 1 if sys.platform == "darwin" else 1024
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    print(f"{step}: {time.perf_counter() - start:.0f} s, peak memory so far {peak:.2f} GB")
+    if peak >= LIMIT_GB:
+        sys.exit(f"that is over the limit of {LIMIT_GB} GB")
+
+
+def main(folder: Path) -> None:
+    random, path = np.random.default_rng(0), folder / "source" / "assertions.csv.gz"
+    path.parent.mkdir()
+    with path.open("wb") as file:
+        file.writelines(block("en", random) for _ in range(ENGLISH // BLOCK))
+        file.writelines([block("fr", random)] * (OTHER // BLOCK))
+    print(f"{ENGLISH + OTHER:,} assertions in {path.stat().st_size / 1e6:.0f} MB")
+
+    start = time.perf_counter()
+    graphs.prepare_graph(graphs.GraphSettings(source="source"), path.parent, folder)
+    report("reading", start)
+    start = time.perf_counter()
+    graph = Graph(read_table(folder / graphs.EDGES, graphs.SCHEMA), directed=False)
+    concepts = [f"concept {number}" for number in range(STARTS)]
+    count_paths(graph, concepts, concepts, WalkSettings(graph="graph", sets="sets"))
+    report("walking", start)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
