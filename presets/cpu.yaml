@@ -110,7 +110,7 @@ plans:
   learned: {<<: *plan, strategy: learned, walks: commongen}
 
 generators:
-  # One model both plans and realises. It trains on a slice: 6,000 of CommonGen's 67,389 rows.
+  # One model both plans and realises. It trains on a slice: 30,000 of CommonGen's 67,389 rows.
   bart-base:
     sets: commongen
     plan: example
@@ -119,8 +119,8 @@ generators:
     dropout: 0.0
     freeze_embeddings: true
     shortlist: true
-    examples: {limit: 6000, sentence_weight: 15.0, size_weight: 2.5, rarity: 0.8, grow: 5, tidy: true, unordered: 0.5}
-    training: {epochs: 1, batch_size: 24, learning_rate: 1.0e-4, schedule: linear, warmup: 0.06, clip: 1.0, validations: 2, sort_by_size: true}
+    examples: {limit: 30000, sentence_weight: 50.0, size_weight: 2.5, rarity: 0.8, tidy: true, unordered: 0.5}
+    training: {epochs: 1, batch_size: 48, learning_rate: 1.5e-4, schedule: linear, warmup: 0.06, clip: 1.0, validations: 2, sort_by_size: true}
 
 generations:
   bart-base:
@@ -128,6 +128,7 @@ generations:
     generator: bart-base
     plan: learned
     beams: 3
-    search: {drafts: 4, plans: 2}
+    length_penalty: 1.3
+    search: {drafts: 5, plans: 2, agreement: 0.5}
     guarantee: true
     coco: [meteor]
