@@ -21,9 +21,7 @@ BLOCK = 100_000
 STARTS = 4_700
 """As many as CommonGen has concepts."""
 LIMIT_GB = 2
-NOTE = (
-    '{"dataset": "/d/wiktionary/en", "license": "cc:by-sa/4.0", "sources": [' + "{}, " * 30 + "]}"
-)
+NOTE = '{"dataset": "/d/wiktionary/en", "sources": [' + "{}, " * 38 + "]}"
 
 
 def block(language: str, random: np.random.Generator) -> bytes:

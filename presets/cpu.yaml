@@ -75,17 +75,18 @@ orderers:
     method: crossread
     embeddings: &slots {sentence: nips-sentence, past: none, future: none, global: none}
     encoders: {sentence: none, global: none}
-    network: {hidden: 128, dropout: 0.2, standardise: true}
-    training: &training {epochs: 3, batch_size: 16, learning_rate: 1.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
+    network: &network {hidden: 160, dropout: 0.25, standardise: true, members: 4}
+    training: &training {epochs: 8, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
   roc-small:
     <<: *crossread
     corpus: roc-small
     embeddings: {<<: *slots, sentence: roc-small-sentence}
-    training: {<<: *training, batch_size: 32}
+    network: {<<: *network, members: 3}
+    training: {<<: *training, epochs: 7, batch_size: 64}
 
 orderings:
-  nips: {orderer: nips, decoder: best, adjacency_weight: 2.0}
-  roc-small: {orderer: roc-small, decoder: best, adjacency_weight: 2.0}
+  nips: {orderer: nips, decoder: best}
+  roc-small: {orderer: roc-small, decoder: best}
 
 # Concepts
 

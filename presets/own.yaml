@@ -40,11 +40,11 @@ orderers:
     embeddings: {sentence: sentences, past: none, future: none, global: none}
     encoders: {sentence: none, global: none}
     sample_sentences: 40
-    network: {hidden: 128, dropout: 0.2, standardise: true, members: 3}
-    training: {epochs: 4, batch_size: 16, learning_rate: 1.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
+    network: {hidden: 160, dropout: 0.25, standardise: true, members: 3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
 
 orderings:
-  crossread: {orderer: crossread, decoder: best, adjacency_weight: 2.0}
+  crossread: {orderer: crossread, decoder: best}
 
 # Concepts
 

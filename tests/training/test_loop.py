@@ -4,15 +4,12 @@ import subprocess
 import sys
 from dataclasses import asdict, replace
 from itertools import count
-from pathlib import Path
 
 import pytest
 import torch
 
 from ordo.errors import OrdoError
 from tests.training.toy import SIZES, fit, toy_task, weights
-
-ROOT = Path(__file__).parents[2]
 
 
 def scripted(task, scores, measure):

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from ordo.sentences.networks.logits import Logits, pair_loss
+from ordo.sentences.networks.logits import ADJACENCY_WEIGHT, Logits, pair_loss
 
 POSITIONS = [[2, 0, 3, 1], [1, 0]]
 
@@ -33,4 +33,4 @@ def test_each_sentence_is_asked_for_its_successor_and_its_predecessor():
                 expected += cross_entropy(options, torch.tensor(answer)) / 2
     flat = torch.zeros_like(scores)
     added = pair_loss(Logits(flat, scores), POSITIONS) - pair_loss(Logits(flat), POSITIONS)
-    assert added == pytest.approx(expected)
+    assert added == pytest.approx(ADJACENCY_WEIGHT * expected)

@@ -26,6 +26,8 @@ from ordo.sentences.orderer_settings import OrdererSettings
 _ROUNDS = 2
 _NARROW = 32
 """The width of attention's keys, and of a path through a third sentence."""
+_POOLED_SCALE = 0.3
+"""A sentence's pooled layers are quick to be learned by heart, so they count for less."""
 
 
 class Crossread(nn.Module):
@@ -80,9 +82,9 @@ class Member(nn.Module):
 
     def forward(self, reading: Reading) -> tuple[Tensor, Tensor, Tensor]:
         """Precedence and adjacency (documents, n, n), and the states (sentences, hidden)."""
-        sizes, tokens = reading.sizes, self.token(reading.tokens).relu()
+        sizes, tokens = reading.sizes, self.token(self._drop_features(reading)).relu()
         padded = by_document(tokens, reading.lengths)
-        own = torch.cat([reading.sentences, padded.max(1).values], dim=1)
+        own = torch.cat([_POOLED_SCALE * reading.sentences, padded.max(1).values], dim=1)
         x = by_document(self.sentence(self.dropout(own)), sizes)
         echoed = by_document((reading.echoes @ padded).view(len(own), max(sizes), -1), sizes)
         found = torch.cat([echoed, self.attention(tokens, reading)], dim=-1)
@@ -93,6 +95,14 @@ class Member(nn.Module):
         before, after = self.heads(pairs).unbind(-1)
         before = before - self.lateness(x)
         return before - before.mT, after, x[present(sizes, x.device)]
+
+    def _drop_features(self, reading: Reading) -> Tensor:
+        """All of a document's tokens lose the same features, or pooling would restore them."""
+        if not self.training:
+            return reading.tokens
+        documents = reading.tokens.split(reading.counts)
+        masks = self.dropout(reading.tokens.new_ones(len(documents), reading.tokens.shape[1]))
+        return torch.cat([each * mask for each, mask in zip(documents, masks, strict=True)])
 
 
 class Attention(nn.Module):

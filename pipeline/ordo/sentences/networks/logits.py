@@ -9,7 +9,7 @@ from torch.nn.functional import logsigmoid, pad
 
 from ordo.sentences.networks.graph import by_document, real_pairs
 
-_ADJACENCY_WEIGHT = 3.0
+ADJACENCY_WEIGHT = 3.0
 """Chosen on validation data. A document has fewer neighbours than pairs."""
 
 
@@ -31,9 +31,8 @@ def pair_loss(logits: Logits, positions: Sequence[Sequence[int]]) -> Tensor:
     gaps = (places[:, None] - places[:, :, None]).to(device) * pairs
     loss = -(logsigmoid(logits.precedence.float()) * (gaps > 0)).sum()
     if logits.adjacency is not None:
-        loss = loss + _ADJACENCY_WEIGHT * _adjacency_loss(
-            logits.adjacency.float(), pairs, gaps == 1
-        )
+        neighbours = _adjacency_loss(logits.adjacency.float(), pairs, gaps == 1)
+        loss = loss + ADJACENCY_WEIGHT * neighbours
     return loss / len(logits.precedence)
 
 
