@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # uv installs the rest, several times faster.
 INSTALL := $(BIN)/uv pip install --quiet --python .venv --compile-bytecode -c constraints.txt
 
-.PHONY: repro test lint deps constraints
+.PHONY: repro test lint bench deps constraints
 
 repro: .venv/installed
 	$(BIN)/dvc repro
@@ -20,6 +20,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks $(ARGS)
 
 deps: .venv/installed
 	$(BIN)/python tests/pipeline/code_deps.py
@@ -34,6 +37,6 @@ constraints: .venv/installed
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/installed-dev: .venv/installed
-	$(INSTALL) --editable '.[dev]'
+.venv/installed-%: .venv/installed
+	$(INSTALL) --editable '.[$*]'
 	@touch $@

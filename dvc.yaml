@@ -315,10 +315,9 @@ stages:
         "data/models/${item.model}",
         # code
         stages/__init__.py, stages/train_generator.py, stages/workspace.py,
-        pipeline/ordo/__init__.py, pipeline/ordo/concepts/alignment.py,
-        pipeline/ordo/concepts/examples.py, pipeline/ordo/concepts/finetune.py,
-        pipeline/ordo/concepts/formats.py, pipeline/ordo/concepts/generator_settings.py,
-        pipeline/ordo/concepts/lessons.py, pipeline/ordo/concepts/lexicon.py,
+        pipeline/ordo/__init__.py, pipeline/ordo/concepts/examples.py,
+        pipeline/ordo/concepts/finetune.py, pipeline/ordo/concepts/formats.py,
+        pipeline/ordo/concepts/generator_settings.py, pipeline/ordo/concepts/lessons.py,
         pipeline/ordo/concepts/networks/base.py, pipeline/ordo/concepts/networks/build.py,
         pipeline/ordo/concepts/networks/causal.py, pipeline/ordo/concepts/networks/seq2seq.py,
         pipeline/ordo/concepts/networks/shortlist.py, pipeline/ordo/concepts/plans.py,

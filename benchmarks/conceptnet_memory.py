@@ -1,10 +1,9 @@
 """Peak memory of reading a synthetic file of ConceptNet 5.7's form and size, and walking on it.
 
-python benchmarks/conceptnet_memory.py
+python -m benchmarks.conceptnet_memory
 """
 
 import gzip
-import resource
 import sys
 import tempfile
 import time
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.figures import gigabytes
 from ordo.concepts import graphs
 from ordo.concepts.walks import Graph, WalkSettings, count_paths
 from ordo.files.tables import read_table
@@ -34,8 +34,7 @@ def block(language: str, random: np.random.Generator) -> bytes:
 
 
 def report(step: str, start: float) -> None:
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    peak = gigabytes()
     print(f"{step}: {time.perf_counter() - start:.0f} s, peak memory so far {peak:.2f} GB")
     if peak >= LIMIT_GB:
         sys.exit(f"that is over the limit of {LIMIT_GB} GB")

@@ -1,6 +1,6 @@
 """Speed and memory of the papers' architectures at full size, with random weights and text.
 
-python benchmarks/gpu.py [--precision bf16] [--accumulation 2] [--gradient-checkpointing]
+python -m benchmarks.gpu [--precision bf16] [--accumulation 2] [--gradient-checkpointing]
 
 It needs no network, DVC, DGL or Polars. `--tiny` checks it on a CPU. Each job runs at two
 sizes, and its rate is taken from the difference, which leaves out loading and warming up.
@@ -8,7 +8,6 @@ sizes, and its rate is taken from the difference, which leaves out loading and w
 
 import random
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,6 +17,7 @@ import torch
 import typer
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
+from benchmarks.figures import seconds
 from ordo.concepts.decoding import Decoder
 from ordo.concepts.examples import Example
 from ordo.concepts.finetune import finetune
@@ -112,12 +112,6 @@ JOBS: dict[str, Callable[[Path, Training, int], None]] = {
 }
 
 
-def seconds(job: Callable[[int], None], count: int) -> float:
-    start = time.perf_counter()
-    job(count)
-    return time.perf_counter() - start
-
-
 def main(
     precision: str = "bf16",
     accumulation: int = 1,
@@ -139,7 +133,7 @@ def main(
             job = partial(unbound, Path(folder), training)
             if cuda:
                 torch.cuda.reset_peak_memory_stats()
-            _, short, long = (seconds(job, size) for size in (32, 32, 32 + count))
+            _, short, long = (seconds(partial(job, size)) for size in (32, 32, 32 + count))
             memory = f"{torch.cuda.max_memory_allocated() / 1e9:6.1f} GB" if cuda else ""
             print(f"{name:46}{count / (long - short):9.1f} a second {memory}")
 

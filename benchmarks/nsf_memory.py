@@ -1,12 +1,11 @@
 """Peak memory of training an orderer on synthetic vectors of NSF's size.
 
-python benchmarks/nsf_memory.py FOLDER
+python -m benchmarks.nsf_memory FOLDER
 
 FOLDER needs 13 GB while this runs. The network is narrow, since the data is what is measured.
 """
 
 import multiprocessing
-import resource
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import typer
 
+from benchmarks.figures import gigabytes
 from ordo.sentences.documents import Document, document_id, write_documents
 from ordo.sentences.embeddings import Embedding, write_embeddings
 from ordo.sentences.orderer_settings import OrdererSettings
@@ -74,8 +74,7 @@ def main(folder: Path, share: float = 1.0) -> None:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as writer:
             sentences = writer.submit(write_data, Path(name), share).result()
         train(Path(name))
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    peak = gigabytes()
     vectors = (3 * sentences + share * sum(DOCUMENTS.values())) * WIDTH * 4 / 1e9
     print(f"{sentences:,} sentences, {vectors:.1f} GB of vectors: peak memory {peak:.2f} GB")
     if peak >= LIMIT_GB:

@@ -31,7 +31,6 @@ embeddings:
     layers: [4, 6, 8]
     pooling: mean
     keep_tokens: true
-    precision: auto
 
 orderers:
   crossread:
@@ -67,7 +66,7 @@ generators:
     format: spaces
     freeze_embeddings: true
     examples: {unordered: 0.5}
-    training: {epochs: 3, patience: 2, batch_size: 16, learning_rate: 1.0e-4, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true, precision: auto}
+    training: {epochs: 3, patience: 2, batch_size: 16, learning_rate: 1.0e-4, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
 
 generations:
-  bart-base: {sets: concepts, generator: bart-base, plan: learned, search: {drafts: 5, plans: 2}, guarantee: true}
+  bart-base: {sets: concepts, generator: bart-base, plan: learned, length_penalty: 1.3, search: {drafts: 5, plans: 2, agreement: 0.5}, guarantee: true}

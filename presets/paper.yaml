@@ -210,8 +210,8 @@ orderers:
     method: crossread
     embeddings: {<<: *nothing, sentence: nips-tokens}
     encoders: {sentence: none, global: none}
-    network: {hidden: 128, dropout: 0.2, standardise: true, members: 3}
-    training: {epochs: 4, batch_size: 16, learning_rate: 1.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
+    network: {hidden: 256, dropout: 0.25, standardise: true, members: 4}
+    training: {epochs: 8, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
   aan-crossread: {<<: *crossread, corpus: aan, embeddings: {<<: *nothing, sentence: aan-tokens}}
   sind-crossread: {<<: *crossread, corpus: sind, embeddings: {<<: *nothing, sentence: sind-tokens}}
   roc-crossread: {<<: *crossread, corpus: roc, embeddings: {<<: *nothing, sentence: roc-tokens}}
@@ -242,10 +242,10 @@ orderings:
   nips-roberta: {orderer: nips-roberta}
   nips-bert: {orderer: nips-bert}
   nips-albert: {orderer: nips-albert}
-  nips-crossread: {orderer: nips-crossread, decoder: best, adjacency_weight: 2.0}
-  aan-crossread: {orderer: aan-crossread, decoder: best, adjacency_weight: 2.0}
-  sind-crossread: {orderer: sind-crossread, decoder: best, adjacency_weight: 2.0}
-  roc-crossread: {orderer: roc-crossread, decoder: best, adjacency_weight: 2.0}
+  nips-crossread: {orderer: nips-crossread, decoder: best}
+  aan-crossread: {orderer: aan-crossread, decoder: best}
+  sind-crossread: {orderer: sind-crossread, decoder: best}
+  roc-crossread: {orderer: roc-crossread, decoder: best}
 
 # Concepts
 
@@ -309,7 +309,7 @@ generators:
     plan: example
     model: bart-large
     format: spaces
-    examples: {grow: 5, tidy: true, unordered: 0.5}
+    examples: {tidy: true, unordered: 0.5}
     training: {<<: *training, batch_size: 128, accumulation: 2, learning_rate: 3.0e-5, epochs: 5, schedule: linear, warmup: 0.06}
 
 generations:

@@ -1,6 +1,5 @@
 import pytest
 
-from ordo.concepts.alignment import mentioned
 from ordo.concepts.examples import Example, tidy, training_examples
 from ordo.concepts.formats import ordered_input, unordered_input
 from ordo.concepts.generator_settings import ExampleSettings
@@ -35,14 +34,6 @@ def test_every_plan_draws_the_same_sentences():
 def test_whole_sentences_are_drawn_more_often_by_their_weight():
     drawn = training_examples(ROWS, ExampleSettings(limit=60, sentence_weight=9.0), 0)
     assert 48 <= sum(each.sentence[0] == "T" for each in drawn) < 60
-
-
-def test_a_set_grows_by_concepts_of_its_sentence_in_their_order():
-    rows = [Example(["dog", "run"], f"The dog ran after balls in park {n}") for n in range(30)]
-    rows += [Example(["ball", "park"], f"A ball in the park {n}") for n in range(30)]
-    grown = training_examples(rows, ExampleSettings(grow=3), 0)[:30]
-    assert {" ".join(each.order) for each in grown} == {"dog run", "dog run ball", "dog run park"}
-    assert all(mentioned(each.order, each.sentence) == each.order for each in grown)
 
 
 @pytest.mark.parametrize(

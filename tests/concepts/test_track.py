@@ -41,7 +41,7 @@ PARAMS = {
             "plan": "example",
             "model": "bart",
             "shortlist": True,
-            "examples": {"limit": 32, "unordered": 0.5, "grow": 4, "tidy": True},
+            "examples": {"limit": 32, "unordered": 0.5, "tidy": True},
             "training": {"epochs": 2, "batch_size": 16, "learning_rate": 0.01},
         }
     },

@@ -7,15 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ordo.concepts.alignment import align, completed, mentioned, words
 from ordo.concepts.generator_settings import ExampleSettings
-from ordo.concepts.lexicon import lemmas
 from ordo.concepts.plans import Orders
 from ordo.concepts.sets import ConceptSet
 from ordo.files.digests import digest
-
-_CONCEPT_SHARE = 0.1
-"""A word may join a set if it is a concept in this share of the sentences that have it."""
 
 logger = logging.getLogger(__name__)
 
@@ -39,9 +34,6 @@ def training_examples(rows: list[Example], settings: ExampleSettings, seed: int)
     if settings.limit and settings.limit < len(rows):
         examples = _draw(rows, settings, seed)
         logger.info("training on %d of %d rows (examples.limit)", len(examples), len(rows))
-    if settings.grow:
-        known = _concept_words(rows)
-        examples = [_grow(example, known, settings.grow, seed) for example in examples]
     return tidied(examples) if settings.tidy else examples
 
 
@@ -80,28 +72,3 @@ def _draw(rows: list[Example], settings: ExampleSettings, seed: int) -> list[Exa
 def _key(row: Example) -> list[str]:
     """The same for a row under any plan, so that every plan trains on the same sentences."""
     return sorted(row.order)
-
-
-def _concept_words(rows: Sequence[Example]) -> set[str]:
-    as_concept = Counter(concept for row in rows for concept in row.order)
-    spellings = Counter(word for row in rows for word in set(words(row.sentence)))
-    as_word: Counter[str] = Counter()
-    for word, count in spellings.items():
-        as_word.update(dict.fromkeys(lemmas(word), count))
-    return {word for word, count in as_concept.items() if count >= _CONCEPT_SHARE * as_word[word]}
-
-
-def _grow(example: Example, known: set[str], most: int, seed: int) -> Example:
-    """The example with up to `most` concepts, in its sentence's order."""
-    used = {place for span in align(example.order, example.sentence).values() for place in span}
-    others = (word for place, word in enumerate(words(example.sentence)) if place not in used)
-    spare = {
-        min(found, key=lambda each: (len(each), each))
-        for found in (lemmas(word) & known for word in others)
-        if found
-    }
-    drawn = sorted(spare - {*example.order}, key=lambda word: chance(seed, example.sentence, word))
-    room = max(most - len(example.order), 0)
-    concepts = example.order + drawn[: int(chance(seed, "size", example.sentence) * (room + 1))]
-    order = completed(mentioned(concepts, example.sentence), example.order)
-    return Example(order, example.sentence)

@@ -32,8 +32,6 @@ class ExampleSettings(Settings):
     """How much likelier a row is drawn for each concept more."""
     rarity: NonNegativeFloat = 0.0
     """A row's weight falls with this power of its concepts' frequency."""
-    grow: PositiveInt | None = None
-    """Add other words of a sentence to its set, up to this many concepts."""
     tidy: bool = False
     """Give each sentence a capital and a full stop."""
     unordered: float = Field(default=0.0, ge=0, le=1)

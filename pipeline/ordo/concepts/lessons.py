@@ -23,8 +23,6 @@ def gather_examples(
         raise OrdoError(f"the plan {plan.name} orders {planned.sets}; name one of {settings.sets}")
     if planned.strategy == "generated":
         raise OrdoError(f"the plan {plan.name} orders no training set; train on another plan")
-    if settings.examples.grow and planned.strategy != "example":
-        raise OrdoError("examples.grow takes its orders from the sentences; use an example plan")
     rows, held_out = (
         pair_up(read_sets(sets, split), read_orders(plan, split)) for split in ("train", "valid")
     )

@@ -41,8 +41,6 @@ def _generators(params: "Params") -> Iterator[Fault]:
         strategy = params.plans[generator.plan].strategy
         if strategy == "generated":
             yield f"generators.{name}.plan", "a generated plan has no orders for the training sets"
-        if generator.examples.grow and strategy != "example":
-            yield f"generators.{name}.examples.grow", "needs a plan whose strategy is example"
 
 
 def _generations(params: "Params") -> Iterator[Fault]:

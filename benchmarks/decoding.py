@@ -1,0 +1,60 @@
+"""The best order, against trying every permutation; and the search for long documents.
+
+The scores are counts of which word comes before which in NIPS abstracts' sentences.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import combinations, permutations
+
+import numpy as np
+
+from benchmarks.figures import Figure, race, speed_up
+from benchmarks.inputs import Inputs
+from ordo.permutations.best import best_order
+from ordo.permutations.scores import OrderScores
+
+_ITEMS, _PROBLEMS = 8, 20
+
+
+def decoding(inputs: Inputs) -> Iterator[Figure]:
+    texts = [text.split() for each in inputs.documents("nips") for text in each.sentences]
+    words = [word for word, _ in Counter(word for text in texts for word in text).most_common(400)]
+    counts = _before(texts, words)
+    log_odds = np.log((counts + 1) / (counts.T + 1))
+
+    def problems(size: int, count: int) -> list[OrderScores]:
+        random = np.random.default_rng(0)
+        chosen = (random.permutation(len(words))[:size] for _ in range(count))
+        return [OrderScores.of(log_odds[np.ix_(each, each)]) for each in chosen]
+
+    orders = np.array(list(permutations(range(_ITEMS))))
+    early, late = np.triu_indices(_ITEMS, 1)
+    cells = orders[:, early] * _ITEMS + orders[:, late]
+
+    def brute_force(scores: OrderScores) -> list[int]:
+        return orders[scores.precedence.take(cells).sum(1).argmax()].tolist()
+
+    small = problems(_ITEMS, _PROBLEMS)
+    totals = ([each.total(solve(each)) for each in small] for solve in (best_order, brute_force))
+    np.testing.assert_allclose(*totals)
+    times = race(
+        lambda: list(map(best_order, small)), lambda: list(map(brute_force, small)), rounds=10
+    )
+    name = f"Best order of {_ITEMS}, against every permutation"
+    yield speed_up(name, *(each / _PROBLEMS for each in times), least=20)
+    for size, count, most in ((14, 5, 50), (40, _PROBLEMS, 50), (200, 3, np.inf)):
+        slowest = max(race(*(partial(best_order, x) for x in problems(size, count)), rounds=3))
+        yield Figure(
+            f"Best order of {size}", 1000 * slowest, "ms", f"slowest of {count}", most=most
+        )
+
+
+def _before(texts: Sequence[Sequence[str]], words: Sequence[str]) -> np.ndarray:
+    numbers = {word: number for number, word in enumerate(words)}
+    counts = np.zeros((len(words), len(words)))
+    for text in texts:
+        for pair in combinations([numbers[word] for word in text if word in numbers], 2):
+            counts[pair] += 1
+    return counts

@@ -1,0 +1,50 @@
+"""Timing, and a measured figure beside its target."""
+
+import math
+import resource
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str
+    detail: str = ""
+    least: float = -math.inf
+    most: float = math.inf
+
+    @property
+    def met(self) -> bool:
+        return self.least <= self.value <= self.most
+
+    def __str__(self) -> str:
+        bounds = [(">=", self.least), ("<=", self.most)]
+        target = "".join(f"{sign} {bound:g}" for sign, bound in bounds if math.isfinite(bound))
+        target += "" if self.met else " MISSED"
+        return f"{self.name:<52}{self.value:>9.2f} {self.unit:<3}{target:<16}{self.detail}"
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def race(*jobs: Callable[[], object], rounds: int) -> list[float]:
+    """Each job's best time. They take turns, so that a slow spell slows them alike."""
+    times = [list(map(seconds, jobs)) for _ in range(rounds)]
+    return list(map(min, zip(*times, strict=True)))
+
+
+def speed_up(name: str, ours: float, peer: float, least: float = -math.inf) -> Figure:
+    return Figure(name, peer / ours, "x", f"{ours:.3g} s against {peer:.3g} s", least)
+
+
+def gigabytes(usage: resource.struct_rusage | None = None) -> float:
+    """Peak memory, by default of this process."""
+    peak = (usage or resource.getrusage(resource.RUSAGE_SELF)).ru_maxrss
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e9

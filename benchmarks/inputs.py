@@ -1,0 +1,56 @@
+"""The presets' real text and models, fetched once."""
+
+from functools import cached_property
+from pathlib import Path
+
+import pyarrow as pa
+
+from ordo.cli.workspace import TEMPLATE, presets
+from ordo.concepts import graphs
+from ordo.concepts.datasets import prepare_dataset
+from ordo.concepts.sets import ConceptSet
+from ordo.files.atomic import new_folder
+from ordo.files.models import fetch_model
+from ordo.files.sources import gather
+from ordo.files.tables import read_table
+from ordo.params.schema import read_params
+from ordo.sentences.corpora import prepare_corpus
+from ordo.sentences.documents import Document
+from stages.workspace import SCRATCH, mirror
+
+FOLDER = TEMPLATE / SCRATCH / "benchmarks"
+
+
+class Inputs:
+    def __init__(self, graph: Path | None) -> None:
+        self.graph = graph
+        self.cpu, self.demo = (read_params(presets()[name]) for name in ("cpu", "demo"))
+
+    def model(self, name: str) -> Path:
+        if not (path := FOLDER / "models" / name).exists():
+            with new_folder(path) as folder:
+                fetch_model((self.cpu.models | self.demo.models)[name], folder, mirror())
+        return path
+
+    def documents(self, corpus: str) -> list[Document]:
+        settings = self.cpu.corpora[corpus]
+        return prepare_corpus(settings, self._source(settings.source)).splits["train"]
+
+    @cached_property
+    def sets(self) -> list[ConceptSet]:
+        settings = self.cpu.concept_sets["commongen"]
+        return prepare_dataset(settings, self._source(settings.source)).splits["train"]
+
+    @cached_property
+    def edges(self) -> pa.Table:
+        source = self.graph.parent if self.graph else self._source("conceptnet")
+        settings = graphs.GraphSettings(source="graph", file=self.graph and self.graph.name)
+        with new_folder(FOLDER / "graph") as folder:
+            graphs.prepare_graph(settings, source, folder)
+            return read_table(folder / graphs.EDGES, graphs.SCHEMA)
+
+    def _source(self, name: str) -> Path:
+        if not (path := FOLDER / "sources" / name).exists():
+            with new_folder(path) as folder:
+                gather(name, self.cpu.sources[name], folder, mirror(), FOLDER / "downloads" / name)
+        return path
