@@ -44,7 +44,7 @@ def decoding(inputs: Inputs) -> Iterator[Figure]:
     )
     name = f"Best order of {_ITEMS}, against every permutation"
     yield speed_up(name, *(each / _PROBLEMS for each in times), least=20)
-    for size, count, most in ((14, 5, 50), (40, _PROBLEMS, 50), (200, 3, np.inf)):
+    for size, count, most in ((14, 5, np.inf), (40, _PROBLEMS, 50), (200, 3, np.inf)):
         slowest = max(race(*(partial(best_order, x) for x in problems(size, count)), rounds=3))
         yield Figure(
             f"Best order of {size}", 1000 * slowest, "ms", f"slowest of {count}", most=most

@@ -1,5 +1,7 @@
 """Good orders of more items than the exact search can take."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,7 +21,6 @@ def local_search(scores: OrderScores) -> list[list[int]]:
     best order so far, with a stretch of it shuffled.
     """
     size = len(scores)
-    moves = _moves(size)
     start = np.argsort((scores.precedence.T - scores.precedence).sum(1), kind="stable")
     random = np.random.default_rng(0)
     found: dict[tuple[int, ...], float] = {}
@@ -27,7 +28,7 @@ def local_search(scores: OrderScores) -> list[list[int]]:
     while steps < _STEPS:
         order: _Indices | None = start
         while order is not None:
-            peak, order, steps = order, _improve(scores, order, moves), steps + 1
+            peak, order, steps = order, _improve(scores, order), steps + 1
         found[tuple(peak.tolist())] = scores.total(peak.tolist())
         start = np.array(max(found, key=found.__getitem__))
         first = random.integers(max(size - 7, 1))
@@ -35,27 +36,33 @@ def local_search(scores: OrderScores) -> list[list[int]]:
     return [list(order) for order in sorted(found, key=lambda order: -found[order])]
 
 
-def _moves(size: int) -> _Indices:
-    """(3, moves): each a < b < c such that one of the blocks [a, b) and [b, c) is short."""
+@lru_cache(maxsize=32)
+def _moves(size: int) -> tuple[_Indices, _Indices]:
+    """(3, moves): each a < b < c such that one of the blocks [a, b) and [b, c) is short.
+
+    Also (5, moves): the flat places of [a, b], [a, c], [b, b], [b, c] and [c, a].
+    """
     a, c = np.triu_indices(size + 1, 2)
     lengths = range(1, _LONGEST_BLOCK + 1)
     middles = [a + length for length in lengths] + [c - length for length in lengths]
-    return np.concatenate([np.stack([a, b, c])[:, (a < b) & (b < c)] for b in middles], axis=1)
+    cuts = np.concatenate([np.stack([a, b, c])[:, (a < b) & (b < c)] for b in middles], axis=1)
+    return cuts, cuts[[0, 0, 1, 1, 2]] * (size + 1) + cuts[[1, 2, 1, 2, 0]]
 
 
-def _improve(scores: OrderScores, order: _Indices, moves: _Indices) -> _Indices | None:
+def _improve(scores: OrderScores, order: _Indices) -> _Indices | None:
     """`order` after the best swap of two neighbouring blocks, or None if no swap gains."""
-    a, b, c = moves
-    precedence = scores.precedence[np.ix_(order, order)]
+    cuts, (ab, ac, bb, bc, ca) = _moves(len(order))
+    sums, link = np.zeros((2, len(order) + 1, len(order) + 1))
+    precedence = scores.precedence[order][:, order]
     # With sums over both axes, what a swap gains in precedence is four look-ups.
-    sums = np.pad((precedence.T - precedence).cumsum(0).cumsum(1), (1, 0))
-    gains = sums[b, c] - sums[a, c] - sums[b, b] + sums[a, b]
-    # link[p, q] joins the item before cut p to the item after cut q. The ends join nothing.
-    link = np.pad(scores.adjacency[np.ix_(order, order)], ((1, 0), (0, 1)))
-    broken = link.diagonal()
-    gains += link[a, b] + link[c, a] + link[b, c] - broken[a] - broken[b] - broken[c]
+    sums[1:, 1:] = (precedence.T - precedence).cumsum(0).cumsum(1)
+    # link[p, q] joins the item before cut p to the item after cut q, and breaks what cut p joined.
+    link[1:, :-1] = scores.adjacency[order][:, order]
+    link -= link.diagonal().copy()[:, None]
+    both = sums + link
+    gains = both.take(ab) + both.take(bc) + link.take(ca) - sums.take(ac) - sums.take(bb)
     best = gains.argmax()
     if gains[best] < 1e-6:
         return None
-    head, left, right, tail = np.split(order, moves[:, best])
-    return np.concatenate([head, right, left, tail])
+    a, b, c = cuts[:, best]
+    return np.concatenate([order[:a], order[b:c], order[a:b], order[c:]])
