@@ -1,0 +1,50 @@
+"""`ordo export`, in a workspace that DVC has run."""
+
+import shutil
+
+import pytest
+
+from ordo import Generator, Orderer
+from ordo.concepts.cases import read_cases
+from ordo.files.tables import read_records
+from ordo.sentences import cases
+
+
+def export(workspace, *arguments, **options):
+    return workspace.run("python", "-m", "ordo.cli.main", "export", *arguments, **options)
+
+
+def test_exports_give_the_pipelines_predictions_once_the_workspace_is_gone(workspace, tmp_path):
+    workspace.set("generations.bart.plan=walked")
+    (error,) = export(workspace, "bart", tmp_path / "bart", fails=True).errors
+    assert error.endswith("is out of date; run `dvc repro` first")
+    workspace.repro("evaluate_sentences@bart")
+    for run in ("stack", "bart"):
+        export(workspace, run, tmp_path / run)
+        assert "tiny" in (tmp_path / run / "README.md").read_text()
+    runs = workspace / "results/tiny/runs"
+    ordered = read_records(runs / "orderings/stack" / cases.FILE, cases.SCHEMA, cases.OrderCase)
+    written = read_cases(runs / "generations/bart")
+    shutil.rmtree(workspace.root)
+
+    orderings = Orderer.load(tmp_path / "stack").order_batch(each.gold for each in ordered)
+    assert [each.order for each in orderings] == [each.order for each in ordered]
+    sentences = Generator.load(tmp_path / "bart").generate_batch(each.concepts for each in written)
+    assert [each.sentence for each in sentences] == [each.sentence for each in written]
+
+
+@pytest.mark.parametrize(
+    ("run", "folder", "message"),
+    [
+        ("stak", "model", "stak does not name one run; use stack, bart"),
+        ("stack", "own", "own is not empty"),
+        ("bart", "model", "bart takes its orders from the references"),
+    ],
+)
+def test_a_refused_export_names_the_cause_and_writes_nothing(workspace, run, folder, message):
+    before = workspace.files("own")
+    (error,) = export(workspace, run, folder, fails=True).errors
+    assert message in error
+    assert workspace.files("own") == before
+    assert not (workspace / "model").exists()
+    assert not workspace.unfinished()
