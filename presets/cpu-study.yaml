@@ -77,6 +77,9 @@ embeddings:
   nips-past: &past {corpus: nips, node: past, model: minilm, layers: [1], pooling: mean, stand_in_for: COMET}
   nips-future: &future {<<: *past, node: future}
   nips-global: &global {<<: *past, node: global, stand_in_for: RoBERTa}
+  roc-small-past: {<<: *past, corpus: roc-small}
+  roc-small-future: {<<: *future, corpus: roc-small}
+  roc-small-global: {<<: *global, corpus: roc-small}
   nips-more-future: {<<: *future, relations: [isBefore, Causes]}
   nips-minilm: {corpus: nips, node: sentence, model: minilm, layers: [2], pooling: mean, stand_in_for: DeBERTa}
 
@@ -87,7 +90,7 @@ orderers:
     embeddings: &slots {sentence: nips-sentence, past: nips-past, future: nips-future, global: nips-global}
     encoders: {sentence: none, global: none}
     network: &network {hidden: 64, dropout: 0.2, standardise: true}
-    training: &training {epochs: 3, batch_size: 32, learning_rate: 1.0e-3, schedule: linear, warmup: 0.06}
+    training: &training {epochs: 8, batch_size: 32, learning_rate: 1.0e-3, schedule: linear, warmup: 0.06}
   nips-stack-seed1: {<<: *stack, training: {<<: *training, seed: 1}}
   nips-stack-seed2: {<<: *stack, training: {<<: *training, seed: 2}}
   nips-no-commonsense: {<<: *stack, embeddings: {<<: *slots, past: none, future: none}}
@@ -105,10 +108,11 @@ orderers:
     sample_sentences: 3
     training: {epochs: 1, batch_size: 8, learning_rate: 1.0e-3, schedule: linear, warmup: 0.06, clip: 1.0}
   nips-random: {corpus: nips, method: random, embeddings: *nothing, encoders: {sentence: none, global: none}}
-  roc-small-sentences-only:
+  roc-small-stack:
     <<: *stack
     corpus: roc-small
-    embeddings: {<<: *nothing, sentence: roc-small-sentence}
+    embeddings: {sentence: roc-small-sentence, past: roc-small-past, future: roc-small-future, global: roc-small-global}
+    training: {<<: *training, epochs: 4}
 
 orderings:
   nips-stack: {orderer: nips-stack}
@@ -122,7 +126,7 @@ orderings:
   nips-minilm: {orderer: nips-minilm}
   nips-btsort: {orderer: nips-btsort}
   nips-random: {orderer: nips-random}
-  roc-small-sentences-only: {orderer: roc-small-sentences-only}
+  roc-small-stack: {orderer: roc-small-stack}
   nips-stack-best-order: {orderer: nips-stack, decoder: best}
 
 # Concepts
