@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
+from torch.nn.functional import embedding_bag, gelu
 
 from ordo.errors import OrdoError
 from ordo.sentences.examples import Example
@@ -115,19 +115,18 @@ class Attention(nn.Module):
 
     def forward(self, tokens: Tensor, reading: Reading) -> Tensor:
         """(tokens, hidden) -> (documents, n, n, hidden): the most that i's tokens find in j."""
-        n, widths = max(reading.sizes), [_NARROW, tokens.shape[1]]
+        widths = [_NARROW, tokens.shape[1]]
         queries, own = by_document(self.reader(tokens), reading.counts).split(widths, dim=-1)
-        queries, owners = queries / _NARROW**0.5, reading.owners[..., None].expand_as(own)
-        lengths = [each.shape[2] for each in reading.likeness]
+        queries, lengths = queries / _NARROW**0.5, [each.shape[2] for each in reading.likeness]
         columns = self.source(tokens)[reading.columns].split(lengths, dim=1)
         found = []
         for column, likeness in zip(columns, reading.likeness, strict=True):
             keys, values = column.split(widths, dim=-1)
-            heard = own + (likeness + queries @ keys.mT).softmax(-1) @ values
-            # Starting from zeros makes the maximum a ReLU too.
-            most = heard.new_zeros(len(own), n + 1, widths[1])
-            found.append(most.scatter_reduce(1, owners, heard, "amax")[:, :n])
-        return torch.stack(found, dim=2)
+            weights = likeness.baddbmm(queries, keys.mT).softmax(-1)
+            heard = own.baddbmm(weights, values).flatten(0, 1).float()
+            # The maximum over each sentence's tokens, many times faster than scatter_reduce.
+            found.append(embedding_bag(reading.places, heard, reading.starts, mode="max"))
+        return by_document(torch.stack(found, dim=1).relu(), reading.sizes)
 
 
 class Round(nn.Module):

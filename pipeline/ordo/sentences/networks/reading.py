@@ -31,8 +31,10 @@ class Reading:
     """(sentences, width)"""
     tokens: Tensor
     """(tokens, token width)"""
-    owners: Tensor
-    """(documents, T): each token's sentence, or n for padding."""
+    starts: Tensor
+    """(sentences,): each one's first row of `tokens`."""
+    places: Tensor
+    """(tokens,): each one's flat place in (documents, T)."""
     columns: Tensor
     """(documents, the columns' lengths in all): rows of `tokens`, column after column."""
     likeness: list[Tensor]
@@ -73,7 +75,8 @@ def read(
         counts,
         sentences,
         tokens,
-        by_document(slots, counts).masked_fill(~is_token, n),
+        starts[spans > 0].to(device),
+        is_token.flatten().nonzero()[:, 0],
         torch.cat(columns, dim=1),
         likeness,
         by_document(found.flatten(1), lengths).mT,
