@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from ordo.sentences.examples import Example
 from ordo.sentences.pairs import PairScores
 
-_PAIRS_AT_ONCE = 2048
+_PAIRS_AT_ONCE = 512
 """With padding. A longer document goes alone."""
 
 
