@@ -1,4 +1,4 @@
-"""Each stage's time and peak memory at three sizes, each ten times the last.
+"""Each stage's processor time and peak memory at three sizes, each ten times the last.
 
 python -m benchmarks.scaling [--graph FILE]
 
@@ -10,7 +10,6 @@ import multiprocessing
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -57,14 +56,13 @@ def commands(workspace: Path) -> Iterator[tuple[str, list[str]]]:
 
 
 def measure(command: list[str], workspace: Path) -> tuple[float, float]:
-    """Seconds and gigabytes."""
-    start = time.perf_counter()
+    """Seconds of processor time, and gigabytes."""
     with (workspace / "log").open("w") as log:
         child = subprocess.Popen(command, cwd=workspace, env=ENVIRONMENT, stderr=log)
         _, child.returncode, usage = os.wait4(child.pid, 0)
     if child.returncode:
         sys.exit((workspace / "log").read_text())
-    return time.perf_counter() - start, gigabytes(usage)
+    return usage.ru_utime + usage.ru_stime, gigabytes(usage)
 
 
 def main(graph: Path | None = None) -> None:
