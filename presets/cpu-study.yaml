@@ -108,11 +108,12 @@ orderers:
     sample_sentences: 3
     training: {epochs: 1, batch_size: 8, learning_rate: 1.0e-3, schedule: linear, warmup: 0.06, clip: 1.0}
   nips-random: {corpus: nips, method: random, embeddings: *nothing, encoders: {sentence: none, global: none}}
-  roc-small-stack:
+  roc-small-stack: &roc-small
     <<: *stack
     corpus: roc-small
     embeddings: {sentence: roc-small-sentence, past: roc-small-past, future: roc-small-future, global: roc-small-global}
     training: {<<: *training, epochs: 4}
+  roc-small-sentences-only: {<<: *roc-small, embeddings: {<<: *nothing, sentence: roc-small-sentence}}
 
 orderings:
   nips-stack: {orderer: nips-stack}
@@ -127,6 +128,7 @@ orderings:
   nips-btsort: {orderer: nips-btsort}
   nips-random: {orderer: nips-random}
   roc-small-stack: {orderer: roc-small-stack}
+  roc-small-sentences-only: {orderer: roc-small-sentences-only}
   nips-stack-best-order: {orderer: nips-stack, decoder: best}
 
 # Concepts
