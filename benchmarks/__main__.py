@@ -32,7 +32,7 @@ def main(
     """Print a row for each figure. The status is 1 if one misses its target."""
     if unknown := set(names or ()) - set(BENCHMARKS):
         raise OrdoError(f"{min(unknown)} is no benchmark; use {', '.join(BENCHMARKS)}")
-    logging.getLogger("ordo").setLevel(logging.WARNING)
+    logging.getLogger("ordo").setLevel(logging.ERROR)
     print(f"torch {torch.__version__}, threads: {torch.get_num_threads()}")
     inputs, met = Inputs(graph), True
     for name in names or BENCHMARKS:

@@ -54,9 +54,10 @@ def _trainer(folder: Path, examples: list[Example], scratch: str) -> None:
         save_strategy="no",
         report_to="none",
         use_cpu=True,
+        disable_tqdm=True,
     )
     rows = [tokeniser(f" {' '.join(each.order)}", text_target=each.sentence) for each in examples]
     collator = library.DataCollatorForSeq2Seq(tokeniser, model)
     trainer = library.Seq2SeqTrainer(model, arguments, collator, rows)
-    trainer.remove_callback(library.ProgressCallback)
+    trainer.remove_callback(library.PrinterCallback)
     trainer.train()
