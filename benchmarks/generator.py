@@ -22,24 +22,19 @@ def training(inputs: Inputs) -> Iterator[Figure]:
     model = inputs.model("bart-base")
     with tempfile.TemporaryDirectory() as folder:
 
-        def ours(sort_by_size: bool, **options: bool) -> float:
-            training = {
-                "epochs": 1,
-                "batch_size": _BATCH,
-                "clip": 1.0,
-                "sort_by_size": sort_by_size,
-            }
+        def ours(**options: bool) -> float:
+            training = {"epochs": 1, "batch_size": _BATCH, "clip": 1.0, "sort_by_size": True}
             slots = {"sets": "s", "plan": "p", "model": "m", "format": "spaces", "dropout": 0.0}
             settings = GeneratorSettings.parse(
                 slots | options | {"training": training}, "benchmark"
             )
-            checkpoint = Path(folder) / f"{len(options)}-{sort_by_size}.pt"
+            checkpoint = Path(folder) / f"{len(options)}.pt"
             return seconds(lambda: finetune(settings, model, examples, examples[:1], checkpoint))
 
-        recipe = ours(True, shortlist=True, freeze_embeddings=True)
+        recipe = ours(shortlist=True, freeze_embeddings=True)
         peer = seconds(lambda: _trainer(model, examples, folder))
         yield speed_up("Generator, `cpu` settings, against Seq2SeqTrainer", recipe, peer, least=1.3)
-        yield speed_up("Generator, with only sort_by_size", ours(True), peer)
+        yield speed_up("Generator, with only sort_by_size", ours(), peer)
 
 
 def _trainer(folder: Path, examples: list[Example], scratch: str) -> None:

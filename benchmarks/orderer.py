@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterator
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 import torch
@@ -16,7 +15,7 @@ from ordo.sentences.embeddings import NODES, EmbeddingSettings
 from ordo.sentences.encoders import NodeEncoder
 from ordo.sentences.networks.graph import Graph, Leaves
 from ordo.sentences.networks.rgcn import Rgcn
-from ordo.sentences.networks.rgcn_dgl import dgl_forward
+from ordo.sentences.networks.rgcn_dgl import dgl_forward, uses_dgl
 from ordo.sentences.orderer_settings import OrdererSettings
 from ordo.sentences.train import train_orderer
 
@@ -26,7 +25,7 @@ _STORED_EPOCHS = 100
 
 def rgcn(inputs: Inputs) -> Iterator[Figure]:
     """Forward and backward, on the paper's batch of 8 and graph of 3n + 1 nodes."""
-    if not find_spec("dgl"):
+    if not uses_dgl("auto", torch.device("cpu")):
         print("RGCN step: not measured, as DGL is not installed")
         return
     settings = EmbeddingSettings(corpus="c", model="m", node="sentence", pooling="mean", layers=[1])

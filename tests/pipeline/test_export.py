@@ -6,8 +6,7 @@ import pytest
 
 from ordo import Generator, Orderer
 from ordo.concepts.cases import read_cases
-from ordo.files.tables import read_records
-from ordo.sentences import cases
+from ordo.sentences.cases import read_order_cases
 
 
 def export(workspace, *arguments, **options):
@@ -23,7 +22,7 @@ def test_exports_give_the_pipelines_predictions_once_the_workspace_is_gone(works
         export(workspace, run, tmp_path / run)
         assert "tiny" in (tmp_path / run / "README.md").read_text()
     runs = workspace / "results/tiny/runs"
-    ordered = read_records(runs / "orderings/stack" / cases.FILE, cases.SCHEMA, cases.OrderCase)
+    ordered = read_order_cases(runs / "orderings/stack")
     written = read_cases(runs / "generations/bart")
     shutil.rmtree(workspace.root)
 

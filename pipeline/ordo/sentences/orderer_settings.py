@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from ordo.files.cards import read_card
+from ordo.sentences.embeddings import Pooling
 from ordo.settings import NONE, Name, Settings, Slot
 from ordo.training.settings import TrainingSettings
 
@@ -37,7 +38,7 @@ class TuningSettings(Settings):
     """How many of the top layers are trained. `all` trains the word embeddings too."""
     depth: PositiveInt | None = None
     """Cut the encoders off after this layer."""
-    pooling: Literal["first", "mean"] = "first"
+    pooling: Pooling = "first"
     learning_rate: PositiveFloat = 1e-6
 
 

@@ -16,7 +16,7 @@ from ordo.sentences.networks.chance import Chance
 from ordo.sentences.networks.crossread import Crossread
 from ordo.sentences.networks.shapes import Shape
 from ordo.sentences.networks.stack import Stack
-from ordo.sentences.orderer_settings import CARD, Method, OrdererSettings
+from ordo.sentences.orderer_settings import CARD, Method, OrdererSettings, read_orderer_settings
 
 _WEIGHTS = "weights.safetensors"
 
@@ -52,9 +52,8 @@ def save_network(
 
 
 def load_network(folder: Path, models: Path) -> nn.Module:
-    card = read_card(folder / CARD)
-    settings = OrdererSettings.parse(card["settings"], str(folder / CARD))
-    shapes = {node: Shape(**shape) for node, shape in card["shapes"].items()}
+    settings = read_orderer_settings(folder)
+    shapes = {node: Shape(**shape) for node, shape in read_card(folder / CARD)["shapes"].items()}
     with torch.random.fork_rng(devices=[]):
         network = NETWORKS[settings.method](settings, shapes, models)
     try:
