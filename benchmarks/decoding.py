@@ -1,12 +1,12 @@
 """The best order, against trying every permutation; and the search for long documents.
 
-The scores are counts of which word comes before which in NIPS abstracts' sentences.
+The scores count which word comes before which, and directly before, in NIPS abstracts' sentences.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 import numpy as np
 
@@ -21,20 +21,22 @@ _ITEMS, _PROBLEMS = 8, 20
 def decoding(inputs: Inputs) -> Iterator[Figure]:
     texts = [text.split() for each in inputs.documents("nips") for text in each.sentences]
     words = [word for word, _ in Counter(word for text in texts for word in text).most_common(400)]
-    counts = _before(texts, words)
-    log_odds = np.log((counts + 1) / (counts.T + 1))
+    before = _counts(texts, words, lambda text: combinations(text, 2))
+    matrices = np.log((before + 1) / (before.T + 1)), np.log1p(_counts(texts, words, pairwise))
 
     def problems(size: int, count: int) -> list[OrderScores]:
         random = np.random.default_rng(0)
         chosen = (random.permutation(len(words))[:size] for _ in range(count))
-        return [OrderScores.of(log_odds[np.ix_(each, each)]) for each in chosen]
+        return [OrderScores.of(*(x[np.ix_(each, each)] for x in matrices)) for each in chosen]
 
     orders = np.array(list(permutations(range(_ITEMS))))
     early, late = np.triu_indices(_ITEMS, 1)
-    cells = orders[:, early] * _ITEMS + orders[:, late]
+    pairs = orders[:, early] * _ITEMS + orders[:, late]
+    neighbours = orders[:, :-1] * _ITEMS + orders[:, 1:]
 
     def brute_force(scores: OrderScores) -> list[int]:
-        return orders[scores.precedence.take(cells).sum(1).argmax()].tolist()
+        totals = scores.precedence.take(pairs).sum(1) + scores.adjacency.take(neighbours).sum(1)
+        return orders[totals.argmax()].tolist()
 
     small = problems(_ITEMS, _PROBLEMS)
     totals = ([each.total(solve(each)) for each in small] for solve in (best_order, brute_force))
@@ -51,10 +53,14 @@ def decoding(inputs: Inputs) -> Iterator[Figure]:
         )
 
 
-def _before(texts: Sequence[Sequence[str]], words: Sequence[str]) -> np.ndarray:
+def _counts(
+    texts: Sequence[Sequence[str]],
+    words: Sequence[str],
+    pairs: Callable[[list[int]], Iterable[tuple[int, int]]],
+) -> np.ndarray:
     numbers = {word: number for number, word in enumerate(words)}
     counts = np.zeros((len(words), len(words)))
     for text in texts:
-        for pair in combinations([numbers[word] for word in text if word in numbers], 2):
+        for pair in pairs([numbers[word] for word in text if word in numbers]):
             counts[pair] += 1
     return counts

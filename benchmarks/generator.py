@@ -3,13 +3,16 @@
 import random
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
-from benchmarks.figures import Figure, seconds, speed_up
+from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
-from ordo.concepts.examples import Example
+from ordo.concepts.examples import Example, training_examples
 from ordo.concepts.finetune import finetune
 from ordo.concepts.generator_settings import GeneratorSettings
+from ordo.concepts.networks.base import Network
 from ordo.training.pretrained import load_config, load_model, load_tokeniser, quiet_transformers
 
 _BATCH, _STEPS = 32, 10
@@ -17,32 +20,37 @@ _BATCH, _STEPS = 32, 10
 
 def training(inputs: Inputs) -> Iterator[Figure]:
     """Each side loads the model and trains for an epoch with fused AdamW, clipping, no dropout."""
-    drawn = random.Random(0).sample(inputs.sets, _BATCH * _STEPS)
-    examples = [Example(each.concepts, each.references[0]) for each in drawn]
-    model = inputs.model("bart-base")
-    with tempfile.TemporaryDirectory() as folder:
-
-        def ours(**options: bool) -> float:
-            training = {"epochs": 1, "batch_size": _BATCH, "clip": 1.0, "sort_by_size": True}
-            slots = {"sets": "s", "plan": "p", "model": "m", "format": "spaces", "dropout": 0.0}
-            settings = GeneratorSettings.parse(
-                slots | options | {"training": training}, "benchmark"
-            )
-            checkpoint = Path(folder) / f"{len(options)}.pt"
-            return seconds(lambda: finetune(settings, model, examples, examples[:1], checkpoint))
-
-        recipe = ours(shortlist=True, freeze_embeddings=True)
-        peer = seconds(lambda: _trainer(model, examples, folder))
-        yield speed_up("Generator, `cpu` settings, against Seq2SeqTrainer", recipe, peer, least=1.3)
-        yield speed_up("Generator, with only sort_by_size", ours(), peer)
+    rows = [Example(each.concepts, text) for each in inputs.sets for text in each.references]
+    drawn = training_examples(rows, inputs.cpu.generators["bart-base"].examples, seed=0)
+    examples, model = random.Random(0).sample(drawn, _BATCH * _STEPS), inputs.model("bart-base")
+    # The few sentences that are timed would give a shorter, faster shortlist than the preset's.
+    encoded = load_tokeniser(model)([each.sentence for each in drawn]).input_ids
+    tokens, restrict = {token for each in encoded for token in each}, Network.restrict
+    with patch.object(Network, "restrict", lambda network, own: restrict(network, tokens | own)):
+        recipe, plain, peer = race(
+            partial(_ours, model, examples, shortlist=True, freeze_embeddings=True),
+            partial(_ours, model, examples),
+            partial(_trainer, model, examples),
+            rounds=3,
+        )
+    yield speed_up("Generator, `cpu` settings, against Seq2SeqTrainer", recipe, peer, least=1.3)
+    yield speed_up("Generator, with only sort_by_size", plain, peer)
 
 
-def _trainer(folder: Path, examples: list[Example], scratch: str) -> None:
+def _ours(folder: Path, examples: list[Example], **options: bool) -> None:
+    training = {"epochs": 1, "batch_size": _BATCH, "clip": 1.0, "sort_by_size": True}
+    slots = {"sets": "s", "plan": "p", "model": "m", "format": "spaces", "dropout": 0.0}
+    settings = GeneratorSettings.parse(slots | options | {"training": training}, "benchmark")
+    with tempfile.TemporaryDirectory() as scratch:
+        finetune(settings, folder, examples, examples[:1], Path(scratch) / "checkpoint.pt")
+
+
+def _trainer(folder: Path, examples: list[Example]) -> None:
     library, tokeniser, config = quiet_transformers(), load_tokeniser(folder), load_config(folder)
     config.update({"dropout": 0.0, "attention_dropout": 0.0, "activation_dropout": 0.0})
     model = load_model(library.AutoModelForSeq2SeqLM, folder, config)
     arguments = library.Seq2SeqTrainingArguments(
-        scratch,
+        tempfile.gettempdir(),  # Nothing is saved.
         num_train_epochs=1,
         per_device_train_batch_size=_BATCH,
         optim="adamw_torch_fused",
