@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # uv installs the rest, several times faster.
 INSTALL := $(BIN)/uv pip install --quiet --python .venv --compile-bytecode -c constraints.txt
 
-.PHONY: repro test lint bench deps constraints
+.PHONY: repro test lint bench constraints
 
 repro: .venv/installed
 	$(BIN)/dvc repro
@@ -23,9 +23,6 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
-
-deps: .venv/installed
-	$(BIN)/python tests/pipeline/code_deps.py
 
 constraints: .venv/installed
 	echo torch==2.13.0 | $(BIN)/uv pip compile pyproject.toml --all-extras --universal --quiet \

@@ -36,7 +36,7 @@ def _check_anchors() -> None:
 
 
 def _check_stages() -> None:
-    """In a workspace of linked code, dvc.yaml must list the files that this code imports."""
+    """In a workspace of linked code, dvc.yaml must have the stages that this code expects."""
     shipped = Path(__file__).resolve().parent.parent / "dvc.yaml"
     if shipped.samefile("dvc.yaml"):
         return

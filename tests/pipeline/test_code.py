@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ordo.files.yaml import read_yaml
-from tests.pipeline.code_deps import ROOT, imports, stage_code, with_code
+from tests.pipeline.workspaces import ALWAYS, PROJECT, ROOT, stage_code
 
 PACKAGE = ROOT / "pipeline" / "ordo"
 STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
@@ -35,27 +35,18 @@ def layer(name):
     return next(number for number, names in enumerate(LAYERS) if name in names)
 
 
-def test_dvc_yaml_lists_the_code_that_each_stage_imports():
-    text = (ROOT / "dvc.yaml").read_text()
-    assert text == with_code(text), "run `make deps`"
-
-
-def test_a_list_that_lacks_an_import_is_noticed():
-    text = (ROOT / "dvc.yaml").read_text()
-    short = text.replace("pipeline/ordo/sentences/encoders.py,", "", 1)
-    assert short != with_code(short)
-
-
 @pytest.mark.parametrize("name", STAGES)
-def test_a_stage_declares_the_file_of_its_name(name):
+def test_a_stage_runs_the_file_of_its_name_and_declares_its_code(name):
     stage = STAGES[name].get("do", STAGES[name])
     assert re.match(rf"python -m stages\.{name} ", stage["cmd"])
-    assert {f"stages/{name}.py", "stages"} & set(stage["deps"])
+    assert set(stage["deps"]) >= (
+        {"pipeline/ordo", "stages"} if name in ALWAYS else {f"data/code/{name}"}
+    )
 
 
 def test_imports_point_one_way():
-    files = [*PACKAGE.rglob("*.py"), *(ROOT / "stages").glob("*.py")]
-    pairs = [(file, used) for file in files for used in imports(file)]
+    files = PROJECT.files
+    pairs = [(files[name], files[used]) for name in files for used in PROJECT.imports[name]]
     assert len(pairs) > len(files)
     wrong = [
         f"{file.relative_to(ROOT)} imports {used.relative_to(ROOT)}"
@@ -67,13 +58,11 @@ def test_imports_point_one_way():
     assert wrong == []
 
 
-def test_only_check_params_and_the_report_follow_both_tracks_or_the_cli_or_the_report():
-    for name, stage in STAGES.items():
-        if name not in ("check_params", "report"):
-            code = [ROOT / path for path in stage["do"]["deps"] if path.startswith("pipeline")]
-            parts = set(map(part, code))
-            assert not parts & {"cli", "report", "params"}, name
-            assert not parts >= {"sentences", "concepts"}, name
+@pytest.mark.parametrize("name", sorted(STAGES.keys() - ALWAYS))
+def test_a_stage_follows_one_track_at_most_and_neither_the_cli_nor_the_report(name):
+    parts = {part(ROOT / path) for path in stage_code(name)}
+    assert not parts & {"cli", "report", "params"}
+    assert not parts >= {"sentences", "concepts"}
 
 
 @pytest.mark.parametrize("name", ["embed", "train_orderer", "train_generator", "generate"])

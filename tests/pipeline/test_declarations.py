@@ -27,7 +27,10 @@ def locked(warm):
 
 
 def isolate(warm, stage, root, environment, without=None):
-    for path in {dependency["path"] for dependency in stage["deps"]} - {without}:
+    paths = {dependency["path"] for dependency in stage["deps"]}
+    for listing in [path for path in paths if path.startswith("data/code/")]:
+        paths |= set((warm / listing).read_text().split()[1::2])
+    for path in paths - {without}:
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (warm / path).is_dir() else shutil.copy2)(warm / path, root / path)
     params = {}

@@ -16,7 +16,7 @@ def export(workspace, *arguments, **options):
 def test_exports_give_the_pipelines_predictions_once_the_workspace_is_gone(workspace, tmp_path):
     workspace.set("generations.bart.plan=walked")
     (error,) = export(workspace, "bart", tmp_path / "bart", fails=True).errors
-    assert error.endswith("is out of date; run `dvc repro` first")
+    assert error.endswith("is out of date; run `dvc repro evaluate_sentences@bart` first")
     workspace.repro("evaluate_sentences@bart")
     for run in ("stack", "bart"):
         export(workspace, run, tmp_path / run)
@@ -30,6 +30,12 @@ def test_exports_give_the_pipelines_predictions_once_the_workspace_is_gone(works
     assert [each.order for each in orderings] == [each.order for each in ordered]
     sentences = Generator.load(tmp_path / "bart").generate_batch(each.concepts for each in written)
     assert [each.sentence for each in sentences] == [each.sentence for each in written]
+
+
+def test_a_model_is_not_exported_once_its_code_is_edited(workspace):
+    workspace.append("pipeline/ordo/sentences/networks/stack.py", "# An edit.\n")
+    (error,) = export(workspace, "stack", "model", fails=True).errors
+    assert "list_code is out of date" in error
 
 
 @pytest.mark.parametrize(

@@ -65,9 +65,8 @@ def test_an_upgrade_reruns_only_the_stages_whose_code_changed(forked):
 
 
 def test_an_upgrade_that_changes_the_stages_asks_for_a_new_dvc_yaml(forked):
-    forked.append("stages/walk.py", "import more\n")
     shipped = forked / "pipeline/ordo/template/dvc.yaml"
-    shipped.write_text(shipped.read_text().replace("stages/walk.py,", "stages/walk.py, more.py,"))
+    shipped.write_text(shipped.read_text().replace("stages.walk ", "stages.walk --more "))
     assert forked.repro(TARGET, fails=True).errors == [
         "dvc.yaml is from another version of Ordo; run `ordo init .` to renew it"
     ]

@@ -6,10 +6,9 @@ import pytest
 
 from ordo.files.yaml import read_yaml
 from ordo.params.presets import render_preset
-from tests.pipeline.code_deps import stage_code
-from tests.pipeline.workspaces import ROOT, TINY
+from tests.pipeline.workspaces import ROOT, TINY, stage_code
 
-SENTENCES = r"check|download@doc|fetch|prepare_doc|embed|train_orderer|score|evaluate_orders"
+SENTENCES = r"check|list|download@doc|fetch|prepare_doc|embed|train_orderer|score|evaluate_orders"
 
 
 def orderer_stages(name):
@@ -99,14 +98,23 @@ def test_editing_code_outdates_just_the_stages_that_import_it(workspace):
         for file in (workspace / "pipeline/ordo" / part).glob("*.py"):
             workspace.append(file, "# An edit.\n")
     workspace.append("pipeline/ordo/concepts/beams.py", "# An edit.\n")
+    workspace.repro("list_code")
     assert workspace.outdated() == {"generate@bart"}
+
+
+def test_a_file_that_a_stage_comes_to_import_is_followed_too(workspace):
+    (workspace / "pipeline/ordo/concepts/mine.py").write_text("rate = 1\n")
+    workspace.append("stages/walk.py", "import ordo.concepts.mine\n")
+    assert workspace.repro("walk@tiny").work == {"walk@tiny"}
+    workspace.append("pipeline/ordo/concepts/mine.py", "rate = 2\n")
+    assert workspace.repro("walk@tiny").work == {"walk@tiny"}
 
 
 def test_appended_documents_are_embedded_in_the_last_shard_and_new_ones(workspace):
     before = workspace.files("data/embeddings/sentence")
     lines = (ROOT / "data/demo/documents/train.tsv").read_text().splitlines(keepends=True)
     workspace.append("own/documents/train.tsv", "".join(lines[-5:]))
-    workspace.lock_only("check|download@doc|fetch|prepare_doc|embed@sentence")
+    workspace.lock_only("check|list|download@doc|fetch|prepare_doc|embed@sentence")
     outcome = workspace.repro("embed@sentence")
     assert outcome.work == {"download@documents", "prepare_documents@tiny", "embed@sentence"}
     assert "2 of 7 shards to compute" in outcome.text

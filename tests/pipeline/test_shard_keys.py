@@ -7,7 +7,7 @@ from ordo.concepts.generation_settings import GenerationSettings
 from ordo.files.yaml import read_yaml
 from ordo.sentences import embed
 from ordo.sentences.embeddings import EmbeddingSettings
-from tests.pipeline.code_deps import ROOT, stage_code
+from tests.pipeline.workspaces import ROOT, stage_code
 
 OUTSIDE_SHARDS = (
     # They store what others compute, word errors, or are in the key by their effect.

@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from ordo.files.digests import file_sha256
+from ordo.files.imports import Project
 from ordo.files.yaml import format_yaml, read_yaml
 from ordo.params.edits import assign
 from ordo.params.presets import render_preset
@@ -21,8 +22,10 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 TINY = HERE / "tiny.yaml"
 
-ALWAYS = {"check_params", "report"}
-"""These follow all the params and all the code, so any change may rerun them."""
+ALWAYS = {"check_params", "list_code", "report"}
+"""These follow all the code, so any change may rerun them."""
+
+PROJECT = Project({"ordo": ROOT / "pipeline/ordo", "stages": ROOT / "stages"})
 
 _SHIPPED = ["dvc.yaml", ".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore"]
 
@@ -125,6 +128,10 @@ class Workspace:
     def clone(self, root):
         self.run("git", "clone", "--quiet", self.root, root)
         return self.at(root)
+
+
+def stage_code(stage):
+    return [file.relative_to(ROOT).as_posix() for file in PROJECT.code(f"stages.{stage}")]
 
 
 def plain_environment(home):

@@ -51,4 +51,4 @@ def _require_current(workspace: Path, stage: str) -> None:
     if status.returncode:
         raise OrdoError(f"`dvc status` failed: {status.stderr.strip()}")
     if changed := [name for name in json.loads(status.stdout) if name != "check_params"]:
-        raise OrdoError(f"the stage {changed[0]} is out of date; run `dvc repro` first")
+        raise OrdoError(f"the stage {changed[0]} is out of date; run `dvc repro {stage}` first")
