@@ -5,6 +5,7 @@ from functools import cached_property
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 SENTENCE_RELATION = 0
 
@@ -23,8 +24,7 @@ class Leaves:
 class Graph:
     """Each sentence hears from the other sentences of its document, and from its leaves.
 
-    With past, future and global leaves, a document has 3n + 1 nodes and four relations. A node
-    narrower than the widest counts as padded with zeros.
+    With past, future and global leaves, a document has 3n + 1 nodes and four relations.
     """
 
     sizes: list[int]
@@ -37,6 +37,17 @@ class Graph:
     def documents(self) -> Tensor:
         """(sentences,): the document of each."""
         return torch.repeat_interleave(torch.tensor(self.sizes)).to(self.sentences.device)
+
+    @cached_property
+    def others(self) -> Tensor:
+        """(sentences, sentences): row i averages the other sentences of i's document."""
+        same = (self.documents[:, None] == self.documents).fill_diagonal_(False).float()
+        return same / same.sum(1, keepdim=True).clamp(min=1)
+
+    def nodes(self, width: int) -> list[Tensor]:
+        """A (rows, width) block for the sentences and for each of the leaves, padded with zeros."""
+        blocks = [self.sentences, *(each.vectors for each in self.leaves)]
+        return [x if x.shape[1] == width else pad(x, (0, width - x.shape[1])) for x in blocks]
 
 
 def by_document(rows: Tensor, sizes: list[int]) -> Tensor:

@@ -1,8 +1,5 @@
 """The two-layer RGCN (STaCK, section 3.2), in closed form."""
 
-from collections import Counter
-from dataclasses import replace
-
 import torch
 from torch import Tensor, nn
 
@@ -16,28 +13,26 @@ class Layer(nn.Module):
         super().__init__()
         bound = (6 / (width + hidden)) ** 0.5
         self.loop = nn.Parameter(torch.empty(width, hidden).uniform_(-bound, bound))
-        self.relations = nn.ParameterList(
-            torch.empty(width, hidden).uniform_(-bound, bound) for _ in range(relations)
-        )
+        self.relations = nn.Parameter(torch.empty(relations, width, hidden).uniform_(-bound, bound))
 
-    def sentences(self, graph: Graph) -> Tensor:
-        """(sentences, hidden). The graph is regular, so no edge is ever listed."""
-        own, documents = graph.sentences, graph.documents
-        same = (documents[:, None] == documents).fill_diagonal_(False).to(own.dtype)
-        others = same / same.sum(1, keepdim=True).clamp(min=1)
-        total = _apply(self.loop, own) + others @ _apply(self.relations[SENTENCE_RELATION], own)
-        neighbours = Counter(leaves.relation for leaves in graph.leaves)
-        for leaves in graph.leaves:
-            message = _apply(self.relations[leaves.relation], leaves.vectors)
-            message = message[documents] if leaves.per_document else message
-            total = total + message / neighbours[leaves.relation]
-        return total.relu()
+    def forward(self, graph: Graph, x: list[Tensor]) -> list[Tensor]:
+        """The nodes, in the blocks of `Graph.nodes`: each (rows, width) -> (rows, hidden)."""
+        own, *leaves = (torch.cat(x) @ self.loop).split(list(map(len, x)))
+        return [(own + self._messages(graph, x)).relu(), *(each.relu() for each in leaves)]
 
-    def forward(self, graph: Graph) -> Graph:
-        leaves = [
-            replace(each, vectors=_apply(self.loop, each.vectors).relu()) for each in graph.leaves
-        ]
-        return Graph(graph.sizes, self.sentences(graph), leaves)
+    def sentences(self, graph: Graph, x: list[Tensor]) -> Tensor:
+        """The first block alone: (sentences, hidden)."""
+        return torch.addmm(self._messages(graph, x), x[0], self.loop).relu()
+
+    def _messages(self, graph: Graph, x: list[Tensor]) -> Tensor:
+        """The sum over r: (sentences, hidden). The graph is regular, so no edge is ever listed."""
+        heard: list[list[Tensor]] = [[] for _ in range(len(self.relations))]
+        heard[SENTENCE_RELATION].append(graph.others.to(x[0].dtype) @ x[0])
+        for leaves, vectors in zip(graph.leaves, x[1:], strict=True):
+            own = vectors.index_select(0, graph.documents) if leaves.per_document else vectors
+            heard[leaves.relation].append(own)
+        means = [each[0] if len(each) == 1 else torch.stack(each).mean(0) for each in heard]
+        return torch.bmm(torch.stack(means), self.relations).sum(0)
 
 
 class Rgcn(nn.Module):
@@ -48,10 +43,5 @@ class Rgcn(nn.Module):
 
     def forward(self, graph: Graph) -> Tensor:
         """h: (sentences, hidden)."""
-        return self.second.sentences(self.first(graph))
-
-
-def _apply(weight: Tensor, vectors: Tensor) -> Tensor:
-    # The zeros that would pad a narrow node need not be multiplied.
-    narrow = vectors.shape[1] < len(weight)
-    return vectors @ (weight[: vectors.shape[1]] if narrow else weight)
+        x = graph.nodes(len(self.first.loop))
+        return self.second.sentences(graph, self.first(graph, x))

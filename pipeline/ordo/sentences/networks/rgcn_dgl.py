@@ -24,11 +24,7 @@ def uses_dgl(backend: str, device: torch.device) -> bool:
 
 def dgl_forward(rgcn: Rgcn, graph: Graph) -> Tensor:
     """h: (sentences, hidden)."""
-    width = len(rgcn.first.loop)
-    blocks = [graph.sentences, *(leaves.vectors for leaves in graph.leaves)]
-    nodes = torch.cat(
-        [torch.nn.functional.pad(each, (0, width - each.shape[1])) for each in blocks]
-    )
+    nodes = torch.cat(graph.nodes(len(rgcn.first.loop)))
     sources, targets, relations = _edges(graph)
     edges = _dgl().graph((sources, targets), num_nodes=len(nodes))
     # c_{i,r}: how many neighbours the target has under this relation.
@@ -36,10 +32,9 @@ def dgl_forward(rgcn: Rgcn, graph: Graph) -> Tensor:
     norm = 1 / keys.bincount()[keys, None]
     with torch.autocast("cpu", enabled=False):
         for layer in (rgcn.first, rgcn.second):
-            stacked = torch.stack(list(layer.relations))
-            weights = {"linear_r.W": stacked, "loop_weight": layer.loop}
+            weights = {"linear_r.W": layer.relations, "loop_weight": layer.loop}
             inputs = edges, nodes.float(), relations, norm
-            nodes = functional_call(_convolution(*stacked.shape), weights, inputs)
+            nodes = functional_call(_convolution(*layer.relations.shape), weights, inputs)
     return nodes[: len(graph.sentences)]
 
 
