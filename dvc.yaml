@@ -22,7 +22,7 @@ stages:
 
   # data/code/STAGE has the checksum of each source file that the stage imports.
   list_code:
-    cmd: python -m stages.list_code data/code
+    cmd: python -m stages.list_code
     outs: [data/code]
     deps: [data/checked, pipeline/ordo, stages]
 

@@ -12,12 +12,13 @@ from typing import TypeVar
 import typer
 
 from ordo.errors import OrdoError, plain_errors
-from ordo.files.digests import digest, path_digest
+from ordo.files.digests import digest, file_sha256, path_digest
 from ordo.files.yaml import read_yaml
 from ordo.settings import Settings
 
 PARAMS = Path("params.yaml")
 DATA = Path("data")
+CODE = DATA / "code"
 SCRATCH = Path(".dvc/scratch")
 SHARDS = SCRATCH / "shards"
 
@@ -57,14 +58,26 @@ def run(stage: Callable[..., None], parallel: bool = False) -> None:
     """Run a stage as a command; a `parallel` one under ORDO_LAUNCHER, if that is set."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(stage)
+    name = Path(sys.argv[0]).stem
     with plain_errors():
+        _require_listed_code(CODE / name)
         if parallel and (launcher := os.environ.pop("ORDO_LAUNCHER", None)):
-            module = f"stages.{Path(sys.argv[0]).stem}"
-            sys.exit(subprocess.call([*shlex.split(launcher), "-m", module, *sys.argv[1:]]))
+            command = [*shlex.split(launcher), "-m", f"stages.{name}", *sys.argv[1:]]
+            sys.exit(subprocess.call(command))
         try:
             app()
         finally:
             _leave_process_group()
+
+
+def _require_listed_code(listing: Path) -> None:
+    """`dvc repro --single-item` would cache what new code makes under the old code's key."""
+    if "DVC_STAGE" not in os.environ or not listing.exists():
+        return
+    for line in listing.read_text(encoding="utf-8").splitlines():
+        checksum, path = line.split("  ", 1)
+        if not Path(path).is_file() or file_sha256(Path(path)) != checksum:
+            raise OrdoError(f"{path} has changed; run `dvc repro list_code`, and then this again")
 
 
 def _leave_process_group() -> None:

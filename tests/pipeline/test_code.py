@@ -38,7 +38,7 @@ def layer(name):
 @pytest.mark.parametrize("name", STAGES)
 def test_a_stage_runs_the_file_of_its_name_and_declares_its_code(name):
     stage = STAGES[name].get("do", STAGES[name])
-    assert re.match(rf"python -m stages\.{name} ", stage["cmd"])
+    assert re.match(rf"python -m stages\.{name}( |$)", stage["cmd"])
     assert set(stage["deps"]) >= (
         {"pipeline/ordo", "stages"} if name in ALWAYS else {f"data/code/{name}"}
     )

@@ -29,8 +29,8 @@ def test_after_a_kill_repro_resumes_and_gives_the_unbroken_runs_bytes(
     warm, workspace, stage, moment, resumed
 ):
     workspace.clean()
-    workspace.lock_only(stage)
     workspace.append(f"stages/{stage.split('@')[0]}.py", "# Not in DVC's cache.\n")
+    workspace.repro("list_code")
     workspace.repro("--single-item", stage, fails=True, KILL_BEFORE_SAVING=moment, **EVERY_STEP)
     assert not (workspace / OUTPUTS[stage]).exists()
 

@@ -110,6 +110,15 @@ def test_a_file_that_a_stage_comes_to_import_is_followed_too(workspace):
     assert workspace.repro("walk@tiny").work == {"walk@tiny"}
 
 
+def test_edited_code_is_never_cached_under_the_old_codes_key(workspace):
+    workspace.set("walks.tiny.per_concept=30")
+    workspace.append("pipeline/ordo/concepts/walks.py", "# An edit.\n")
+    (error,) = workspace.repro("--single-item", "walk@tiny", fails=True).errors
+    assert "concepts/walks.py has changed; run `dvc repro list_code`" in error
+    workspace.repro("list_code")
+    assert workspace.repro("--single-item", "walk@tiny").work == {"walk@tiny"}
+
+
 def test_appended_documents_are_embedded_in_the_last_shard_and_new_ones(workspace):
     before = workspace.files("data/embeddings/sentence")
     lines = (ROOT / "data/demo/documents/train.tsv").read_text().splitlines(keepends=True)
