@@ -1,7 +1,6 @@
 """`make bench`: each hot path beside its peer, on real text."""
 
 import logging
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import torch
 import typer
 
 from benchmarks import decoding, embedding, generator, orderer, repro, walks
+from benchmarks.figures import report
 from benchmarks.inputs import Inputs
 from ordo.errors import OrdoError, plain_errors
 
@@ -34,12 +34,8 @@ def main(
         raise OrdoError(f"{min(unknown)} is no benchmark; use {', '.join(BENCHMARKS)}")
     logging.getLogger("ordo").setLevel(logging.ERROR)
     print(f"torch {torch.__version__}, threads: {torch.get_num_threads()}")
-    inputs, met = Inputs(graph), True
-    for name in names or BENCHMARKS:
-        for figure in BENCHMARKS[name](inputs):
-            print(figure, flush=True)
-            met &= figure.met
-    sys.exit(not met)
+    inputs = Inputs(graph)
+    report(figure for name in names or BENCHMARKS for figure in BENCHMARKS[name](inputs))
 
 
 if __name__ == "__main__":

@@ -4,14 +4,14 @@ python -m benchmarks.conceptnet_memory
 """
 
 import gzip
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.figures import gigabytes
+from benchmarks.figures import Figure, gigabytes, report
 from ordo.concepts import graphs
 from ordo.concepts.walks import Graph, WalkSettings, count_paths
 from ordo.files.tables import read_table
@@ -33,14 +33,12 @@ def block(language: str, random: np.random.Generator) -> bytes:
     return gzip.compress("".join(lines).encode(), 3)
 
 
-def report(step: str, start: float) -> None:
-    peak = gigabytes()
-    print(f"{step}: {time.perf_counter() - start:.0f} s, peak memory so far {peak:.2f} GB")
-    if peak >= LIMIT_GB:
-        sys.exit(f"that is over the limit of {LIMIT_GB} GB")
+def peak(step: str, start: float) -> Figure:
+    took = f"{time.perf_counter() - start:.0f} s"
+    return Figure(f"Peak memory after {step}", gigabytes(), "GB", took, most=LIMIT_GB)
 
 
-def main(folder: Path) -> None:
+def measure(folder: Path) -> Iterator[Figure]:
     random, path = np.random.default_rng(0), folder / "source" / "assertions.csv.gz"
     path.parent.mkdir()
     with path.open("wb") as file:
@@ -50,14 +48,14 @@ def main(folder: Path) -> None:
 
     start = time.perf_counter()
     graphs.prepare_graph(graphs.GraphSettings(source="source"), path.parent, folder)
-    report("reading", start)
+    yield peak("reading", start)
     start = time.perf_counter()
     graph = Graph(read_table(folder / graphs.EDGES, graphs.SCHEMA), directed=False)
     concepts = [f"concept {number}" for number in range(STARTS)]
     count_paths(graph, concepts, concepts, WalkSettings(graph="graph", sets="sets"))
-    report("walking", start)
+    yield peak("walking", start)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        report(measure(Path(scratch)))

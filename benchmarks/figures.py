@@ -4,7 +4,7 @@ import math
 import resource
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 
@@ -42,6 +42,15 @@ def race(*jobs: Callable[[], object], rounds: int) -> list[float]:
 
 def speed_up(name: str, ours: float, peer: float, least: float = -math.inf) -> Figure:
     return Figure(name, peer / ours, "x", f"{ours:.3g} s against {peer:.3g} s", least)
+
+
+def report(figures: Iterable[Figure]) -> None:
+    """Print each figure as it comes. The status is 1 if one misses its target."""
+    met = True
+    for figure in figures:
+        print(figure, flush=True)
+        met &= figure.met
+    sys.exit(not met)
 
 
 def gigabytes(usage: resource.struct_rusage | None = None) -> float:

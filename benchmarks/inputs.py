@@ -1,6 +1,6 @@
 """The presets' real text and models, fetched once."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -25,16 +25,13 @@ class Inputs:
     def __init__(self, graph: Path | None) -> None:
         self.graph = graph
         self.cpu, self.demo = (read_params(presets()[name]) for name in ("cpu", "demo"))
+        self.documents = cache(self._documents)
 
     def model(self, name: str) -> Path:
         if not (path := FOLDER / "models" / name).exists():
             with new_folder(path) as folder:
                 fetch_model((self.cpu.models | self.demo.models)[name], folder, mirror())
         return path
-
-    def documents(self, corpus: str) -> list[Document]:
-        settings = self.cpu.corpora[corpus]
-        return prepare_corpus(settings, self._source(settings.source)).splits["train"]
 
     @cached_property
     def sets(self) -> list[ConceptSet]:
@@ -48,6 +45,10 @@ class Inputs:
         with new_folder(FOLDER / "graph") as folder:
             graphs.prepare_graph(settings, source, folder)
             return read_table(folder / graphs.EDGES, graphs.SCHEMA)
+
+    def _documents(self, corpus: str) -> list[Document]:
+        settings = self.cpu.corpora[corpus]
+        return prepare_corpus(settings, self._source(settings.source)).splits["train"]
 
     def _source(self, name: str) -> Path:
         if not (path := FOLDER / "sources" / name).exists():

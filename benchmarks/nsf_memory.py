@@ -6,7 +6,6 @@ FOLDER needs 13 GB while this runs. The network is narrow, since the data is wha
 """
 
 import multiprocessing
-import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -14,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from benchmarks.figures import gigabytes
+from benchmarks.figures import Figure, gigabytes, report
 from ordo.sentences.documents import Document, document_id, write_documents
 from ordo.sentences.embeddings import Embedding, write_embeddings
 from ordo.sentences.orderer_settings import OrdererSettings
@@ -74,11 +73,9 @@ def main(folder: Path, share: float = 1.0) -> None:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as writer:
             sentences = writer.submit(write_data, Path(name), share).result()
         train(Path(name))
-    peak = gigabytes()
     vectors = (3 * sentences + share * sum(DOCUMENTS.values())) * WIDTH * 4 / 1e9
-    print(f"{sentences:,} sentences, {vectors:.1f} GB of vectors: peak memory {peak:.2f} GB")
-    if peak >= LIMIT_GB:
-        sys.exit(f"that is over the limit of {LIMIT_GB} GB")
+    data = f"{sentences:,} sentences, {vectors:.1f} GB of vectors"
+    report([Figure("Peak memory of training", gigabytes(), "GB", data, most=LIMIT_GB)])
 
 
 if __name__ == "__main__":
