@@ -4,8 +4,8 @@ import pytest
 
 from ordo.params.schema import read_params
 from ordo.params.slots import Key
-from ordo.report.benchmarks import benchmark
 from ordo.report.caveats import DEMO, caveats
+from ordo.report.paper_datasets import paper_dataset
 from ordo.report.published import CORPORA
 
 PRESETS = Path(__file__).parents[2] / "presets"
@@ -21,14 +21,16 @@ PRESETS = Path(__file__).parents[2] / "presets"
 )
 def test_the_presets_datasets_are_known_as_the_papers(preset, expected):
     params = read_params(PRESETS / f"{preset}.yaml")
-    assert [benchmark(params, key) for key in params.keys("corpora", "concept_sets")] == expected
+    assert [
+        paper_dataset(params, key) for key in params.keys("corpora", "concept_sets")
+    ] == expected
 
 
 def test_a_users_file_is_no_benchmark_by_its_name_but_by_the_published_counts(draft):
     draft.values["sources"]["nips"] = {"path": "my-data/nips.tsv"}
-    assert benchmark(draft.params, Key("corpora", "nips")) is None
+    assert paper_dataset(draft.params, Key("corpora", "nips")) is None
     draft.values["corpora"]["nips"]["published"] = CORPORA["AAN"]
-    assert benchmark(draft.params, Key("corpora", "nips")) == "AAN"
+    assert paper_dataset(draft.params, Key("corpora", "nips")) == "AAN"
 
 
 def test_a_stand_in_is_named_once_and_only_for_runs_that_use_it(study):

@@ -47,3 +47,11 @@ def test_an_endpoint_is_named_by_its_model_and_prompt_and_not_its_address(study,
 def test_a_local_model_is_not_passed_off_as_the_hubs(draft):
     draft.values["models"]["small"]["path"] = "my-models/tuned"
     assert signature(draft.params, Key("generations", "from-learned"))["model"] == "small"
+
+
+def test_lower_precision_is_named(draft):
+    draft.values["embeddings"]["past"]["precision"] = "bf16"
+    draft.values["orderers"]["stack"]["training"] = {"precision": "auto"}
+    found = signature(draft.params, Key("orderings", "stack"))
+    assert found["past"].endswith("first pooling, bf16")
+    assert found["training"].endswith("seed 0, bf16 if the hardware has it")

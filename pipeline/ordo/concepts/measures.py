@@ -9,6 +9,8 @@ from ordo.bootstrap import Statistics, interval
 from ordo.concepts.sets import ConceptSet
 from ordo.permutations.kendall import kendall_tau
 
+METRICS = ("bleu3", "bleu4", "rouge2", "rougeL", "meteor", "cider", "spice", "coverage", "tau")
+
 
 @dataclass(frozen=True)
 class Measure:

@@ -13,10 +13,9 @@ from ordo.bootstrap import Statistics
 from ordo.concepts.alignment import completed, covered, mentioned
 from ordo.concepts.cider import cider
 from ordo.concepts.coco import UnavailableError, coco_score
-from ordo.concepts.measures import Measure, mean, tau
+from ordo.concepts.measures import METRICS, Measure, mean, tau
 from ordo.concepts.sets import ConceptSet
 
-NAMES = ("bleu3", "bleu4", "rouge2", "rougeL", "meteor", "cider", "spice", "coverage", "tau")
 COCO = {"meteor": "METEOR 1.5|coco-caption", "spice": "SPICE 1.0|coco-caption"}
 
 _TOKENS = "spaCy English tokens|case kept|first prediction of a set against all its references"
@@ -51,7 +50,7 @@ def score_text(
     orders = [completed(mentioned(x.concepts, group[0]), x.concepts) for x, group in pairs]
     measures["tau"] = tau(sets, orders)
 
-    scores = {name: measures[name].score if name in measures else None for name in NAMES}
+    scores = {name: measures[name].score if name in measures else None for name in METRICS}
     variants = {name: measure.variant for name, measure in measures.items()}
     reasons = {name: "not asked for" for name in COCO if name not in coco}
     for name in coco:

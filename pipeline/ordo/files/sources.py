@@ -66,7 +66,9 @@ def gather(name: str, source: SourceSettings, folder: Path, mirror: Path, scratc
         return
     for download in source.downloads:
         by_hand = mirror / name / download.name
-        file = find_in_mirror(download, mirror, by_hand) or _download(download, scratch, by_hand)
+        if file := find_in_mirror(download, mirror, by_hand):
+            logger.info("%s: taken from %s", download.name, file)
+        file = file or _download(download, scratch, by_hand)
         if not download.checksum:
             logger.warning(
                 "%s is not pinned by a checksum. To pin what arrived, add  sha256: %s",
@@ -105,7 +107,6 @@ def _place_own(path: Path, folder: Path) -> None:
 def find_in_mirror(download: Download, mirror: Path, by_hand: Path) -> Path | None:
     for file in _candidates(download, mirror, by_hand):
         if not download.checksum or download.checksum_of(file) == download.checksum:
-            logger.info("%s: taken from %s", download.name, file)
             return file
         if file == by_hand:
             logger.warning("%s has another checksum than %s, so it is not used", file, download.url)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ordo.files.sources import NO_PATH
 from ordo.params.schema import Params
 from ordo.params.slots import Key
-from ordo.report.benchmarks import benchmark
+from ordo.report.paper_datasets import paper_dataset
 from ordo.report.published import COMMONGEN, CORPORA, DEV_SETS, TEST_SETS
 from ordo.report.signatures import dataset, model_name
 
@@ -50,7 +50,7 @@ def _stand_ins(params: Params, run: Key) -> Iterator[Caveat]:
 
 
 def _splits(params: Params, data: Key, counts: dict[str, int]) -> Iterator[Caveat]:
-    name, test = benchmark(params, data), counts["test"]
+    name, test = paper_dataset(params, data), counts["test"]
     if name == COMMONGEN and test != TEST_SETS:
         ours = f"CommonGen's {test} dev sets" if test == DEV_SETS else f"{test:,} sets"
         text = f"Ordo's figures are on {ours}; the paper's are on the {TEST_SETS:,} test sets."

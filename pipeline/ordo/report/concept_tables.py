@@ -110,4 +110,4 @@ def _with_orders(group: Sequence[Run]) -> Row:
 
 
 def _beside(run: Run, theirs: Sequence[published.Published], *labels: str) -> list[Row]:
-    return [published_row(row, *labels) for row in theirs] if run.benchmark else []
+    return [published_row(row, *labels) for row in theirs] if run.paper_dataset else []

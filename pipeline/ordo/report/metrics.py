@@ -37,7 +37,9 @@ def write_headlines(runs: Sequence[Run], folder: Path) -> None:
         for run in runs:
             test = run.scores["test"]
             shown = {
-                name: rounded(name, test[name]) for name in _HEADLINES if test.get(name) is not None
+                name: _rounded(name, test[name])
+                for name in _HEADLINES
+                if test.get(name) is not None
             }
             write_text(partial / run.key.table / f"{run.key.name}.json", json.dumps(shown) + "\n")
 
@@ -55,6 +57,6 @@ def write_curves(runs: Sequence[Run], folder: Path) -> None:
                 write_text(partial / run.key.table / f"{run.key.name}.csv", text)
 
 
-def rounded(metric: str, value: float) -> float:
+def _rounded(metric: str, value: float) -> float:
     """To the places that the papers print."""
     return round(value, 4 if metric.endswith("tau") else 2)

@@ -19,7 +19,7 @@ def order_tables(runs: Sequence[Run]) -> Iterator[Table]:
     rows = [group_row(group, group_name(group)) for group in groups]
 
     def table(title: str, caption: str, metrics: str, rows: list[Row], theirs: _Figures) -> Table:
-        beside = list(map(published_row, theirs.get(runs[0].benchmark or "", [])))
+        beside = list(map(published_row, theirs.get(runs[0].paper_dataset or "", [])))
         names = metrics.split()
         headline = "tau" if "tau" in names else None
         return Table(title, caption, ["Run"], names, rows, published.STACK, beside, headline)

@@ -11,8 +11,8 @@ from ordo.files.splits import SPLITS
 from ordo.params.schema import Params
 from ordo.params.slots import RUN_TABLES, Key
 from ordo.report import signatures
-from ordo.report.benchmarks import benchmark
 from ordo.report.caveats import Caveat, caveats
+from ordo.report.paper_datasets import paper_dataset
 from ordo.sentences.cases import OrderCase, read_order_cases
 
 
@@ -22,7 +22,7 @@ class Run:
     folder: Path
     dataset: str
     """The corpus or the concept sets that it was scored on."""
-    benchmark: str | None
+    paper_dataset: str | None
     """The papers' name for that dataset, if they use it."""
     signature: dict[str, str]
     """Its data, models and decoder, in words."""
@@ -60,7 +60,7 @@ def read_run(params: Params, results: Path, key: Key) -> Run:
         key,
         folder,
         dataset.name,
-        benchmark(params, dataset),
+        paper_dataset(params, dataset),
         signatures.signature(params, key),
         caveats(params, key, scores),
         signatures.recipe(params, key),

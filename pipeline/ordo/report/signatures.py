@@ -6,7 +6,7 @@ from ordo.files.digests import digest
 from ordo.files.sources import NO_PATH
 from ordo.params.schema import Params
 from ordo.params.slots import Key
-from ordo.training.settings import TrainingSettings
+from ordo.training.settings import Precision, TrainingSettings
 
 
 def dataset(params: Params, run: Key) -> Key:
@@ -69,7 +69,9 @@ def _orderer(params: Params, name: str) -> dict[str, str]:
         layers = "+".join(map(str, embedding.layers or []))
         parts = [model_name(params, embedding.model), "frozen"]
         parts += [f"layer {layers}" if layers else "top layer", f"{embedding.pooling} pooling"]
-        words[node] = ", ".join(parts + (embedding.relations or []))
+        words[node] = ", ".join(
+            parts + (embedding.relations or []) + _rounding(embedding.precision)
+        )
     for node, model in orderer.encoders.used().items():
         depth = f" of its first {tuning.depth}" if tuning.depth else ""
         tuned = f"{tuning.layers} layers tuned{depth}"
@@ -108,4 +110,9 @@ def _strategy(params: Params, name: str) -> str:
 
 def _training(training: TrainingSettings) -> dict[str, str]:
     steps = f"batch {training.batch_size}, rate {training.learning_rate:g}"
-    return {"training": f"epochs {training.epochs}, {steps}, seed {training.seed}"}
+    words = f"epochs {training.epochs}, {steps}, seed {training.seed}"
+    return {"training": ", ".join([words, *_rounding(training.precision)])}
+
+
+def _rounding(precision: Precision) -> list[str]:
+    return {"fp32": [], "bf16": ["bf16"], "auto": ["bf16 if the hardware has it"]}[precision]

@@ -5,26 +5,13 @@ from collections.abc import Iterator, Sequence
 from tabulate import tabulate
 
 from ordo.concepts.cases import read_cases
+from ordo.concepts.measures import METRICS as TEXT_METRICS
 from ordo.report.best import best_run
 from ordo.report.runs import Run
-from ordo.sentences.metrics import METRICS
+from ordo.sentences.metrics import METRICS as ORDER_METRICS
 
-TITLES = {"orderings": "Sentence orders", "plans": "Concept orders", "generations": "Sentences"}
-COLUMNS = {
-    "orderings": METRICS,
-    "plans": ("tau",),
-    "generations": (
-        "bleu3",
-        "bleu4",
-        "rouge2",
-        "rougeL",
-        "meteor",
-        "cider",
-        "spice",
-        "coverage",
-        "tau",
-    ),
-}
+_TITLES = {"orderings": "Sentence orders", "plans": "Concept orders", "generations": "Sentences"}
+_COLUMNS = {"orderings": ORDER_METRICS, "plans": ("tau",), "generations": TEXT_METRICS}
 
 
 def summary(runs: Sequence[Run]) -> str:
@@ -36,7 +23,9 @@ def summary(runs: Sequence[Run]) -> str:
 def score_table(runs: Sequence[Run], style: str = "simple") -> str:
     """The test scores of runs from one table of params."""
     tests = [run.scores["test"] for run in runs]
-    names = [name for name in COLUMNS[runs[0].key.table] if any(t[name] is not None for t in tests)]
+    names = [
+        name for name in _COLUMNS[runs[0].key.table] if any(t[name] is not None for t in tests)
+    ]
     rows = [
         [run.key.name + " (oracle)" * run.scores.get("oracle", False), *map(test.get, names)]
         for run, test in zip(runs, tests, strict=True)
@@ -50,7 +39,7 @@ def _tables(runs: Sequence[Run]) -> Iterator[str]:
         chosen = [run for run in runs if (run.key.table, run.dataset) == (table, dataset)]
         items = "documents" if table == "orderings" else "sets"
         count = chosen[0].scores["counts"]["test"]
-        yield f"{TITLES[table]} on {dataset}, {count:,} test {items}\n{score_table(chosen)}"
+        yield f"{_TITLES[table]} on {dataset}, {count:,} test {items}\n{score_table(chosen)}"
 
 
 def _samples(runs: Sequence[Run]) -> Iterator[str]:

@@ -90,8 +90,9 @@ class Member(nn.Module):
         found = torch.cat([echoed, self.attention(tokens, reading)], dim=-1)
         mine, theirs = self.pair(self.dropout(found)).chunk(2, dim=-1)
         pairs, others = mine + theirs.transpose(1, 2), real_pairs(sizes, x.device)[..., None]
+        shares = others / others.sum(2, keepdim=True).clamp(min=1)
         for each in self.rounds:
-            x, pairs = each(x, pairs, others)
+            x, pairs = each(x, pairs, others, shares)
         before, after = self.heads(pairs).unbind(-1)
         before = before - self.lateness(x)
         return before - before.mT, after, x[present(sizes, x.device)]
@@ -146,9 +147,14 @@ class Round(nn.Module):
             nn.Linear(hidden, hidden),
         )
 
-    def forward(self, x: Tensor, pairs: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
-        """x: (documents, n, hidden). pairs: (documents, n, n, hidden). `others` masks pairs."""
-        shares, normed = others / others.sum(2, keepdim=True).clamp(min=1), self.pair_norm(pairs)
+    def forward(
+        self, x: Tensor, pairs: Tensor, others: Tensor, shares: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """x: (documents, n, hidden). pairs: (documents, n, n, hidden).
+
+        `others` masks the real pairs, and `shares` averages over each sentence's.
+        """
+        normed = self.pair_norm(pairs)
         a, b, c, d = self.ends(x).chunk(4, dim=-1)
         ends = a[:, :, None] + b[:, None] + c[:, :, None] * d[:, None]
         first, second = self.legs(normed).chunk(2, dim=-1)

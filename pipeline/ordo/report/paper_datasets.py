@@ -16,7 +16,7 @@ _SOURCES = {
 """By the table that reads a source, and the source's name in the presets."""
 
 
-def benchmark(params: Params, dataset: Key) -> str | None:
+def paper_dataset(params: Params, dataset: Key) -> str | None:
     entry = params.entry(dataset)
     for name, counts in CORPORA.items():
         if dataset.table == "corpora" and entry.published == counts:
