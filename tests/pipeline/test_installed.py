@@ -65,6 +65,7 @@ def test_an_upgrade_reruns_only_the_stages_whose_code_changed(forked):
 
 
 def test_an_upgrade_that_changes_the_stages_asks_for_a_new_dvc_yaml(forked):
+    forked.append("stages/walk.py", "# The next release.\n")
     shipped = forked / "pipeline/ordo/template/dvc.yaml"
     shipped.write_text(shipped.read_text().replace("stages.walk ", "stages.walk --more "))
     assert forked.repro(TARGET, fails=True).errors == [

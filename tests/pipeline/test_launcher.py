@@ -77,7 +77,9 @@ def test_two_processes_train_the_same_generator(workspace):
 def test_two_real_interpreters_train_the_same_orderer(workspace):
     stage = "train_orderer@stack"
     real = Workspace(workspace.root, workspace.environment | {"PYTHON_EXEC": sys.executable})
-    workspace.set("orderers.stack.network.dropout=0.0")
+    # A global node can shift all its sentences alike, which a pair's score ignores. Adam would
+    # move those weights by rounding errors alone.
+    workspace.set("orderers.stack.network.dropout=0.0", "orderers.stack.embeddings.global=none")
     workspace.stage(stage)
     assert_trained_alike(workspace, "data/orderers/stack", lambda: launch(real, stage, launcher()))
 

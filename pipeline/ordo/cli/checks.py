@@ -93,7 +93,7 @@ def _device(params: Params) -> Iterator[Check]:
     elif params.preset == "paper":
         yield Check("warning", "device", f"{device.type}, where the paper preset needs a CUDA GPU")
     else:
-        yield Check("ok", "device", f"{device.type}, with {torch.get_num_threads()} threads")
+        yield Check("ok", "device", f"{device.type}, threads: {torch.get_num_threads()}")
     backends = {each.network.backend for each in params.orderers.values() if each.method == "stack"}
     if backends - {"torch"}:
         if device.type == "cpu" and find_spec("dgl"):
