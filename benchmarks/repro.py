@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.figures import Figure, race, seconds
 from benchmarks.inputs import Inputs
 
-ENVIRONMENT = os.environ | {
+_ENVIRONMENT = os.environ | {
     "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
     "DVC_NO_ANALYTICS": "1",
 }
@@ -25,7 +25,7 @@ def demo_workspace() -> Iterator[tuple[Path, Callable[..., None]]]:
 
         def run(*command: str) -> None:
             done = subprocess.run(
-                command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, check=False
+                command, cwd=folder, env=_ENVIRONMENT, capture_output=True, text=True, check=False
             )
             if done.returncode:
                 sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")

@@ -1,4 +1,4 @@
-"""Each stage's processor time and peak memory at three sizes, each ten times the last.
+"""Each stage's processor time and peak memory on some data, and on ten times as much.
 
 python -m benchmarks.scaling [--graph FILE]
 
@@ -6,12 +6,14 @@ These are the demo's models and params, on ROC's stories, CommonGen's sets and C
 """
 
 import json
-import multiprocessing
 import os
-import subprocess
+import runpy
 import sys
+import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import groupby
+from multiprocessing import get_context
 from operator import itemgetter
 from pathlib import Path
 
@@ -20,11 +22,11 @@ from tabulate import tabulate
 
 from benchmarks.figures import gigabytes
 from benchmarks.inputs import Inputs
-from benchmarks.repro import ENVIRONMENT, demo_workspace
+from benchmarks.repro import demo_workspace
 from ordo.files.atomic import write_text
 from ordo.files.yaml import read_yaml
 
-SCALES = (1, 10, 100)
+SCALES = (10, 100)
 DOCUMENTS, SETS, EDGES = 50, 15, 6_900
 
 
@@ -47,39 +49,55 @@ def write_data(inputs: Inputs, scale: int, folder: Path) -> None:
 
 
 def commands(workspace: Path) -> Iterator[tuple[str, list[str]]]:
-    """Each stage's command, in dvc.yaml's order, which runs the demo's in theirs."""
+    """Each stage's arguments, in dvc.yaml's order, which runs the demo's in theirs."""
     params = read_yaml(workspace / "params.yaml")
     for name, stage in read_yaml(workspace / "dvc.yaml")["stages"].items():
         command = stage.get("do", stage)["cmd"].replace("${preset}", params["preset"])
         for key in params[stage["foreach"].strip("${}")] if "foreach" in stage else [""]:
-            yield name, command.replace("${key}", key).split()
+            yield name, command.replace("${key}", key).split()[3:]
 
 
-def measure(command: list[str], workspace: Path) -> tuple[float, float]:
-    """Seconds of processor time, and gigabytes."""
-    with (workspace / "log").open("w") as log:
-        child = subprocess.Popen(command, cwd=workspace, env=ENVIRONMENT, stderr=log)
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-    if child.returncode:
-        sys.exit((workspace / "log").read_text())
-    return usage.ru_utime + usage.ru_stime, gigabytes(usage)
+def measure(stage: str, arguments: list[str], small: Path, workspace: Path) -> tuple[float, float]:
+    """Seconds of processor time, and gigabytes. A run on `small` does the importing first."""
+    os.environ.update(ORDO_LOG="error", TQDM_DISABLE="1")
+    for folder in (small, workspace):
+        os.chdir(folder)
+        sys.argv[1:], start = arguments, time.process_time()
+        try:
+            runpy.run_module(f"stages.{stage}", run_name="__main__", alter_sys=True)
+        except SystemExit as end:
+            if end.code:
+                raise
+    return time.process_time() - start, gigabytes()
+
+
+def measure_all(inputs: Inputs, scale: int) -> Iterator[tuple[str, float, float]]:
+    """Each stage's time, summed over its entries, and its peak memory."""
+    # A process for each entry, forked from a small one, since it inherits its parent's peak.
+    processes = ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1)
+    with processes, demo_workspace() as (small, _), demo_workspace() as (workspace, _):
+        write_data(inputs, 1, small / "data" / "demo")
+        write_data(inputs, scale, workspace / "data" / "demo")
+        for stage, group in groupby(commands(workspace), key=itemgetter(0)):
+            found = [processes.submit(measure, *each, small, workspace).result() for each in group]
+            times, peaks = zip(*found, strict=True)
+            yield stage, sum(times), max(peaks)
 
 
 def main(graph: Path | None = None) -> None:
-    inputs, rows = Inputs(graph), {}
-    # A child's peak memory starts from its parent's, so the stages are started by a small one.
-    with multiprocessing.get_context("spawn").Pool(1) as starter:
-        for scale in SCALES:
-            with demo_workspace() as (workspace, _):
-                write_data(inputs, scale, workspace / "data" / "demo")
-                for stage, group in groupby(commands(workspace), key=itemgetter(0)):
-                    found = starter.starmap(measure, [(each, workspace) for _, each in group])
-                    times, peaks = zip(*found, strict=True)
-                    rows.setdefault(stage, [stage]).append(
-                        f"{sum(times):.1f} s, {max(peaks):.2f} GB"
-                    )
+    inputs = Inputs(graph)
+    few, many = (list(measure_all(inputs, scale)) for scale in SCALES)
+    rows = [
+        (
+            stage,
+            f"{less:.2f} s, {low:.2f} GB",
+            f"{more:.2f} s, {high:.2f} GB",
+            f"{more / less:.1f}x",
+        )
+        for (stage, less, low), (_, more, high) in zip(few, many, strict=True)
+    ]
     sizes = [f"{n * DOCUMENTS:,} stories, {n * SETS:,} sets, {n * EDGES:,} edges" for n in SCALES]
-    print(tabulate(rows.values(), ["Stage", *sizes], "github"))
+    print(tabulate(rows, ["Stage", *sizes, "Time"], "github"))
 
 
 if __name__ == "__main__":
