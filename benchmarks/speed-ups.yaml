@@ -40,9 +40,9 @@ orderers:
   sorted-0: {<<: *plain, training: {<<: *training, sort_by_size: true, seed: 0}}
   sorted-1: {<<: *plain, training: {<<: *training, sort_by_size: true, seed: 1}}
   sorted-2: {<<: *plain, training: {<<: *training, sort_by_size: true, seed: 2}}
-  bf16-0: {<<: *plain, embeddings: {<<: *slots, sentence: bf16}, training: {<<: *training, precision: bf16, seed: 0}}
-  bf16-1: {<<: *plain, embeddings: {<<: *slots, sentence: bf16}, training: {<<: *training, precision: bf16, seed: 1}}
-  bf16-2: {<<: *plain, embeddings: {<<: *slots, sentence: bf16}, training: {<<: *training, precision: bf16, seed: 2}}
+  bf16-0: {<<: *plain, embeddings: {<<: *slots, sentence: bf16}, training: {<<: *training, sort_by_size: true, precision: bf16, seed: 0}}
+  bf16-1: {<<: *plain, embeddings: {<<: *slots, sentence: bf16}, training: {<<: *training, sort_by_size: true, precision: bf16, seed: 1}}
+  bf16-2: {<<: *plain, embeddings: {<<: *slots, sentence: bf16}, training: {<<: *training, sort_by_size: true, precision: bf16, seed: 2}}
 
 orderings:
   plain-0: {orderer: plain-0, decoder: best}
