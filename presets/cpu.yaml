@@ -76,7 +76,7 @@ orderers:
     embeddings: &slots {sentence: nips-sentence, past: none, future: none, global: none}
     encoders: {sentence: none, global: none}
     network: &network {hidden: 160, dropout: 0.25, standardise: true, members: 4}
-    training: &training {epochs: 8, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
+    training: &training {epochs: 8, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0}
   roc-small:
     <<: *crossread
     corpus: roc-small
