@@ -211,7 +211,7 @@ orderers:
     embeddings: {<<: *nothing, sentence: nips-tokens}
     encoders: {sentence: none, global: none}
     network: {hidden: 256, dropout: 0.25, standardise: true, members: 4}
-    training: {epochs: 8, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
+    training: {epochs: 8, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.1, schedule: linear, warmup: 0.06, clip: 1.0}
   aan-crossread: {<<: *crossread, corpus: aan, embeddings: {<<: *nothing, sentence: aan-tokens}}
   sind-crossread: {<<: *crossread, corpus: sind, embeddings: {<<: *nothing, sentence: sind-tokens}}
   roc-crossread: {<<: *crossread, corpus: roc, embeddings: {<<: *nothing, sentence: roc-tokens}}
