@@ -59,7 +59,7 @@ def commands(workspace: Path) -> Iterator[tuple[str, list[str]]]:
 
 def measure(stage: str, arguments: list[str], small: Path, workspace: Path) -> tuple[float, float]:
     """Seconds of processor time, and gigabytes. A run on `small` does the importing first."""
-    os.environ.update(ORDO_LOG="error", TQDM_DISABLE="1")
+    os.environ["ORDO_LOG"] = "error"
     for folder in (small, workspace):
         os.chdir(folder)
         sys.argv[1:], start = arguments, time.process_time()
