@@ -53,7 +53,7 @@ def report(figures: Iterable[Figure]) -> None:
     sys.exit(not met)
 
 
-def gigabytes(usage: resource.struct_rusage | None = None) -> float:
-    """Peak memory, by default of this process."""
-    peak = (usage or resource.getrusage(resource.RUSAGE_SELF)).ru_maxrss
+def gigabytes() -> float:
+    """This process's peak memory."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e9

@@ -68,7 +68,8 @@ def gather(name: str, source: SourceSettings, folder: Path, mirror: Path, scratc
         by_hand = mirror / name / download.name
         if file := find_in_mirror(download, mirror, by_hand):
             logger.info("%s: taken from %s", download.name, file)
-        file = file or _download(download, scratch, by_hand)
+        else:
+            file = _download(download, scratch, by_hand)
         if not download.checksum:
             logger.warning(
                 "%s is not pinned by a checksum. To pin what arrived, add  sha256: %s",
