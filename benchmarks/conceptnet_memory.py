@@ -12,9 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.figures import Figure, gigabytes, report
-from ordo.concepts import graphs
-from ordo.concepts.walks import Graph, WalkSettings, count_paths
-from ordo.files.tables import read_table
+from ordo.artifacts.tables import read_table
+from ordo.concepts.graphs.prepare import prepare_graph
+from ordo.concepts.graphs.settings import GraphSettings, WalkSettings
+from ordo.concepts.graphs.stored import EDGES, SCHEMA
+from ordo.concepts.graphs.walk import Graph, count_paths
 
 ENGLISH, OTHER, CONCEPTS = 3_400_000, 30_600_000, 1_500_000
 BLOCK = 100_000
@@ -47,10 +49,10 @@ def measure(folder: Path) -> Iterator[Figure]:
     print(f"{ENGLISH + OTHER:,} assertions in {path.stat().st_size / 1e6:.0f} MB")
 
     start = time.perf_counter()
-    graphs.prepare_graph(graphs.GraphSettings(source="source"), path.parent, folder)
+    prepare_graph(GraphSettings(source="source"), path.parent, folder)
     yield peak("reading", start)
     start = time.perf_counter()
-    graph = Graph(read_table(folder / graphs.EDGES, graphs.SCHEMA), directed=False)
+    graph = Graph(read_table(folder / EDGES, SCHEMA), directed=False)
     concepts = [f"concept {number}" for number in range(STARTS)]
     count_paths(graph, concepts, concepts, WalkSettings(graph="graph", sets="sets"))
     yield peak("walking", start)

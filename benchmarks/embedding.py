@@ -7,8 +7,8 @@ import torch
 
 from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
-from ordo.sentences.embeddings import EmbeddingSettings
-from ordo.sentences.encoders import NodeEncoder
+from ordo.sentences.embeddings.encoders import NodeEncoder
+from ordo.sentences.embeddings.settings import EmbeddingSettings
 
 _SIDE = 2048
 

@@ -9,10 +9,10 @@ from unittest.mock import patch
 
 from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
-from ordo.concepts.examples import Example, training_examples
-from ordo.concepts.finetune import finetune
-from ordo.concepts.generator_settings import GeneratorSettings
-from ordo.concepts.networks.base import Network
+from ordo.concepts.generators.examples import Example, training_examples
+from ordo.concepts.generators.network import Network
+from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.concepts.generators.train import finetune
 from ordo.training.pretrained import load_config, load_model, load_tokeniser, quiet_transformers
 
 _BATCH, _STEPS = 32, 10

@@ -18,17 +18,17 @@ import typer
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from benchmarks.figures import seconds
-from ordo.concepts.decoding import Decoder
-from ordo.concepts.examples import Example
-from ordo.concepts.finetune import finetune
-from ordo.concepts.generation_settings import GenerationSettings
-from ordo.concepts.generator_settings import GeneratorSettings
-from ordo.concepts.networks.build import load_network
-from ordo.sentences.documents import Document, write_documents
-from ordo.sentences.embeddings import NODES, EmbeddingSettings
-from ordo.sentences.encoders import NodeEncoder
-from ordo.sentences.orderer_settings import OrdererSettings
-from ordo.sentences.train import train_orderer
+from ordo.concepts.generations.decoding import Decoder
+from ordo.concepts.generations.settings import GenerationSettings
+from ordo.concepts.generators.examples import Example
+from ordo.concepts.generators.load import load_network
+from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.concepts.generators.train import finetune
+from ordo.sentences.corpora.stored import Document, write_documents
+from ordo.sentences.embeddings.encoders import NodeEncoder
+from ordo.sentences.embeddings.settings import NODES, EmbeddingSettings
+from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.train import train_orderer
 from ordo.training.devices import processes
 from ordo.training.pretrained import quiet_transformers
 

@@ -5,17 +5,19 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from ordo.artifacts.atomic import new_folder
+from ordo.artifacts.tables import read_table
 from ordo.cli.workspace import TEMPLATE, presets
-from ordo.concepts import graphs
-from ordo.concepts.datasets import prepare_dataset
-from ordo.concepts.sets import ConceptSet
-from ordo.files.atomic import new_folder
-from ordo.files.models import fetch_model
-from ordo.files.sources import gather
-from ordo.files.tables import read_table
-from ordo.params.schema import read_params
-from ordo.sentences.corpora import prepare_corpus
-from ordo.sentences.documents import Document
+from ordo.concepts.graphs.prepare import prepare_graph
+from ordo.concepts.graphs.settings import GraphSettings
+from ordo.concepts.graphs.stored import EDGES, SCHEMA
+from ordo.concepts.sets.prepare import prepare_dataset
+from ordo.concepts.sets.stored import ConceptSet
+from ordo.params.checks import read_params
+from ordo.sentences.corpora.prepare import prepare_corpus
+from ordo.sentences.corpora.stored import Document
+from ordo.sources.gather import gather
+from ordo.sources.models import fetch_model
 from stages.workspace import SCRATCH, mirror
 
 FOLDER = TEMPLATE / SCRATCH / "benchmarks"
@@ -41,10 +43,10 @@ class Inputs:
     @cached_property
     def edges(self) -> pa.Table:
         source = self.graph.parent if self.graph else self._source("conceptnet")
-        settings = graphs.GraphSettings(source="graph", file=self.graph and self.graph.name)
+        settings = GraphSettings(source="graph", file=self.graph and self.graph.name)
         with new_folder(FOLDER / "graph") as folder:
-            graphs.prepare_graph(settings, source, folder)
-            return read_table(folder / graphs.EDGES, graphs.SCHEMA)
+            prepare_graph(settings, source, folder)
+            return read_table(folder / EDGES, SCHEMA)
 
     def _documents(self, corpus: str) -> list[Document]:
         settings = self.cpu.corpora[corpus]

@@ -14,9 +14,9 @@ import numpy as np
 import typer
 
 from benchmarks.figures import Figure, gigabytes, report
-from ordo.sentences.documents import Document, document_id, write_documents
-from ordo.sentences.embeddings import Embedding, write_embeddings
-from ordo.sentences.orderer_settings import OrdererSettings
+from ordo.sentences.corpora.stored import Document, document_id, write_documents
+from ordo.sentences.embeddings.stored import Embedding, write_embeddings
+from ordo.sentences.orderers.settings import OrdererSettings
 
 DOCUMENTS = {"train": 96_017, "valid": 10_185, "test": 21_573}
 WIDTH = 768
@@ -50,7 +50,7 @@ def write_data(folder: Path, share: float) -> int:
 
 
 def train(folder: Path) -> None:
-    from ordo.sentences.train import train_orderer
+    from ordo.sentences.orderers.train import train_orderer
 
     # Three kinds of node are read from one folder, which saves disk but no memory.
     slots = {"sentence": "each", "past": "each", "future": "each", "global": "global"}

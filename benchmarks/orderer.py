@@ -9,15 +9,15 @@ import torch
 
 from benchmarks.figures import Figure, race, seconds, speed_up
 from benchmarks.inputs import Inputs
-from ordo.sentences.documents import write_documents
-from ordo.sentences.embed import embed_corpus
-from ordo.sentences.embeddings import NODES, EmbeddingSettings
-from ordo.sentences.encoders import NodeEncoder
-from ordo.sentences.networks.graph import Graph, Leaves
-from ordo.sentences.networks.rgcn import Rgcn
-from ordo.sentences.networks.rgcn_dgl import dgl_forward, uses_dgl
-from ordo.sentences.orderer_settings import OrdererSettings
-from ordo.sentences.train import train_orderer
+from ordo.sentences.corpora.stored import write_documents
+from ordo.sentences.embeddings.embed import embed_corpus
+from ordo.sentences.embeddings.encoders import NodeEncoder
+from ordo.sentences.embeddings.settings import NODES, EmbeddingSettings
+from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.stack.graph import Graph, Leaves
+from ordo.sentences.orderers.stack.rgcn import Rgcn
+from ordo.sentences.orderers.stack.rgcn_dgl import dgl_forward, uses_dgl
+from ordo.sentences.orderers.train import train_orderer
 
 _BATCH, _HIDDEN = 8, 200
 _STORED_EPOCHS = 100

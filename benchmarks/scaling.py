@@ -23,8 +23,8 @@ from tabulate import tabulate
 from benchmarks.figures import gigabytes
 from benchmarks.inputs import Inputs
 from benchmarks.repro import demo_workspace
-from ordo.files.atomic import write_text
-from ordo.files.yaml import read_yaml
+from ordo.artifacts.atomic import write_text
+from ordo.params.yaml import read_yaml
 
 SCALES = (10, 100)
 DOCUMENTS, SETS, EDGES = 50, 15, 6_900

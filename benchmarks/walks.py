@@ -10,7 +10,8 @@ import numpy as np
 
 from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
-from ordo.concepts.walks import Graph, WalkSettings, count_paths
+from ordo.concepts.graphs.settings import WalkSettings
+from ordo.concepts.graphs.walk import Graph, count_paths
 
 _STARTS = 200
 

@@ -1,23 +1,15 @@
 import logging
 from pathlib import Path
 
+from ordo.artifacts.atomic import write_text
 from ordo.errors import OrdoError
-from ordo.files.atomic import write_text
-from ordo.files.sources import NO_PATH
-from ordo.files.text import read_lines
-from ordo.files.yaml import read_yaml
 from ordo.params.anchors import shared_tables
-from ordo.params.schema import Params, read_params
-from stages.workspace import PARAMS, run
-
-
-def check_params(placeholders: list[Path]) -> None:
-    """Refuse bad params before any work starts. All other stages wait for these constant files."""
-    _check_stages()
-    _check_paths(read_params(PARAMS))
-    _check_anchors()
-    for path in placeholders:
-        write_text(path, "none\n")
+from ordo.params.checks import read_params
+from ordo.params.schema import Params
+from ordo.params.yaml import read_yaml
+from ordo.reading.text import read_lines
+from ordo.sources.settings import NO_PATH
+from stages.workspace import PARAMS, stage
 
 
 def _check_paths(params: Params) -> None:
@@ -45,5 +37,11 @@ def _check_stages() -> None:
         raise OrdoError("dvc.yaml is from another version of Ordo; run `ordo init .` to renew it")
 
 
-if __name__ == "__main__":
-    run(check_params)
+@stage
+def check_params(placeholders: list[Path]) -> None:
+    """Refuse bad params before any work starts. All other stages wait for these constant files."""
+    _check_stages()
+    _check_paths(read_params(PARAMS))
+    _check_anchors()
+    for path in placeholders:
+        write_text(path, "none\n")

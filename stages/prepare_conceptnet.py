@@ -1,14 +1,12 @@
-from ordo.concepts.graphs import GraphSettings, prepare_graph
-from ordo.files.atomic import new_folder
-from stages.workspace import artifact, entry, run
+from ordo.artifacts.atomic import new_folder
+from ordo.concepts.graphs.prepare import prepare_graph
+from ordo.concepts.graphs.settings import GraphSettings
+from stages.workspace import artifact, entry, stage
 
 
+@stage
 def prepare_conceptnet(name: str) -> None:
     """Read ConceptNet's assertions, or an edge list, into the distinct edges of one language."""
     settings = entry("graphs", name, GraphSettings)
     with new_folder(artifact("graphs", name)) as folder:
         prepare_graph(settings, artifact("sources", settings.source), folder)
-
-
-if __name__ == "__main__":
-    run(prepare_conceptnet)

@@ -1,10 +1,12 @@
-from ordo.concepts.datasets import ConceptSetSettings, prepare_dataset
-from ordo.concepts.sets import write_sets
-from ordo.files.atomic import new_folder
-from ordo.files.cards import write_card
-from stages.workspace import artifact, entry, run
+from ordo.artifacts.atomic import new_folder
+from ordo.artifacts.cards import write_card
+from ordo.concepts.sets.prepare import prepare_dataset
+from ordo.concepts.sets.settings import ConceptSetSettings
+from ordo.concepts.sets.stored import write_sets
+from stages.workspace import artifact, entry, stage
 
 
+@stage
 def prepare_concepts(name: str) -> None:
     """Read concept sets, split them, and find each concept in their references."""
     settings = entry("concept_sets", name, ConceptSetSettings)
@@ -14,7 +16,3 @@ def prepare_concepts(name: str) -> None:
             write_sets(folder, split, sets)
         counts = {split: len(sets) for split, sets in dataset.splits.items()}
         write_card(folder / "counts.json", sets=counts, dropped=dataset.dropped)
-
-
-if __name__ == "__main__":
-    run(prepare_concepts)

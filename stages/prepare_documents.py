@@ -1,10 +1,12 @@
-from ordo.files.atomic import new_folder
-from ordo.files.cards import write_card
-from ordo.sentences.corpora import CorpusSettings, prepare_corpus
-from ordo.sentences.documents import write_documents
-from stages.workspace import artifact, entry, run
+from ordo.artifacts.atomic import new_folder
+from ordo.artifacts.cards import write_card
+from ordo.sentences.corpora.prepare import prepare_corpus
+from ordo.sentences.corpora.settings import CorpusSettings
+from ordo.sentences.corpora.stored import write_documents
+from stages.workspace import artifact, entry, stage
 
 
+@stage
 def prepare_documents(name: str) -> None:
     """Read a corpus, split it, and store its documents shuffled."""
     settings = entry("corpora", name, CorpusSettings)
@@ -16,7 +18,3 @@ def prepare_documents(name: str) -> None:
         write_card(
             folder / "counts.json", documents=counts, dropped=corpus.dropped, notes=corpus.notes
         )
-
-
-if __name__ == "__main__":
-    run(prepare_documents)

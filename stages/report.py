@@ -1,17 +1,18 @@
 from pathlib import Path
 
-from ordo.files.atomic import write_text
-from ordo.params.schema import read_params
-from ordo.report.latex import latex
-from ordo.report.markdown import markdown
+from ordo.artifacts.atomic import write_text
+from ordo.params.checks import read_params
 from ordo.report.metrics import write_curves, write_headlines, write_metrics
 from ordo.report.page import page
 from ordo.report.runs import read_runs, remove_old_runs
 from ordo.report.sections import sections, titled_tables
 from ordo.report.summary import summary
-from stages.workspace import PARAMS, run
+from ordo.report.tables.latex import latex
+from ordo.report.tables.markdown import markdown
+from stages.workspace import PARAMS, stage
 
 
+@stage
 def report(results: Path) -> None:
     """Gather the scores of the runs that params.yaml names."""
     params = read_params(PARAMS)
@@ -25,7 +26,3 @@ def report(results: Path) -> None:
     write_text(results / "report.html", page(params.preset, found))
     write_text(results / "tables.md", markdown(titled_tables(found)))
     write_text(results / "tables.tex", latex(titled_tables(found)))
-
-
-if __name__ == "__main__":
-    run(report)

@@ -1,8 +1,9 @@
-from ordo.sentences import score
-from ordo.sentences.orderer_settings import read_orderer_settings
-from stages.workspace import DATA, artifact, run
+from ordo.sentences.orderers import score
+from ordo.sentences.orderers.settings import read_orderer_settings
+from stages.workspace import DATA, artifact, stage
 
 
+@stage
 def score_pairs(name: str) -> None:
     """Store an orderer's scores for each pair of sentences in the held-out documents."""
     orderer = artifact("orderers", name)
@@ -10,7 +11,3 @@ def score_pairs(name: str) -> None:
     corpus = artifact("corpora", settings.corpus)
     embeddings = settings.embeddings.folders(DATA / "embeddings")
     score.score_pairs(orderer, corpus, embeddings, DATA / "models", artifact("pairs", name))
-
-
-if __name__ == "__main__":
-    run(score_pairs)

@@ -5,15 +5,17 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
 import typer
 
+from ordo.artifacts.code import code_checksums
+from ordo.artifacts.digests import digest, path_digest
 from ordo.errors import OrdoError, plain_errors
-from ordo.files.digests import digest, file_sha256, path_digest
-from ordo.files.yaml import read_yaml
+from ordo.params.yaml import read_yaml
 from ordo.settings import Settings
 
 PARAMS = Path("params.yaml")
@@ -23,6 +25,7 @@ SCRATCH = Path(".dvc/scratch")
 SHARDS = SCRATCH / "shards"
 
 Entry = TypeVar("Entry", bound=Settings)
+Command = Callable[..., None]
 
 
 def entry(table: str, name: str, kind: type[Entry]) -> Entry:
@@ -42,42 +45,46 @@ def mirror() -> Path:
     return Path(named or "data/mirror")
 
 
-def fingerprint(settings: Settings, *inputs: Path) -> str:
-    """A key for resume state: the params, the inputs, the imported code and the libraries."""
-    code = {
-        name: path_digest(Path(file))
-        for name, module in list(sys.modules.items())
-        if (name == "__main__" or name.startswith(("ordo.", "stages.")))
-        and (file := getattr(module, "__file__", None))
-    }
+def code_list(name: str) -> str:
+    files = code_checksums(f"stages.{name}").items()
+    return "".join(f"{key}  {Path(os.path.relpath(file)).as_posix()}\n" for file, key in files)
+
+
+def checkpoint(name: str, settings: Settings, *inputs: Path) -> Path:
+    """The resume state for just these params, inputs, code and libraries."""
     libraries = [version(name) for name in ("torch", "transformers", "accelerate")]
-    return digest(settings.model_dump(), [path_digest(path) for path in inputs], code, libraries)
+    key = digest(settings.model_dump(), list(map(path_digest, inputs)), code_list(name), libraries)
+    return SCRATCH / "checkpoints" / f"{key}.pt"
 
 
-def run(stage: Callable[..., None], parallel: bool = False) -> None:
-    """Run a stage as a command; a `parallel` one under ORDO_LAUNCHER, if that is set."""
+def stage(command: Command, parallel: bool = False) -> Command:
+    """Run the function if its module is the program; a `parallel` one under any ORDO_LAUNCHER."""
+    if command.__module__ != "__main__":
+        return command
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    app.command()(stage)
-    name = Path(sys.argv[0]).stem
+    app.command()(command)
     with plain_errors():
-        _require_listed_code(CODE / name)
+        _require_listed_code(CODE / command.__name__)
         if parallel and (launcher := os.environ.pop("ORDO_LAUNCHER", None)):
-            command = [*shlex.split(launcher), "-m", f"stages.{name}", *sys.argv[1:]]
-            sys.exit(subprocess.call(command))
+            module = f"stages.{command.__name__}"
+            sys.exit(subprocess.call([*shlex.split(launcher), "-m", module, *sys.argv[1:]]))
         try:
-            app()
+            return app()
         finally:
             _leave_process_group()
+
+
+parallel_stage = partial(stage, parallel=True)
 
 
 def _require_listed_code(listing: Path) -> None:
     """`dvc repro --single-item` would cache what new code makes under the old code's key."""
     if "DVC_STAGE" not in os.environ or not listing.exists():
         return
-    for line in listing.read_text(encoding="utf-8").splitlines():
-        checksum, path = line.split("  ", 1)
-        if not Path(path).is_file() or file_sha256(Path(path)) != checksum:
-            raise OrdoError(f"{path} has changed; run `dvc repro list_code`, and then this again")
+    listed = listing.read_text(encoding="utf-8").splitlines()
+    for line in sorted(set(code_list(listing.name).splitlines()) - set(listed)):
+        path = line.partition("  ")[2]
+        raise OrdoError(f"{path} has changed; run `dvc repro list_code`, and then this again")
 
 
 def _leave_process_group() -> None:

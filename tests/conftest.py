@@ -95,3 +95,20 @@ def _restore_logging(monkeypatch):
     monkeypatch.setattr(logger, "propagate", True)
     yield
     logger.setLevel(logging.NOTSET)
+
+
+@pytest.fixture
+def log(caplog):
+    caplog.set_level(logging.INFO, "ordo")
+    return caplog
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write

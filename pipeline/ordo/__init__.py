@@ -11,12 +11,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Generator", "Orderer", "Ordering", "OrdoError", "Sentence"]
 
-_HOMES = {
-    "Sentence": "ordo.concepts.generator",
-    "Generator": "ordo.concepts.generator",
-    "Orderer": "ordo.sentences.orderer",
-    "Ordering": "ordo.sentences.orderer",
-}
+_HOMES = dict.fromkeys(["Generator", "Sentence"], "ordo.concepts.generator")
+_HOMES |= dict.fromkeys(["Orderer", "Ordering"], "ordo.sentences.orderer")
 
 
 def __getattr__(name: str) -> Any:

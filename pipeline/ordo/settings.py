@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
@@ -41,9 +42,7 @@ class Settings(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in values if isinstance(values, dict) else ():
             if key not in known:
-                close = difflib.get_close_matches(str(key), known, n=1)
-                hint = f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
-                raise ValueError(str(key), f"unknown key; {hint}")
+                raise ValueError(str(key), f"unknown key; {suggest(str(key), known)}")
         return values
 
     @classmethod
@@ -54,6 +53,11 @@ class Settings(BaseModel):
         except ValidationError as error:
             faults = (f"{origin}: {_describe(fault, keys)}" for fault in error.errors())
             raise OrdoError("\n".join(faults)) from None
+
+
+def suggest(name: str, names: Iterable[str], otherwise: str = "") -> str:
+    close = difflib.get_close_matches(name, known := list(map(str, names)), n=1)
+    return f"did you mean {close[0]}?" if close else otherwise or f"use {', '.join(known)}"
 
 
 def _describe(fault: Any, parents: tuple[str, ...]) -> str:

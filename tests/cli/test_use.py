@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ordo.params.schema import read_params
+from ordo.params.checks import read_params
 
 ROOT = Path(__file__).parents[2]
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ordo.concepts.generator_settings import GeneratorSettings
+from ordo.concepts.generators.settings import GeneratorSettings
 
 KINDS = {"bart": "seq2seq", "t5": "seq2seq", "gpt2": "causal", "bert": "bert-gen"}
 

@@ -10,17 +10,17 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from ordo.artifacts.cards import read_card
+from ordo.artifacts.digests import path_digest
 from ordo.cli.generate import generate
-from ordo.concepts.alignment import mentioned
-from ordo.concepts.cases import read_cases
-from ordo.concepts.decoding import Decoder
-from ordo.concepts.export import export_generation
+from ordo.concepts.evaluation.stored import read_cases
+from ordo.concepts.export import GeneratorParts
+from ordo.concepts.generations.decoding import Decoder
+from ordo.concepts.generations.stored import read_outputs
 from ordo.concepts.generator import Generator
-from ordo.concepts.outputs import read_outputs
-from ordo.concepts.plans import read_orders
+from ordo.concepts.plans.stored import read_orders
+from ordo.concepts.words.alignment import mentioned
 from ordo.errors import OrdoError
-from ordo.files.cards import read_card
-from ordo.files.digests import path_digest
 from tests.concepts.tiny import DEMO
 
 PLAN = {"sets": "demo", "walks": "none", "generation": "none"}
@@ -90,7 +90,7 @@ def workspace(tmp_path_factory, tiny_generator):
 
 
 def exported(workspace, name, folder):
-    export_generation(name, lambda table, entry: workspace / "data" / table / entry, folder)
+    GeneratorParts.of_run(name, lambda *key: workspace.joinpath("data", *key)).export(folder)
     return folder
 
 

@@ -4,10 +4,11 @@ from pathlib import Path
 import pytest
 
 from ordo.errors import OrdoError
-from ordo.files.yaml import read_yaml
+from ordo.params.checks import check_params, read_params
 from ordo.params.edits import assign
-from ordo.params.schema import Params, read_params
+from ordo.params.schema import Params
 from ordo.params.slots import RUN_TABLES, SLOTS
+from ordo.params.yaml import read_yaml
 
 ROOT = Path(__file__).parents[2]
 PRESETS = sorted((ROOT / "presets").glob("*.yaml"))
@@ -63,12 +64,12 @@ def test_a_bad_key_or_value_is_refused_by_name(change, message):
     values = read_yaml(ROOT / "presets" / "demo.yaml")
     assign(values, change)
     with pytest.raises(OrdoError, match=f"^params.yaml: .*{re.escape(message)}"):
-        Params.parse(values, "params.yaml")
+        check_params(values, "params.yaml")
 
 
 def test_every_table_may_be_empty():
     assert (
-        Params.parse({"format": 1, "preset": "p"} | {name: {} for name in SLOTS}, "p").keys() == []
+        check_params({"format": 1, "preset": "p"} | {name: {} for name in SLOTS}, "p").keys() == []
     )
 
 

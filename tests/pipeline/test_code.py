@@ -1,26 +1,30 @@
 """What the source shows without being run."""
 
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 
-from ordo.files.yaml import read_yaml
-from tests.pipeline.workspaces import ALWAYS, PROJECT, ROOT, stage_code
+from ordo.artifacts.code import imports
+from ordo.params.yaml import read_yaml
+from tests.pipeline.workspaces import ALWAYS, ROOT, stage_code
 
 PACKAGE = ROOT / "pipeline" / "ordo"
 STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 
 LAYERS = [
-    {"errors"},
-    {"settings", "bootstrap"},
-    {"files", "permutations"},
-    {"training"},
-    {"sentences", "concepts"},
-    {"params"},
-    {"report"},
-    {"cli", "stages"},
-]
-"""A part may import only itself and the layers above it in this list."""
+    ["errors"], ["settings", "bootstrap"], ["permutations"], ["artifacts"], ["reading"],
+    ["sources"], ["training"], ["ready"], ["sentences", "concepts"], ["params"],
+    ["report"], ["cli"],
+]  # fmt: skip
+STEPS = {
+    "sentences": ["corpora", "embeddings", "orderers", "evaluation", "export", "orderer"],
+    "concepts": [
+        "words", "sets", "graphs", "plans", "generators", "generations", "evaluation", "export",
+        "generator",
+    ],
+}  # fmt: skip
+"""A part may import only itself and those before it."""
 
 
 def part(file):
@@ -31,8 +35,11 @@ def part(file):
     )
 
 
-def layer(name):
-    return next(number for number, names in enumerate(LAYERS) if name in names)
+def rank(module):
+    """Where a module stands among the layers and, in a track, among its steps."""
+    _, name, *rest = module.split(".")
+    layer = next(number for number, names in enumerate(LAYERS) if name in names)
+    return layer, name, STEPS[name].index(rest[0]) if name in STEPS and rest else 0
 
 
 @pytest.mark.parametrize("name", STAGES)
@@ -44,23 +51,37 @@ def test_a_stage_runs_the_file_of_its_name_and_declares_its_code(name):
     )
 
 
-def test_imports_point_one_way():
-    files = PROJECT.files
-    pairs = [(files[name], files[used]) for name in files for used in PROJECT.imports[name]]
-    assert len(pairs) > len(files)
+def test_imports_point_one_way_and_make_no_cycle():
+    files = {
+        ".".join(["ordo", *file.relative_to(PACKAGE).with_suffix("").parts]): file
+        for file in PACKAGE.rglob("*.py")
+        if file.stem != "__init__"
+    }
+    used = {
+        name: (files.keys() - {name}) & set(imports(name, file)) for name, file in files.items()
+    }
+    assert sum(map(len, used.values())) > len(files)
     wrong = [
-        f"{file.relative_to(ROOT)} imports {used.relative_to(ROOT)}"
-        for file, used in pairs
-        if "__init__" not in (part(file), part(used))
-        and part(used) != part(file)
-        and layer(part(used)) >= layer(part(file))
+        f"{name} imports {other}"
+        for name in files
+        for other in used[name]
+        if rank(other) > rank(name)
+        or (rank(other)[0] == rank(name)[0] and rank(other)[1] != rank(name)[1])
     ]
     assert wrong == []
+    # A table names its modules, and loads one only when it is used.
+    tables = ["ordo.sentences.orderers.methods", "ordo.concepts.generators.kinds"]
+    TopologicalSorter(used | dict.fromkeys(tables, ())).prepare()
+
+
+@pytest.mark.parametrize("name", ["embed", "train_orderer", "train_generator", "generate"])
+def test_a_fix_to_a_reader_retrains_nothing(name):
+    assert "reading" not in {part(ROOT / path) for path in stage_code(name)}
 
 
 @pytest.mark.parametrize("name", sorted(STAGES.keys() - ALWAYS))
 def test_a_stage_follows_one_track_at_most_and_neither_the_cli_nor_the_report(name):
-    parts = {part(ROOT / path) for path in stage_code(name)}
+    parts = {part(ROOT / path) for path in stage_code(name) if not path.endswith("params/yaml.py")}
     assert not parts & {"cli", "report", "params"}
     assert not parts >= {"sentences", "concepts"}
 

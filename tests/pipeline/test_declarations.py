@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from ordo.files.yaml import format_yaml, read_yaml
+from ordo.params.yaml import format_yaml, read_yaml
 from tests.pipeline.workspaces import ROOT, Workspace, forked_python
 
 # check_params looks at the whole workspace, and what it writes is constant.
@@ -60,7 +60,10 @@ def test_a_stage_makes_the_same_bytes_from_just_what_it_declares(
     [
         ("orderings.stack", "KeyError: 'orderings'"),
         ("data/pairs/stack", "data/pairs/stack/valid.parquet: No such file"),
-        ("pipeline/ordo/sentences/decoders.py", "No module named 'ordo.sentences.decoders'"),
+        (
+            "pipeline/ordo/sentences/orderers/decoders.py",
+            "No module named 'ordo.sentences.orderers.decoders'",
+        ),
     ],
     ids=["parameter", "file", "code"],
 )

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from ordo import Generator, Orderer
-from ordo.concepts.cases import read_cases
-from ordo.sentences.cases import read_order_cases
+from ordo.concepts.evaluation.stored import read_cases
+from ordo.sentences.evaluation.stored import read_order_cases
 
 
 def export(workspace, *arguments, **options):
@@ -33,7 +33,7 @@ def test_exports_give_the_pipelines_predictions_once_the_workspace_is_gone(works
 
 
 def test_a_model_is_not_exported_once_its_code_is_edited(workspace):
-    workspace.append("pipeline/ordo/sentences/networks/stack.py", "# An edit.\n")
+    workspace.append("pipeline/ordo/sentences/orderers/stack/network.py", "# An edit.\n")
     (error,) = export(workspace, "stack", "model", fails=True).errors
     assert "list_code is out of date" in error
 

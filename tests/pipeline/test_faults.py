@@ -42,7 +42,7 @@ def test_after_a_kill_repro_resumes_and_gives_the_unbroken_runs_bytes(
 @pytest.mark.parametrize(
     ("edited", "resumes"),
     [
-        ("pipeline/ordo/concepts/beams.py", True),
+        ("pipeline/ordo/concepts/generations/beams.py", True),
         ("params.yaml", False),
         ("data/embeddings/global/embedding.json", False),
         ("pipeline/ordo/training/loop.py", False),
@@ -66,9 +66,14 @@ def test_a_checkpoint_serves_only_the_run_that_made_it(workspace, edited, resume
             "embed@sentence",
             "embeddings.sentence.pooling=first",
             "data/models/bart",
-            "sentences/node_inputs.py",
+            "sentences/embeddings/node_inputs.py",
         ),
-        ("generate@bart", "generations.bart.beams=1", "data/generators/bart", "concepts/beams.py"),
+        (
+            "generate@bart",
+            "generations.bart.beams=1",
+            "data/generators/bart",
+            "concepts/generations/beams.py",
+        ),
     ],
     ids=["embed", "generate"],
 )

@@ -59,7 +59,7 @@ def forked(warm, installed, tmp_path):
 
 
 def test_an_upgrade_reruns_only_the_stages_whose_code_changed(forked):
-    for changed in ("cli/main.py", "report/summary.py", "sentences/encoders.py"):
+    for changed in ("cli/main.py", "report/summary.py", "sentences/embeddings/encoders.py"):
         forked.append(f"pipeline/ordo/{changed}", "# The next release.\n")
     assert forked.repro(TARGET).work == {TARGET}
 

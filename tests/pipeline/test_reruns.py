@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from ordo.files.yaml import read_yaml
 from ordo.params.presets import render_preset
+from ordo.params.yaml import read_yaml
 from tests.pipeline.workspaces import ROOT, TINY, stage_code
 
 SENTENCES = r"check|list|download@doc|fetch|prepare_doc|embed|train_orderer|score|evaluate_orders"
@@ -95,9 +95,9 @@ def test_going_back_to_an_earlier_value_and_preset_executes_nothing(workspace):
 
 def test_editing_code_outdates_just_the_stages_that_import_it(workspace):
     for part in ("report", "cli", "params"):
-        for file in (workspace / "pipeline/ordo" / part).glob("*.py"):
+        for file in (workspace / "pipeline/ordo" / part).glob("[!y]*.py"):  # All read yaml.py.
             workspace.append(file, "# An edit.\n")
-    workspace.append("pipeline/ordo/concepts/beams.py", "# An edit.\n")
+    workspace.append("pipeline/ordo/concepts/generations/beams.py", "# An edit.\n")
     workspace.repro("list_code")
     assert workspace.outdated() == {"generate@bart"}
 
@@ -112,9 +112,9 @@ def test_a_file_that_a_stage_comes_to_import_is_followed_too(workspace):
 
 def test_edited_code_is_never_cached_under_the_old_codes_key(workspace):
     workspace.set("walks.tiny.per_concept=30")
-    workspace.append("pipeline/ordo/concepts/walks.py", "# An edit.\n")
+    workspace.append("pipeline/ordo/concepts/graphs/walk.py", "# An edit.\n")
     (error,) = workspace.repro("--single-item", "walk@tiny", fails=True).errors
-    assert "concepts/walks.py has changed; run `dvc repro list_code`" in error
+    assert "graphs/walk.py has changed; run `dvc repro list_code`" in error
     workspace.repro("list_code")
     assert workspace.repro("--single-item", "walk@tiny").work == {"walk@tiny"}
 

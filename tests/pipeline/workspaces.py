@@ -9,14 +9,15 @@ import sys
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 
-from ordo.files.digests import file_sha256
-from ordo.files.imports import Project
-from ordo.files.yaml import format_yaml, read_yaml
+from ordo.artifacts.code import code_checksums
+from ordo.artifacts.digests import file_sha256
 from ordo.params.edits import assign
 from ordo.params.presets import render_preset
+from ordo.params.yaml import format_yaml, read_yaml
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -24,8 +25,6 @@ TINY = HERE / "tiny.yaml"
 
 ALWAYS = {"check_params", "list_code", "report"}
 """These follow all the code, so any change may rerun them."""
-
-PROJECT = Project({"ordo": ROOT / "pipeline/ordo", "stages": ROOT / "stages"})
 
 _SHIPPED = ["dvc.yaml", ".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore"]
 
@@ -131,7 +130,8 @@ class Workspace:
 
 
 def stage_code(stage):
-    return [file.relative_to(ROOT).as_posix() for file in PROJECT.code(f"stages.{stage}")]
+    import_module("stages")
+    return [file.relative_to(ROOT).as_posix() for file in code_checksums(f"stages.{stage}")]
 
 
 def plain_environment(home):

@@ -10,19 +10,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ordo.concepts import outputs, plans, sets
-from ordo.concepts.plan_scores import score_plan
-from ordo.concepts.sentence_scores import score_generation
-from ordo.files.cards import write_card
-from ordo.files.tables import write_records
-from ordo.params.schema import Params
+from ordo.artifacts.cards import write_card
+from ordo.artifacts.tables import write_records
+from ordo.concepts.evaluation.evaluate_plans import score_plan
+from ordo.concepts.evaluation.evaluate_sentences import score_generation
+from ordo.concepts.generations import stored as outputs
+from ordo.concepts.plans import stored as plans
+from ordo.concepts.sets import stored as sets
+from ordo.params.checks import check_params
 from ordo.params.slots import SLOTS
 from ordo.report.runs import read_runs
 from ordo.report.sections import sections
-from ordo.sentences import node_maps
-from ordo.sentences.documents import Document
-from ordo.sentences.evaluate import evaluate_orders
-from ordo.sentences.pairs import PairScores, write_pairs
+from ordo.sentences.corpora.stored import Document
+from ordo.sentences.evaluation.evaluate import evaluate_orders
+from ordo.sentences.orderers import node_maps
+from ordo.sentences.orderers.pairs import PairScores, write_pairs
 from ordo.training.curves import Curve, Point, write_curve
 from stages.report import report
 
@@ -133,7 +135,7 @@ class Workspace:
 
     @property
     def params(self):
-        return Params.parse(self.values, "params.yaml")
+        return check_params(self.values, "params.yaml")
 
     @property
     def results(self):

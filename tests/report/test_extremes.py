@@ -1,6 +1,6 @@
 from statistics import fmean
 
-from ordo.concepts.cases import read_cases
+from ordo.concepts.evaluation.stored import read_cases
 from ordo.report.extremes import concept_extremes
 
 

@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from ordo.files.cards import read_card
+from ordo.artifacts.cards import read_card
 from ordo.report.model_card import PROVENANCE, write_model_card
 
 

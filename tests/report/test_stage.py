@@ -19,7 +19,7 @@ def test_another_process_in_another_folder_writes_the_same_bytes_without_torch(s
         assert (draft.results / name).read_bytes() == (study.results / name).read_bytes()
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "jinja2" in imported
-    assert not imported & {"torch", "transformers", "spacy", "umap", "scipy.stats"}
+    assert not imported & {"torch", "transformers", "spacy", "umap"}
 
 
 def test_no_output_holds_the_folder_of_a_users_file(draft):

@@ -36,16 +36,16 @@ ORDERERS = {
 
 @pytest.fixture(scope="session")
 def track(tmp_path_factory, encoders, stories):
-    from ordo.files.cards import write_card
-    from ordo.sentences.decoders import OrderingSettings
-    from ordo.sentences.documents import Document, write_documents
-    from ordo.sentences.embed import embed_corpus
-    from ordo.sentences.embeddings import EmbeddingSettings
-    from ordo.sentences.evaluate import evaluate_orders
-    from ordo.sentences.export import export_ordering
-    from ordo.sentences.orderer_settings import OrdererSettings
-    from ordo.sentences.score import score_pairs
-    from ordo.sentences.train import train_orderer
+    from ordo.artifacts.cards import write_card
+    from ordo.sentences.corpora.stored import Document, write_documents
+    from ordo.sentences.embeddings.embed import embed_corpus
+    from ordo.sentences.embeddings.settings import EmbeddingSettings
+    from ordo.sentences.evaluation.evaluate import evaluate_orders
+    from ordo.sentences.evaluation.settings import OrderingSettings
+    from ordo.sentences.export import OrdererParts
+    from ordo.sentences.orderers.score import score_pairs
+    from ordo.sentences.orderers.settings import OrdererSettings
+    from ordo.sentences.orderers.train import train_orderer
 
     data = tmp_path_factory.mktemp("track")
     corpus = data / "corpus"
@@ -81,7 +81,7 @@ def track(tmp_path_factory, encoders, stories):
         score_pairs(orderer, *inputs(settings(name)), pairs)
         decoder = "best" if name == "crossread" else "topological"
         evaluate_orders(OrderingSettings(orderer=name, decoder=decoder), pairs, scores)
-        export_ordering(scores, artifact, export)
+        OrdererParts.of_run(scores, artifact).export(export)
         return SimpleNamespace(orderer=orderer, pairs=pairs, scores=scores, export=export)
 
     return SimpleNamespace(run=run, settings=settings, inputs=inputs, splits=splits)

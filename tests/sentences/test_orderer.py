@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ordo
-from ordo.sentences.cases import read_order_cases
+from ordo.sentences.evaluation.stored import read_order_cases
 
 pytestmark = pytest.mark.xdist_group("sentences")
 METHODS = ["stack", "stack-tuned", "crossread", "btsort", "random"]

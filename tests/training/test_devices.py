@@ -8,17 +8,18 @@ import pytest
 import torch
 from accelerate.state import AcceleratorState
 
-from ordo.concepts.decoding import Decoder
-from ordo.concepts.examples import Example
-from ordo.concepts.finetune import finetune
-from ordo.concepts.generation_settings import GenerationSettings
-from ordo.concepts.generator_settings import GeneratorSettings
-from ordo.sentences.documents import Document, write_documents
-from ordo.sentences.embed import embed_corpus
-from ordo.sentences.embeddings import EmbeddingSettings, read_embeddings
-from ordo.sentences.encoders import NodeEncoder
-from ordo.sentences.orderer_settings import OrdererSettings
-from ordo.sentences.train import train_orderer
+from ordo.concepts.generations.decoding import Decoder
+from ordo.concepts.generations.settings import GenerationSettings
+from ordo.concepts.generators.examples import Example
+from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.concepts.generators.train import finetune
+from ordo.sentences.corpora.stored import Document, write_documents
+from ordo.sentences.embeddings.embed import embed_corpus
+from ordo.sentences.embeddings.encoders import NodeEncoder
+from ordo.sentences.embeddings.settings import EmbeddingSettings
+from ordo.sentences.embeddings.stored import read_embeddings
+from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.train import train_orderer
 from ordo.training.curves import read_curve
 from ordo.training.devices import processes
 from tests.concepts import tiny

@@ -4,7 +4,7 @@ import os
 import pyarrow as pa
 import pytest
 
-from ordo.files.tables import declare, read_table, write_table
+from ordo.artifacts.tables import declare, read_table, write_table
 from ordo.training.shards import cut, write_shards
 
 SCHEMA = declare("squares", 1, square=pa.int64())

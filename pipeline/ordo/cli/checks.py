@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from ordo.files.reach import Reach, reach_model, reach_source
 from ordo.params.schema import Params
 from ordo.params.slots import Key
+from ordo.sources.reach import Reach, reach_model, reach_source
 
 _GIGABYTE = 10**9
 _ROOM_FOR_A_MODEL = _GIGABYTE
@@ -35,14 +36,10 @@ def run_checks(params: Params, workspace: Path) -> Iterator[Check]:
             yield Check("fault", "ORDO_MIRROR", f"{named} is not a folder")
         keys = params.keys("sources", "models")
         with ThreadPoolExecutor(8) as pool:
-            found = list(
-                pool.map(lambda key: _reach(params, key, Path(named or "data/mirror")), keys)
-            )
+            found = list(pool.map(partial(_reach, params, Path(named or "data/mirror")), keys))
         for key, answers in zip(keys, found, strict=True):
-            shown = [each for each in answers if not each.ok] or answers[:1]
-            yield from (
-                Check("ok" if each.ok else "fault", str(key), each.detail) for each in shown
-            )
+            for each in [each for each in answers if not each.ok] or answers[:1]:
+                yield Check("ok" if each.ok else "fault", str(key), each.detail)
         yield _disk(params, sum(each.to_download or 0 for answers in found for each in answers))
         yield from _device(params)
         yield from _java(params)
@@ -58,7 +55,7 @@ def _python() -> Check:
     return Check("fault", "python", "the one on PATH lacks Ordo; activate Ordo's environment")
 
 
-def _reach(params: Params, key: Key, mirror: Path) -> list[Reach]:
+def _reach(params: Params, mirror: Path, key: Key) -> list[Reach]:
     if key.table == "sources":
         return reach_source(key.name, params.entry(key), mirror)
     if source := params.named_by(key).get("path"):
@@ -107,13 +104,9 @@ def _device(params: Params) -> Iterator[Check]:
 def _java(params: Params) -> Iterator[Check]:
     if not any(generation.coco for generation in params.generations.values()):
         return
-    lacking = ["Java"] * (not shutil.which("java")) + ["the extra `coco`"] * (
-        not find_spec("pycocoevalcap")
-    )
-    if lacking:
-        yield Check(
-            "warning", "Java", f"METEOR and SPICE will be null without {' and '.join(lacking)}"
-        )
+    needs = {"Java": shutil.which("java"), "the extra `coco`": find_spec("pycocoevalcap")}
+    if lacking := " and ".join(name for name, found in needs.items() if not found):
+        yield Check("warning", "Java", f"METEOR and SPICE will be null without {lacking}")
     else:
         yield Check("ok", "Java", "found, with the extra `coco`")
 

@@ -6,7 +6,7 @@ from ordo.cli.workspace import find_workspace
 def doctor() -> None:
     """Check what the current params need, before hours are spent."""
     from ordo.cli.checks import run_checks
-    from ordo.params.schema import read_params
+    from ordo.params.checks import read_params
 
     workspace = find_workspace()
     faults = 0

@@ -20,8 +20,9 @@ def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
     """Write a run's model to a self-contained folder, with a model card."""
-    from ordo.cli.runs import export_run, finished_run
-    from ordo.params.schema import read_params
+    from ordo.cli.runs import finished_run, run_parts
+    from ordo.params.checks import read_params
+    from ordo.report.model_card import write_model_card
 
     workspace = find_workspace()
     params = read_params(workspace / "params.yaml")
@@ -37,7 +38,8 @@ def export(
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(".partial", dir=folder.parent) as scratch:
         (whole := Path(scratch) / "model").mkdir()
-        export_run(workspace, params, finished, whole)
+        run_parts(workspace, finished).export(whole)
+        write_model_card(params, finished, whole)
         folder.mkdir(exist_ok=True)
         for part in whole.iterdir():
             part.rename(folder / part.name)

@@ -34,33 +34,30 @@ def generate(
     """Write a sentence with all the given concepts."""
     sets = _concept_sets(concepts, file)
 
-    from ordo.cli.runs import model_folder, print_notice
+    from ordo.cli.runs import find_parts
 
-    with model_folder(model, "concepts") as folder:
-        from ordo.concepts.generator import Generator
+    parts = find_parts(model, "concepts")
+    from ordo.concepts.generator import Generator
 
-        generator = Generator.load(folder)
-        print_notice(folder)
-        for start in range(0, len(sets), _SETS_AT_ONCE):
-            batch = sets[start : start + _SETS_AT_ONCE]
-            for number, found in enumerate(
-                generator.suggest_batch(batch, count, keep_order), start
-            ):
-                if found[0].coverage < 100:
-                    print(f"set {number + 1}: the sentence lacks a concept", file=sys.stderr)
-                if as_json:
-                    others = {"alternatives": list(map(asdict, found[1:]))} if count > 1 else {}
-                    print(json.dumps(asdict(found[0]) | others, ensure_ascii=False))
-                else:
-                    gap = [""] if count > 1 and number else []
-                    print(*gap, *(each.sentence for each in found), sep="\n")
-            sys.stdout.flush()
+    generator = Generator(parts)
+    for start in range(0, len(sets), _SETS_AT_ONCE):
+        batch = sets[start : start + _SETS_AT_ONCE]
+        for number, found in enumerate(generator.suggest_batch(batch, count, keep_order), start):
+            if found[0].coverage < 100:
+                print(f"set {number + 1}: the sentence lacks a concept", file=sys.stderr)
+            if as_json:
+                others = {"alternatives": list(map(asdict, found[1:]))} if count > 1 else {}
+                print(json.dumps(asdict(found[0]) | others, ensure_ascii=False))
+            else:
+                gap = [""] if count > 1 and number else []
+                print(*gap, *(each.sentence for each in found), sep="\n")
+        sys.stdout.flush()
 
 
 def _concept_sets(concepts: list[str] | None, file: Path | None) -> list[list[str]]:
-    from ordo.concepts.parsing import parse_concepts
-    from ordo.concepts.readers import read_concept_file
-    from ordo.files.text import Piped
+    from ordo.concepts.sets.parsing import parse_concepts
+    from ordo.concepts.sets.readers import read_concept_file
+    from ordo.reading.text import Piped
 
     if file and not concepts:
         readable = Piped(sys.stdin.buffer.read()) if str(file) == "-" else file

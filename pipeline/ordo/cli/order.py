@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from ordo.sentences.entries import DocumentFile, Entry
+    from ordo.sentences.corpora.entries import DocumentFile, Entry
     from ordo.sentences.orderer import Ordering
 
 _SHOWN_SENTENCES = 20
@@ -28,14 +28,12 @@ def order(
     ] = None,
 ) -> None:
     """Put each document's sentences in order, and print them in the file's own form."""
-    from ordo.cli.runs import model_folder, print_notice
+    from ordo.cli.runs import find_parts
 
-    documents = read_documents(file, prose)
-    with model_folder(model, "sentences") as folder:
-        from ordo.sentences.orderer import Orderer
+    documents, parts = read_documents(file, prose), find_parts(model, "sentences")
+    from ordo.sentences.orderer import Orderer
 
-        orderer = Orderer.load(folder)
-        print_notice(folder)
+    orderer = Orderer(parts)
     orderings = orderer.order_batch(entry.written for entry in documents.entries)
     if as_json:
         for ordering in orderings:
@@ -47,8 +45,8 @@ def order(
 
 
 def read_documents(file: Path, prose: bool | None = None) -> "DocumentFile":
-    from ordo.files.text import Piped
-    from ordo.sentences.readers import read_document_file
+    from ordo.reading.text import Piped
+    from ordo.sentences.corpora.readers import read_document_file
 
     return read_document_file(Piped(sys.stdin.buffer.read()) if str(file) == "-" else file, prose)
 

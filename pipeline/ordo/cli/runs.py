@@ -1,29 +1,30 @@
-"""From a workspace's runs to an exported model."""
+"""The model that a command uses: the one named, or the workspace's best run."""
 
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from ordo.artifacts.cards import read_card
 from ordo.cli.workspace import find_workspace
-from ordo.concepts.export import export_generation
+from ordo.concepts.export import GeneratorParts
 from ordo.errors import OrdoError
-from ordo.files.cards import read_card
-from ordo.params.schema import Params, read_params
+from ordo.params.checks import read_params
+from ordo.params.schema import Params
 from ordo.params.slots import TRACKS, Key
 from ordo.report.best import best_run
-from ordo.report.model_card import PROVENANCE, write_model_card
+from ordo.report.caveats import is_demo
+from ordo.report.model_card import NOTICE, PROVENANCE
 from ordo.report.runs import Run, read_run, run_folder
-from ordo.sentences.export import export_ordering
+from ordo.sentences.export import OrdererParts
 
 
-@contextmanager
-def model_folder(model: Path | None, track: str) -> Iterator[Path]:
-    """The user's exported model or, for the block, an export of the workspace's best run."""
+def find_parts(model: Path | None, track: str) -> Any:
+    """The parts of the user's exported model or, where they lie, those of the best run."""
     if model:
-        yield model
-        return
+        parts = (OrdererParts if track == "sentences" else GeneratorParts).of_export(model)
+        if (model / PROVENANCE).is_file() and (notice := read_card(model / PROVENANCE)["notice"]):
+            print(notice, file=sys.stderr)
+        return parts
     workspace = find_workspace("name an exported model with --model")
     params, table = read_params(workspace / "params.yaml"), TRACKS[track][-1]
     runs = [finished_run(workspace, params, key) for key in params.keys(table)]
@@ -34,10 +35,9 @@ def model_folder(model: Path | None, track: str) -> Iterator[Path]:
         )
     if not (run := best_run(runs, table)):
         raise OrdoError(f"params.yaml has no usable run in {table}; name a model with --model")
-    (exports := workspace / ".dvc" / "scratch" / "exports").mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=exports) as folder:
-        export_run(workspace, params, run, Path(folder))
-        yield Path(folder)
+    if is_demo(params, run.key):
+        print(NOTICE, file=sys.stderr)
+    return run_parts(workspace, run)
 
 
 def finished_run(workspace: Path, params: Params, key: Key) -> Run:
@@ -47,19 +47,12 @@ def finished_run(workspace: Path, params: Params, key: Key) -> Run:
     return read_run(params, results, key)
 
 
-def export_run(workspace: Path, params: Params, run: Run, folder: Path) -> None:
+def run_parts(workspace: Path, run: Run) -> OrdererParts | GeneratorParts:
     def artifact(table: str, name: str) -> Path:
         if not (path := workspace / "data" / table / name).is_dir():
             raise OrdoError(f"{path} is missing; run `dvc repro`")
         return path
 
     if run.key.table == "orderings":
-        export_ordering(run.folder, artifact, folder)
-    else:
-        export_generation(run.key.name, artifact, folder)
-    write_model_card(params, run, folder)
-
-
-def print_notice(folder: Path) -> None:
-    if (folder / PROVENANCE).is_file() and (notice := read_card(folder / PROVENANCE)["notice"]):
-        print(notice, file=sys.stderr)
+        return OrdererParts.of_run(run.folder, artifact)
+    return GeneratorParts.of_run(run.key.name, artifact)

@@ -17,8 +17,8 @@ def score_orders(
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
 ) -> None:
     """Score predicted orders with STaCK's metrics."""
-    from ordo.sentences.comparison import compare_documents, compare_indices
-    from ordo.sentences.metrics import summarise, tally
+    from ordo.sentences.evaluation.metrics import summarise, tally
+    from ordo.sentences.evaluation.outside import compare_documents, compare_indices
 
     if indices:
         places = compare_indices(predicted, read_documents(gold))

@@ -21,7 +21,7 @@ def score_sentences(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score sentences as CommonGen's official scripts do."""
-    from ordo.concepts.scoring import score_files
+    from ordo.concepts.evaluation.outside import score_files
 
     result = score_files(predicted, concepts, references, ["meteor", "spice"] if java else [])
     for name, reason in result.reasons.items():

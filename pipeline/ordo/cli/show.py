@@ -6,7 +6,7 @@ from ordo.errors import OrdoError
 
 def show() -> None:
     """Print the scores, an ordered document and a generated sentence."""
-    from ordo.params.schema import read_params
+    from ordo.params.checks import read_params
 
     workspace = find_workspace()
     results = workspace / "results" / read_params(workspace / "params.yaml").preset

@@ -1,31 +1,57 @@
-"""Copy all that a generation used into one folder that `Generator` loads."""
+"""Where a generator's parts lie, in a workspace or in an export, and copying one to the other."""
 
-import shutil
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from ordo.concepts.generator_settings import EXAMPLES
-from ordo.concepts.outputs import read_generation_card
-from ordo.concepts.plans import read_plan_card
-from ordo.concepts.sets import SPLITS
+from ordo.artifacts.atomic import copy
+from ordo.artifacts.cards import read_card, write_card
+from ordo.concepts.generations.settings import GenerationSettings
+from ordo.concepts.generations.stored import CARD, read_generation_card
+from ordo.concepts.generators.settings import EXAMPLES
+from ordo.concepts.plans.stored import read_plan_card
+from ordo.concepts.sets.stored import SPLITS
 from ordo.errors import OrdoError
-from ordo.files.cards import write_card
-
-CARD = "generation.json"
 
 
-def export_generation(name: str, artifact: Callable[[str, str], Path], folder: Path) -> None:
-    """Fill `folder` from a generation's artifacts. `artifact(table, name)` finds each."""
-    card = read_generation_card(artifact("generations", name))
-    if card.oracle:
-        raise OrdoError(f"{name} takes its orders from the references; export another run")
-    plan = artifact("plans", card.settings["plan"])
-    # The dataset stays behind: its licence may not allow copies.
-    data = shutil.ignore_patterns(EXAMPLES, *(f"{split}.parquet" for split in SPLITS))
-    generator = artifact("generators", card.settings["generator"])
-    for origin, part in ((generator, "generator"), (plan, "plan")):
-        shutil.copytree(origin, folder / part, ignore=data, copy_function=shutil.copyfile)
-    planned = read_plan_card(plan).settings
-    if planned.strategy == "generated":
-        export_generation(planned.generation, artifact, folder / "plan" / "generation")
-    write_card(folder / CARD, settings=card.settings)
+@dataclass(frozen=True)
+class GeneratorParts:
+    settings: GenerationSettings
+    generator: Path
+    plan: Path
+    planner: "GeneratorParts | None"
+    """Whose sentences give the orders, under the strategy `generated`."""
+
+    @classmethod
+    def of_run(cls, name: str, artifact: Callable[[str, str], Path]) -> Self:
+        """From a generation's artifacts. `artifact(table, name)` finds each."""
+        card = read_generation_card(artifact("generations", name))
+        if card.oracle:
+            raise OrdoError(f"{name} takes its orders from the references; export another run")
+        settings = GenerationSettings.parse(card.settings, name)
+        planned = read_plan_card(plan := artifact("plans", settings.plan)).settings
+        first = (
+            cls.of_run(planned.generation, artifact) if planned.strategy == "generated" else None
+        )
+        return cls(settings, artifact("generators", settings.generator), plan, first)
+
+    @classmethod
+    def of_export(cls, folder: Path) -> Self:
+        if not (folder / CARD).is_file() or not (folder / "generator").is_dir():
+            raise OrdoError(f"{folder} is not an exported generator; make one with `ordo export`")
+        settings = GenerationSettings.parse(
+            read_card(folder / CARD)["settings"], str(folder / CARD)
+        )
+        generated = read_plan_card(folder / "plan").settings.strategy == "generated"
+        first = cls.of_export(folder / "plan" / "generation") if generated else None
+        return cls(settings, folder / "generator", folder / "plan", first)
+
+    def export(self, folder: Path) -> None:
+        # The dataset stays behind: its licence may not allow copies.
+        data = (EXAMPLES, *(f"{split}.parquet" for split in SPLITS))
+        copy(self.generator, folder / "generator", *data)
+        copy(self.plan, folder / "plan", *data)
+        if self.planner:
+            self.planner.export(folder / "plan" / "generation")
+        write_card(folder / CARD, settings=self.settings.model_dump())

@@ -1,27 +1,23 @@
 """The public `Generator`: an exported model that writes a sentence from concepts."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from ordo.concepts.decoding import Decoder
-from ordo.concepts.export import CARD
-from ordo.concepts.generation_settings import GenerationSettings
-from ordo.concepts.parsing import parse_concepts
-from ordo.concepts.planners import Planner
-from ordo.concepts.plans import read_plan_card
-from ordo.concepts.writers import Writer, open_writer
+from ordo.concepts.export import GeneratorParts
+from ordo.concepts.generations.decoding import Decoder
+from ordo.concepts.generations.writers import open_writer
+from ordo.concepts.plans.stored import read_plan_card
+from ordo.concepts.plans.strategies import Planner
+from ordo.concepts.sets.parsing import parse_concepts
 from ordo.errors import OrdoError
-from ordo.files.cards import read_card
 
 MAX_SENTENCES = 50
 
 Concepts = str | Sequence[str]
 """A list of words or phrases, or text such as "dog frisbee catch" or "ice cream, cone"."""
-
-_Plan = Callable[[list[list[str]]], list[list[str]]]
 
 
 @dataclass(frozen=True)
@@ -36,25 +32,15 @@ class Sentence:
 class Generator:
     """Plans an order for a set of concepts, and writes a sentence with all of them."""
 
-    def __init__(self, plan: _Plan, writer: Writer):
-        self._plan, self._writer = plan, writer
+    def __init__(self, parts: GeneratorParts):
+        self._writer = open_writer(parts.generator, parts.settings)
+        planned = read_plan_card(parts.plan).settings
+        self._planner = Generator(parts.planner) if parts.planner else Planner(planned, parts.plan)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Load a folder that `ordo export` wrote."""
-        folder = Path(path)
-        if not (folder / CARD).is_file() or not (folder / "generator").is_dir():
-            raise OrdoError(f"{folder} is not an exported generator; make one with `ordo export`")
-        settings = GenerationSettings.parse(
-            read_card(folder / CARD)["settings"], str(folder / CARD)
-        )
-        writer = open_writer(folder / "generator", settings)
-        planned = read_plan_card(folder / "plan").settings
-        if planned.strategy == "generated":
-            first = cls.load(folder / "plan" / "generation")
-            return cls(lambda sets: [each.concepts for each in first.generate_batch(sets)], writer)
-        planner = Planner(planned, folder / "plan")
-        return cls(lambda sets: list(map(planner.order, sets)), writer)
+        return cls(GeneratorParts.of_export(Path(path)))
 
     def generate(self, concepts: Concepts, keep_order: bool = False) -> Sentence:
         """The best sentence. With `keep_order`, it has the concepts in the order given."""
@@ -90,6 +76,11 @@ class Generator:
             ]
             results.append(peers[:count])
         return results
+
+    def _plan(self, sets: list[list[str]]) -> list[list[str]]:
+        if isinstance(self._planner, Planner):
+            return list(map(self._planner.order, sets))
+        return [each.concepts for each in self._planner.generate_batch(sets)]
 
 
 def _adjusted(decoder: Decoder, count: int, keep_order: bool) -> Decoder:

@@ -10,7 +10,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
-from ordo.files.yaml import format_yaml
+from ordo.params.yaml import format_yaml
 
 
 def separate_tables(text: str) -> str:

@@ -1,15 +1,15 @@
 """Changes to params as plain data: `ordo use --set` and `--only`."""
 
-import difflib
 from collections.abc import Sequence
 from copy import deepcopy
 from fnmatch import fnmatchcase
 from typing import Any
 
 from ordo.errors import OrdoError
-from ordo.files.yaml import parse_yaml
 from ordo.params.schema import Params
 from ordo.params.slots import RUN_TABLES, SLOTS, TRACKS, Key
+from ordo.params.yaml import parse_yaml
+from ordo.settings import suggest
 
 
 def assign(values: dict[str, Any], assignment: str) -> None:
@@ -26,7 +26,7 @@ def assign(values: dict[str, Any], assignment: str) -> None:
             raise OrdoError(f"--set {key}: nothing matches {part}")
         # A whole new entry may be set, but a key in one that isn't there is a slip.
         if depth == 2 < len(parts) and found[0][1] not in places[0]:
-            raise OrdoError(f"--set {key}: {parts[0]} has no {part}; {_hint(part, [*places[0]])}")
+            raise OrdoError(f"--set {key}: {parts[0]} has no {part}; {suggest(part, [*places[0]])}")
         if depth < len(parts):
             places = [place.setdefault(name, {}) for place, name in found]
     for place, name in found:
@@ -49,13 +49,8 @@ def _runs(params: Params, name: str) -> list[Key]:
     if matched := [run for run in runs if fnmatchcase(run.name, name)]:
         return matched
     names = [*TRACKS, *dict.fromkeys(run.name for run in runs)]
-    raise OrdoError(f"--only {name}: no such track or run; {_hint(name, names)}")
+    raise OrdoError(f"--only {name}: no such track or run; {suggest(name, names)}")
 
 
 def _matches(table: dict[str, Any], part: str) -> list[str]:
     return [name for name in table if fnmatchcase(str(name), part)] if "*" in part else [part]
-
-
-def _hint(name: str, names: list[str]) -> str:
-    close = difflib.get_close_matches(name, map(str, names), n=1)
-    return f"did you mean {close[0]}?" if close else f"use {', '.join(map(str, names))}"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from ordo.artifacts.atomic import write_text
+from ordo.artifacts.digests import digest
 from ordo.errors import OrdoError
-from ordo.files.atomic import write_text
-from ordo.files.digests import digest
-from ordo.files.text import read_lines
-from ordo.files.yaml import format_yaml, parse_yaml
 from ordo.params.anchors import separate_tables
+from ordo.params.checks import check_params
 from ordo.params.edits import assign, keep_only
-from ordo.params.schema import Params
+from ordo.params.yaml import format_yaml, parse_yaml
+from ordo.reading.text import read_lines
 
 _STAMP = "# Edit freely: `ordo use` overwrites this file only while it matches the mark {}.\n"
 _ANY_STAMP = re.compile(re.escape(_STAMP).replace(r"\{\}", "([0-9a-f]+)"))
@@ -25,7 +25,7 @@ def render_preset(preset: Path, only: Sequence[str] = (), assignments: Sequence[
         raise OrdoError(f"{preset} is not a params file; start from one in presets/")
     for assignment in assignments:
         assign(values, assignment)
-    params = Params.parse(values, f"{preset} with --set" if assignments else str(preset))
+    params = check_params(values, f"{preset} with --set" if assignments else str(preset))
     if only:
         keep_only(values, params, only)
     if only or assignments:

@@ -1,32 +1,31 @@
-"""params.yaml as typed objects, checked as a whole."""
+"""params.yaml as typed objects."""
 
-import difflib
 from collections.abc import Iterable
-from graphlib import CycleError, TopologicalSorter
-from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal
 
 from pydantic import model_validator
 
-from ordo.concepts.datasets import ConceptSetSettings
-from ordo.concepts.generation_settings import GenerationSettings
-from ordo.concepts.generator_settings import GeneratorSettings
-from ordo.concepts.graphs import GraphSettings
-from ordo.concepts.plans import PlanSettings
-from ordo.concepts.walks import WalkSettings
-from ordo.files.models import ModelSettings
-from ordo.files.sources import SourceSettings
-from ordo.files.yaml import read_yaml
-from ordo.params.mismatches import mismatches
-from ordo.params.report_settings import ReportSettings
+from ordo.concepts.generations.settings import GenerationSettings
+from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.concepts.graphs.settings import GraphSettings, WalkSettings
+from ordo.concepts.plans.settings import PlanSettings
+from ordo.concepts.sets.settings import ConceptSetSettings
 from ordo.params.slots import SLOTS, Key, named_by
-from ordo.sentences.corpora import CorpusSettings
-from ordo.sentences.decoders import OrderingSettings
-from ordo.sentences.embeddings import EmbeddingSettings
-from ordo.sentences.orderer_settings import OrdererSettings
+from ordo.sentences.corpora.settings import CorpusSettings
+from ordo.sentences.embeddings.settings import EmbeddingSettings
+from ordo.sentences.evaluation.settings import OrderingSettings
+from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.settings import Name, Settings
+from ordo.sources.settings import ModelSettings, SourceSettings
 
 FORMAT = 1
+
+Projection = Literal["pca", "umap"]
+
+
+class ReportSettings(Settings):
+    projection: Projection = "pca"
+    """What lays node vectors out in a plane. `umap` needs the extra of that name."""
 
 
 class Params(Settings):
@@ -71,24 +70,3 @@ class Params(Settings):
         if isinstance(values, dict) and (found := values.get("format", FORMAT)) != FORMAT:
             raise ValueError("format", f"is {found!r}, but this Ordo reads {FORMAT}; upgrade Ordo")
         return values
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        for key in self.keys():
-            for slot, named in self.named_by(key).items():
-                if named.name not in (names := getattr(self, named.table)):
-                    close = difflib.get_close_matches(named.name, names, n=1)
-                    hint = f"did you mean {close[0]}?" if close else "add it"
-                    raise ValueError(str(key), slot, f"{named.table} has no {named.name}; {hint}")
-        try:
-            TopologicalSorter({key: self.named_by(key).values() for key in self.keys()}).prepare()
-        except CycleError as error:
-            cycle = " -> ".join(map(str, error.args[1]))
-            raise ValueError(f"these entries are made from each other: {cycle}") from None
-        for fault in mismatches(self):
-            raise ValueError(*fault)
-        return self
-
-
-def read_params(path: Path) -> Params:
-    return Params.parse(read_yaml(path), str(path))

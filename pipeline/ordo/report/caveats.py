@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any, NamedTuple
 
-from ordo.files.sources import NO_PATH
 from ordo.params.schema import Params
 from ordo.params.slots import Key
 from ordo.report.paper_datasets import paper_dataset
-from ordo.report.published import COMMONGEN, CORPORA, DEV_SETS, TEST_SETS
 from ordo.report.signatures import dataset, model_name
+from ordo.report.tables.published import COMMONGEN, CORPORA, DEV_SETS, TEST_SETS
+from ordo.sources.settings import NO_PATH
 
 DEMO = "The demo data is small and model-written: it shows the pipeline, not its accuracy."
 ORACLE = "oracle"

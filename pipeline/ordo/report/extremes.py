@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Generic, TypeVar
 
-from ordo.concepts.cases import Case, read_cases
+from ordo.concepts.evaluation.stored import Case, read_cases
 from ordo.report.caveats import ORACLE
 from ordo.report.runs import Run
 from ordo.report.seeds import seed_groups
-from ordo.sentences.cases import OrderCase
+from ordo.sentences.evaluation.stored import OrderCase
 
 _SHOWN = 3
 

@@ -6,12 +6,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ordo.files.atomic import new_folder, write_text
-from ordo.files.cards import write_card
+from ordo.artifacts.atomic import new_folder, write_text
+from ordo.artifacts.cards import write_card
 from ordo.params.slots import RUN_TABLES
 from ordo.report.runs import Run
 from ordo.report.seeds import seed_groups, spread
-from ordo.report.significance import compare_orderings
+from ordo.report.tables.significance import compare_orderings
 from ordo.training.curves import read_curve
 
 _HEADLINES = ("tau", "pmr", "bleu4", "cider", "coverage")
@@ -36,11 +36,8 @@ def write_headlines(runs: Sequence[Run], folder: Path) -> None:
     with new_folder(folder) as partial:
         for run in runs:
             test = run.scores["test"]
-            shown = {
-                name: _rounded(name, test[name])
-                for name in _HEADLINES
-                if test.get(name) is not None
-            }
+            known = (name for name in _HEADLINES if test.get(name) is not None)
+            shown = {name: round(test[name], 4 if name == "tau" else 2) for name in known}
             write_text(partial / run.key.table / f"{run.key.name}.json", json.dumps(shown) + "\n")
 
 
@@ -49,14 +46,6 @@ def write_curves(runs: Sequence[Run], folder: Path) -> None:
     with new_folder(folder) as partial:
         for run in runs:
             if curve := read_curve(run.folder):
-                rows = [
-                    f"{point.epoch:.3f},{point.loss:.4f},{point.valid:.4f}"
-                    for point in curve.points
-                ]
+                rows = [f"{x.epoch:.3f},{x.loss:.4f},{x.valid:.4f}" for x in curve.points]
                 text = "\n".join(["epoch,training loss,validation", *rows, ""])
                 write_text(partial / run.key.table / f"{run.key.name}.csv", text)
-
-
-def _rounded(metric: str, value: float) -> float:
-    """To the places that the papers print."""
-    return round(value, 4 if metric.endswith("tau") else 2)

@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from ordo.files.atomic import write_text
-from ordo.files.cards import write_card
-from ordo.files.yaml import format_yaml
+from ordo.artifacts.atomic import write_text
+from ordo.artifacts.cards import write_card
 from ordo.params.schema import Params
+from ordo.params.yaml import format_yaml
 from ordo.report.caveats import is_demo
 from ordo.report.runs import Run
 from ordo.report.summary import score_table
 
 PROVENANCE = "provenance.json"
 
-_NOTICE = "This model was trained on Ordo's small, model-written demo data, so expect little of it."
+NOTICE = "This model was trained on Ordo's small, model-written demo data, so expect little of it."
 _CALLS = {
     "orderings": 'ordo.Orderer.load(path).order(["She ate it.", "Mary baked a pie."])',
     "generations": 'ordo.Generator.load(path).generate(["dog", "frisbee", "catch"])',
@@ -25,7 +25,7 @@ def write_model_card(params: Params, run: Run, folder: Path) -> None:
     for key in params.needed_by([run.key]):
         values = params.entry(key).model_dump(by_alias=True, exclude_none=True)
         entries.setdefault(key.table, {})[key.name] = values
-    notice = _NOTICE if is_demo(params, run.key) else None
+    notice = NOTICE if is_demo(params, run.key) else None
     write_card(
         folder / PROVENANCE,
         run=run.key.name,

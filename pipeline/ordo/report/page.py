@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ordo.report.sections import Section
-from ordo.report.tables import HEADINGS, Table, group_row, number
+from ordo.report.tables.table import HEADINGS, Table, group_row, number
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -2,7 +2,7 @@
 
 from ordo.params.schema import Params
 from ordo.params.slots import Key
-from ordo.report.published import COMMONGEN, CORPORA
+from ordo.report.tables.published import COMMONGEN, CORPORA
 
 _SOURCES = {
     Key("corpora", "nips"): "NeurIPS",

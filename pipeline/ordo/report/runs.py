@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ordo.files.cards import read_card
-from ordo.files.splits import SPLITS
+from ordo.artifacts.cards import read_card
+from ordo.artifacts.splits import SPLITS
 from ordo.params.schema import Params
 from ordo.params.slots import RUN_TABLES, Key
 from ordo.report import signatures
 from ordo.report.caveats import Caveat, caveats
 from ordo.report.paper_datasets import paper_dataset
-from ordo.sentences.cases import OrderCase, read_order_cases
+from ordo.sentences.evaluation.stored import OrderCase, read_order_cases
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from typing import Any
 from ordo.params.schema import Params
 from ordo.params.slots import TRACKS
 from ordo.report.caveats import Caveat
-from ordo.report.concept_tables import concept_tables, plan_table
 from ordo.report.extremes import Extreme, concept_extremes, order_extremes
-from ordo.report.figures import Figure, accuracy_by_length, learning_curves, tau_against_bleu
-from ordo.report.node_figures import node_figures
-from ordo.report.order_tables import order_tables
+from ordo.report.figures.nodes import node_figures
+from ordo.report.figures.scores import Figure, accuracy_by_length, learning_curves, tau_against_bleu
 from ordo.report.runs import Run
-from ordo.report.tables import Table, attributed
+from ordo.report.tables.concepts import concept_tables, plan_table
+from ordo.report.tables.orders import order_tables
+from ordo.report.tables.table import Table, attributed
 from ordo.training.curves import Curve, read_curve
 
 _TITLES = {"sentences": "Sentence ordering", "concepts": "Concept ordering"}

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ordo.files.digests import digest
-from ordo.files.sources import NO_PATH
+from ordo.artifacts.digests import digest
 from ordo.params.schema import Params
 from ordo.params.slots import Key
+from ordo.sources.settings import NO_PATH
 from ordo.training.settings import Precision, TrainingSettings
 
 
@@ -76,7 +76,7 @@ def _orderer(params: Params, name: str) -> dict[str, str]:
         depth = f" of its first {tuning.depth}" if tuning.depth else ""
         tuned = f"{tuning.layers} layers tuned{depth}"
         words[node] = f"{model_name(params, model)}, {tuned}, {tuning.pooling} pooling"
-    return words if orderer.method == "random" else words | _training(orderer.training)
+    return words | _training(orderer.training) if orderer.traits.trained else words
 
 
 def _generator(params: Params, name: str, sets: str) -> dict[str, str]:
@@ -88,7 +88,7 @@ def _generator(params: Params, name: str, sets: str) -> dict[str, str]:
     if generator.sets != sets:
         words["training data"] = _data(params, Key("concept_sets", generator.sets))
     words["training order"] = _strategy(params, generator.plan)
-    words["input"] = "a prompt" if generator.kind == "causal" else f"the {generator.format} format"
+    words["input"] = "a prompt" if generator.traits.prompted else f"the {generator.format} format"
     return words | _training(generator.training)
 
 
@@ -96,10 +96,10 @@ def _generation(params: Params, name: str) -> dict[str, str]:
     generation = params.generations[name]
     order = "its own, by search" if generation.search else _strategy(params, generation.plan)
     decoder = [f"{generation.beams} beams"] + ["guaranteed coverage"] * generation.guarantee
-    remote = params.generators[generation.generator].endpoint
+    local = params.generators[generation.generator].traits.network
     return {
         "test order": "none" if generation.input == "set" else order,
-        "decoder": "the endpoint's" if remote else ", ".join(decoder),
+        "decoder": ", ".join(decoder) if local else "the endpoint's",
     }
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from ordo.concepts.cases import read_cases
-from ordo.concepts.measures import METRICS as TEXT_METRICS
+from ordo.concepts.evaluation.statistics import METRICS as TEXT_METRICS
+from ordo.concepts.evaluation.stored import read_cases
 from ordo.report.best import best_run
 from ordo.report.runs import Run
-from ordo.sentences.metrics import METRICS as ORDER_METRICS
+from ordo.sentences.evaluation.metrics import METRICS as ORDER_METRICS
 
 _TITLES = {"orderings": "Sentence orders", "plans": "Concept orders", "generations": "Sentences"}
 _COLUMNS = {"orderings": ORDER_METRICS, "plans": ("tau",), "generations": TEXT_METRICS}

@@ -1,29 +1,47 @@
-"""Copy all that a run used into one folder that `Orderer` loads."""
+"""Where an orderer's parts lie, in a workspace or in an export, and copying one to the other."""
 
-import shutil
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from ordo.files.cards import read_card
-from ordo.sentences.embeddings import CARD, read_settings
-from ordo.sentences.evaluate import DECODING
-from ordo.sentences.orderer_settings import read_orderer_settings
+from ordo.artifacts.atomic import copy
+from ordo.artifacts.cards import read_card
+from ordo.errors import OrdoError
+from ordo.sentences.embeddings.stored import CARD, read_settings
+from ordo.sentences.evaluation.evaluate import DECODING
+from ordo.sentences.orderers.settings import read_orderer_settings
 
 
-def export_ordering(run: Path, artifact: Callable[[str, str], Path], folder: Path) -> None:
-    """Fill `folder` from a run's evaluation. `artifact(table, name)` finds what it was made of."""
-    orderer = artifact("orderers", read_card(run / DECODING)["settings"]["orderer"])
-    settings = read_orderer_settings(orderer)
-    parts = {DECODING: run / DECODING, "orderer": orderer}
-    models = list(settings.encoders.used().values())
-    for node, name in settings.embeddings.used().items():
-        parts[f"embeddings/{node}/{CARD}"] = artifact("embeddings", name) / CARD
-        models.append(read_settings(artifact("embeddings", name)).model)
-    parts |= {f"models/{name}": artifact("models", name) for name in models}
-    # copyfile, since DVC's files are read-only and their copies need not be.
-    for name, origin in parts.items():
-        if origin.is_dir():
-            shutil.copytree(origin, folder / name, copy_function=shutil.copyfile)
-        else:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(origin, folder / name)
+@dataclass(frozen=True)
+class OrdererParts:
+    run: Path
+    orderer: Path
+    embeddings: dict[str, Path]
+    models: Path
+
+    @classmethod
+    def of_run(cls, run: Path, artifact: Callable[[str, str], Path]) -> Self:
+        """From a run's evaluation. `artifact(table, name)` finds what it was made of."""
+        orderer = artifact("orderers", read_card(run / DECODING)["settings"]["orderer"])
+        used = read_orderer_settings(orderer).embeddings.used()
+        embeddings = {node: artifact("embeddings", name) for node, name in used.items()}
+        return cls(run, orderer, embeddings, artifact("models", ""))
+
+    @classmethod
+    def of_export(cls, folder: Path) -> Self:
+        if not (folder / DECODING).is_file():
+            raise OrdoError(f"{folder} is not an exported orderer; make one with `ordo export`")
+        used = read_orderer_settings(folder / "orderer").embeddings.used()
+        embeddings = {node: folder / "embeddings" / node for node in used}
+        return cls(folder, folder / "orderer", embeddings, folder / "models")
+
+    def export(self, folder: Path) -> None:
+        copy(self.run / DECODING, folder / DECODING)
+        copy(self.orderer, folder / "orderer")
+        models = set(read_orderer_settings(self.orderer).encoders.used().values())
+        for node, origin in self.embeddings.items():
+            copy(origin / CARD, folder / "embeddings" / node / CARD)
+            models.add(read_settings(origin).model)
+        for name in models:
+            copy(self.models / name, folder / "models" / name)

@@ -3,26 +3,27 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from ordo.artifacts.cards import read_card
 from ordo.errors import OrdoError
-from ordo.files.cards import read_card
 from ordo.permutations.canonical import canonical_order
-from ordo.sentences.confidence import Calibration
-from ordo.sentences.decoders import OrderingSettings, decode
-from ordo.sentences.embeddings import read_settings
-from ordo.sentences.encoders import NodeEncoder
-from ordo.sentences.entries import MAX_SENTENCES
-from ordo.sentences.evaluate import DECODING
-from ordo.sentences.examples import Example
-from ordo.sentences.networks.build import load_network
-from ordo.sentences.networks.predict import score_examples
-from ordo.sentences.orderer_settings import read_orderer_settings
-from ordo.sentences.pairs import PairScores
+from ordo.sentences.corpora.stored import MAX_SENTENCES
+from ordo.sentences.embeddings.encoders import NodeEncoder
+from ordo.sentences.embeddings.stored import read_settings
+from ordo.sentences.evaluation.confidence import Calibration
+from ordo.sentences.evaluation.evaluate import DECODING
+from ordo.sentences.evaluation.settings import OrderingSettings
+from ordo.sentences.export import OrdererParts
+from ordo.sentences.orderers.decoders import decode
+from ordo.sentences.orderers.examples import Example
+from ordo.sentences.orderers.pairs import PairScores
+from ordo.sentences.orderers.predict import score_examples
+from ordo.sentences.orderers.stored import load_network
+from ordo.training.batches import chunks
 from ordo.training.devices import processes
 
 _DOCUMENTS_AT_ONCE = 256
@@ -54,23 +55,20 @@ class Ordering:
 class Orderer:
     """Puts a document's sentences in order. Get one with `Orderer.load`."""
 
-    def __init__(self, folder: Path) -> None:
-        if not (folder / DECODING).is_file():
-            raise OrdoError(f"{folder} is not an exported orderer; make one with `ordo export`")
-        card, device = read_card(folder / DECODING), processes().device
-        self._decoding = OrderingSettings.parse(card.pop("settings"), str(folder / DECODING))
+    def __init__(self, parts: OrdererParts) -> None:
+        card, device = read_card(parts.run / DECODING), processes().device
+        self._decoding = OrderingSettings.parse(card.pop("settings"), str(parts.run / DECODING))
         self._calibration = Calibration(**card)
-        self._network = load_network(folder / "orderer", folder / "models").to(device)
+        self._network = load_network(parts.orderer, parts.models).to(device)
         self._encoders = {}
-        for node in read_orderer_settings(folder / "orderer").embeddings.used():
-            settings = read_settings(folder / "embeddings" / node)
-            encoder = NodeEncoder(folder / "models" / settings.model, settings)
-            self._encoders[node] = encoder.to(device)
+        for node, folder in parts.embeddings.items():
+            settings = read_settings(folder)
+            self._encoders[node] = NodeEncoder(parts.models / settings.model, settings).to(device)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Load a folder that `ordo export` wrote, onto CUDA, MPS or the CPU."""
-        return cls(Path(path).expanduser())
+        return cls(OrdererParts.of_export(Path(path).expanduser()))
 
     def order(self, sentences: Sequence[str]) -> Ordering:
         """Order one document. The order that its sentences come in makes no difference."""
@@ -78,11 +76,8 @@ class Orderer:
 
     def order_batch(self, documents: Iterable[Sequence[str]]) -> list[Ordering]:
         """Order many documents, faster than one by one and with the same results."""
-        checked = iter([_checked(document) for document in documents])
-        orderings: list[Ordering] = []
-        while batch := list(islice(checked, _DOCUMENTS_AT_ONCE)):
-            orderings += self._order(batch)
-        return orderings
+        batches = chunks(list(map(_checked, documents)), _DOCUMENTS_AT_ONCE)
+        return [ordering for batch in batches for ordering in self._order(batch)]
 
     def _order(self, documents: list[list[str]]) -> Iterator[Ordering]:
         stripped = [[sentence.strip() for sentence in document] for document in documents]

@@ -1,10 +1,13 @@
 """Which examples make each step, and at what learning rate: functions of the seed alone."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from ordo.training.settings import TrainingSettings
+
+Item = TypeVar("Item")
 
 _POOL_BATCHES = 32
 """Sorting by size happens within pools of this many batches, so that batches stay random."""
@@ -21,8 +24,8 @@ def epoch_batches(sizes: Sequence[int], settings: TrainingSettings, epoch: int) 
     return [batches[index] for index in random.permutation(len(batches))]
 
 
-def chunks(indices: Sequence[int], size: int) -> list[list[int]]:
-    return [list(indices[start : start + size]) for start in range(0, len(indices), size)]
+def chunks(items: Sequence[Item], size: int) -> list[list[Item]]:
+    return [list(items[start : start + size]) for start in range(0, len(items), size)]
 
 
 def rate_factor(settings: TrainingSettings, step: int, steps: int) -> float:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import torch
 
+from ordo.artifacts.atomic import new_file
 from ordo.errors import OrdoError
-from ordo.files.atomic import new_file
 from ordo.training.curves import Point
 
 logger = logging.getLogger(__name__)

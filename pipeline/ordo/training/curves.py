@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ordo.files.cards import read_card, write_card
+from ordo.artifacts.cards import read_card, write_card
 
 FILE = "curve.json"
 

@@ -19,20 +19,12 @@ def quiet_transformers() -> Any:
 
 
 def load_config(folder: Path) -> Any:
-    try:
-        return quiet_transformers().AutoConfig.from_pretrained(folder, local_files_only=True)
-    except (OSError, ValueError) as error:
-        raise _unreadable(folder, error) from error
+    return _load(quiet_transformers().AutoConfig, folder)
 
 
 def load_tokeniser(folder: Path) -> Any:
-    try:
-        # A user's "</s>" or "[SEP]" is text, not a command.
-        tokeniser = quiet_transformers().AutoTokenizer.from_pretrained(
-            folder, local_files_only=True, split_special_tokens=True
-        )
-    except (OSError, ValueError) as error:
-        raise _unreadable(folder, error) from error
+    # A user's "</s>" or "[SEP]" is text, not a command.
+    tokeniser = _load(quiet_transformers().AutoTokenizer, folder, split_special_tokens=True)
     # With no vocabulary file, transformers makes a tokeniser of special tokens alone.
     if len(tokeniser) <= len(tokeniser.all_special_tokens) + 1:
         raise OrdoError(f"{folder} has no tokeniser; save one beside the model")
@@ -42,18 +34,9 @@ def load_tokeniser(folder: Path) -> Any:
 def load_model(auto_class: Any, folder: Path, config: Any) -> Any:
     """Load in float32, and refuse a model that would be left with random weights."""
     quiet_transformers()
-    try:
-        model, loading = auto_class.from_pretrained(
-            folder,
-            config=config,
-            dtype=torch.float32,
-            local_files_only=True,
-            use_safetensors=True,
-            use_kernels=False,  # Or, on a GPU, it would download code from the hub and run it.
-            output_loading_info=True,
-        )
-    except (OSError, ValueError, SafetensorError) as error:
-        raise _unreadable(folder, error) from error
+    # With kernels, on a GPU, it would download code from the hub and run it.
+    options = {"dtype": torch.float32, "use_safetensors": True, "use_kernels": False}
+    model, loading = _load(auto_class, folder, config=config, output_loading_info=True, **options)
     # Masked language models ship without the pooler, which nothing here uses.
     if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
         raise OrdoError(f"{folder} lacks {len(missing)} of its weights, such as {missing[0]}")
@@ -68,5 +51,9 @@ def max_tokens(tokeniser: Any, config: Any) -> int:
     return positions - 2  # RoBERTa and its kin keep two positions for padding.
 
 
-def _unreadable(folder: Path, error: Exception) -> OrdoError:
-    return OrdoError(f"could not load the model in {folder}: {str(error).splitlines()[0]}")
+def _load(kind: Any, folder: Path, **options: Any) -> Any:
+    try:
+        return kind.from_pretrained(folder, local_files_only=True, **options)
+    except (OSError, ValueError, SafetensorError) as error:
+        cause = str(error).splitlines()[0]
+        raise OrdoError(f"could not load the model in {folder}: {cause}") from error

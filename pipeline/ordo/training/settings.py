@@ -2,14 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import (
-    Field,
-    NonNegativeFloat,
-    NonNegativeInt,
-    PositiveFloat,
-    PositiveInt,
-    model_validator,
-)
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from ordo.settings import Settings
 
@@ -24,7 +17,7 @@ class TrainingSettings(Settings):
     accumulation: PositiveInt = 1
     """Passes that each process cuts its part of a batch into, to save memory."""
     learning_rate: PositiveFloat = 1e-4
-    weight_decay: NonNegativeFloat = 0.0
+    weight_decay: float = Field(default=0.0, ge=0)
     schedule: Literal["constant", "linear"] = "constant"
     warmup: float = Field(default=0.0, ge=0, lt=1)
     clip: PositiveFloat | None = None

@@ -15,11 +15,11 @@ from typing import Any
 import pyarrow as pa
 from tqdm import tqdm
 
+from ordo.artifacts.atomic import new_folder
+from ordo.artifacts.cards import write_card
+from ordo.artifacts.digests import digest
+from ordo.artifacts.tables import read_table
 from ordo.errors import OrdoError
-from ordo.files.atomic import new_folder
-from ordo.files.cards import write_card
-from ordo.files.digests import digest
-from ordo.files.tables import read_table
 from ordo.training.devices import processes
 
 logger = logging.getLogger(__name__)

@@ -1,0 +1,1 @@
+"""What stages store: atomic writes, cards, Parquet tables, and keys of content and code."""

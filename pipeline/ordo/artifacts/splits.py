@@ -1,0 +1,31 @@
+"""Where a dataset's splits come from: files of its source, or a part held out of training."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+Split = Literal["train", "valid", "test"]
+SPLITS: tuple[Split, ...] = ("train", "valid", "test")
+HELD_OUT: tuple[Split, ...] = ("valid", "test")
+
+
+def hold_out(groups: Sequence[str], parts: dict[Split, int | float]) -> list[Split]:
+    """Give each item a split, from its group's hex digest, so that a group stays together.
+
+    A part that is a share keeps every item where it was as the data grows. A part that is a
+    count takes whole groups, in the digests' order, as long as they fit.
+    """
+    sizes = Counter(groups)
+    chosen: dict[str, Split] = {}
+    for split, part in parts.items():
+        # Test and validation draw on different digits, so each share is of the rest.
+        digits = slice(0, 12) if split == "test" else slice(12, 24)
+        room = part
+        for group in sorted(sizes.keys() - chosen.keys(), key=lambda group: group[digits]):
+            if isinstance(part, float):
+                if int(group[digits], 16) < part * 16**12:
+                    chosen[group] = split
+            elif sizes[group] <= room:
+                chosen[group] = split
+                room -= sizes[group]
+    return [chosen.get(group, "train") for group in groups]

@@ -1,0 +1,1 @@
+"""The metrics of plans and sentences."""

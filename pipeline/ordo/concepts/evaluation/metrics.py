@@ -1,0 +1,98 @@
+"""CommonGen's text metrics under its official protocol, on the papers' scales."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from rouge_score.rouge_scorer import RougeScorer
+from sacrebleu.metrics import BLEU
+
+from ordo.bootstrap import Statistics
+from ordo.concepts.evaluation.cider import cider
+from ordo.concepts.evaluation.coco import UnavailableError, coco_score
+from ordo.concepts.evaluation.statistics import METRICS, Measure, mean, tau
+from ordo.concepts.sets.stored import ConceptSet
+from ordo.concepts.words.alignment import completed, covered, mentioned
+
+COCO = {"meteor": "METEOR 1.5|coco-caption", "spice": "SPICE 1.0|coco-caption"}
+
+_TOKENS = "spaCy English tokens|case kept|first prediction of a set against all its references"
+
+
+@dataclass(frozen=True)
+class TextScores:
+    scores: dict[str, float | None]
+    reasons: dict[str, str]
+    """Why each None could not be computed."""
+    measures: dict[str, Measure]
+    variants: dict[str, str]
+
+
+def score_text(
+    sets: Sequence[ConceptSet], predictions: Sequence[Sequence[str]], coco: Sequence[str] = ()
+) -> TextScores:
+    """`predictions` has, for each set, a sentence for each of its references."""
+    first = [tokenised(group[0]) for group in predictions]
+    references = [[tokenised(text) for text in each.references] for each in sets]
+    pairs = list(zip(sets, predictions, strict=True))
+    measures = _bleu(first, references) | _rouge(pairs)
+    measures["cider"] = mean([[x] for x in cider(first, references)], 10, f"CIDEr-D|{_TOKENS}")
+    shares = [[len(covered(x.concepts, y)) / len(x.concepts) for y in group] for x, group in pairs]
+    variant = "LemmInflect lemmas|Snowball stems for unlisted words|mean over lines"
+    measures["coverage"] = mean(shares, 100, variant)
+    orders = [completed(mentioned(x.concepts, group[0]), x.concepts) for x, group in pairs]
+    measures["tau"] = tau(sets, orders)
+
+    scores = {name: measures[name].score if name in measures else None for name in METRICS}
+    variants = {name: measure.variant for name, measure in measures.items()}
+    reasons = {name: "not asked for" for name in COCO if name not in coco}
+    for name in coco:
+        try:
+            scores[name] = coco_score(name, first, references)
+            variants[name] = f"{COCO[name]}|{_TOKENS}"
+        except UnavailableError as error:
+            reasons[name] = str(error)
+    if not measures["tau"].statistics[:, 1].any():
+        scores["tau"], reasons["tau"] = None, "no reference has two of its concepts"
+    if len(sets) == 1:
+        scores["cider"], reasons["cider"] = None, "its weights need more than one concept set"
+    return TextScores(scores, reasons, measures, variants)
+
+
+def tokenised(text: str) -> str:
+    return " ".join(token.text for token in _tokeniser()(text) if not token.is_space)
+
+
+@cache
+def _tokeniser() -> Any:
+    import spacy
+
+    return spacy.blank("en").tokenizer
+
+
+def _bleu(predictions: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, Measure]:
+    counter = BLEU(tokenize="none", force=True, effective_order=True)
+    counted = (counter.sentence_score(*pair) for pair in zip(predictions, references, strict=True))
+    statistics = np.array([[*x.counts, *x.totals, x.sys_len, x.ref_len] for x in counted], float)
+
+    def combine(n: int, sums: Statistics) -> float:
+        counts = sums.astype(int).tolist()
+        return BLEU.compute_bleu(
+            counts[:n], counts[4 : 4 + n], *counts[8:], max_ngram_order=n
+        ).score
+
+    variant = f"corpus BLEU|no smoothing|{_TOKENS}"
+    return {f"bleu{n}": Measure(statistics, partial(combine, n), variant) for n in (3, 4)}
+
+
+def _rouge(pairs: Sequence[tuple[ConceptSet, Sequence[str]]]) -> dict[str, Measure]:
+    names = ["rouge2", "rougeL"]
+    scorer = RougeScorer(names, use_stemmer=True)
+    lines = [list(map(scorer.score, each.references, group)) for each, group in pairs]
+    variant = "rouge-score F|stemmed|each line against its own reference"
+    return {
+        name: mean([[line[name].fmeasure for line in group] for group in lines], 100, variant)
+        for name in names
+    }

@@ -1,0 +1,1 @@
+"""The step `generations`: from a generator and a plan to ranked sentences."""

@@ -1,0 +1,64 @@
+"""Write a sentence for each planned set, shard by shard. No reference is read."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+from ordo.artifacts.cards import read_card
+from ordo.artifacts.code import code_checksums
+from ordo.artifacts.digests import digest, path_digest
+from ordo.concepts.generations.settings import GenerationSettings
+from ordo.concepts.generations.stored import CARD, SCHEMA, GenerationCard, write_outputs
+from ordo.concepts.generations.writers import Writer, open_writer
+from ordo.concepts.generators.settings import CARD as GENERATOR_CARD
+from ordo.concepts.generators.settings import read_generator_settings
+from ordo.concepts.plans.stored import read_orders, read_plan_card
+from ordo.concepts.sets.stored import WRITTEN
+from ordo.training import curves
+from ordo.training.shards import cut, write_shards
+
+
+def generate_sentences(
+    settings: GenerationSettings,
+    generator: Path,
+    plan: Path,
+    store: Path,
+    replies: Path,
+    folder: Path,
+) -> None:
+    planned = read_plan_card(plan)
+
+    @cache
+    def writer() -> Writer:
+        return open_writer(generator, settings, replies)
+
+    def write(orders: Sequence[list[str]], path: Path) -> None:
+        write_outputs(path, writer().write(orders))
+
+    recipe = digest(
+        settings.model_dump(exclude={"sets", "generator", "plan", "shard_sets", "coco"}),
+        path_digest(generator),
+        list(code_checksums(__name__).values()),
+    )
+    notes = planned.notes + _notes(generator)
+    card = GenerationCard(settings.sets, planned.oracle, notes, settings.model_dump())
+    cards = {CARD: asdict(card)}
+    if curve := curves.read_curve(generator):
+        cards[curves.FILE] = asdict(curve)
+    splits = {
+        split: [orders[0] for orders in read_orders(plan, split)] for split in sorted(WRITTEN)
+    }
+    shards = cut(splits, settings.shard_sets)
+    write_shards(shards, write, SCHEMA, recipe, store, folder, cards)
+
+
+def _notes(generator: Path) -> list[str]:
+    settings = read_generator_settings(generator)
+    notes = []
+    if settings.stand_in_for:
+        model = settings.endpoint.model if settings.endpoint else settings.model
+        notes.append(f"stand-in: {model} for {settings.stand_in_for}")
+    if settings.examples.limit == read_card(generator / GENERATOR_CARD)["examples"]:
+        notes.append(f"subset: trained on a slice of {settings.examples.limit:,} sentences")
+    return notes

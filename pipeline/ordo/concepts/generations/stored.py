@@ -1,0 +1,94 @@
+"""What a generation stores: each set's sentence, and the candidates that it was chosen from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import pyarrow as pa
+
+from ordo.artifacts.cards import read_card
+from ordo.artifacts.tables import declare, read_table, write_records
+from ordo.concepts.sets.stored import WORDS
+from ordo.concepts.words.alignment import completed, covered, mentioned
+
+CARD = "generation.json"
+
+_CANDIDATE = pa.struct(
+    {
+        "sentence": pa.string(),
+        "plan": WORDS,
+        "order": WORDS,
+        "coverage": pa.float64(),
+        "log_probability": pa.float64(),
+        "tokens": pa.int32(),
+        "constrained": pa.bool_(),
+    }
+)
+SCHEMA = declare("generated sentences", 1, candidates=pa.list_(_CANDIDATE))
+
+
+@dataclass(frozen=True)
+class Candidate:
+    sentence: str
+    plan: list[str]
+    """The order that the generator was given, or none if it was given the set."""
+    order: list[str]
+    """The concepts as the sentence has them, and then those that it lacks."""
+    coverage: float
+    """The share of the concepts that it has, from 0 to 1."""
+    log_probability: float
+    tokens: int
+    constrained: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        concepts: Sequence[str],
+        sentence: str,
+        plan: Sequence[str],
+        log_probability: float = 0.0,
+        tokens: int = 1,
+    ) -> Self:
+        found = covered(concepts, sentence)
+        coverage = len(found) / len(concepts)
+        order = found if coverage == 1 else completed(mentioned(concepts, sentence), concepts)
+        return cls(sentence, list(plan), order, coverage, log_probability, tokens)
+
+
+@dataclass(frozen=True)
+class Output:
+    candidates: list[Candidate]
+    """Best first."""
+
+    @property
+    def sentence(self) -> str:
+        return self.candidates[0].sentence
+
+    @property
+    def order(self) -> list[str]:
+        return self.candidates[0].order
+
+
+@dataclass(frozen=True)
+class GenerationCard:
+    sets: str
+    oracle: bool
+    notes: list[str]
+    settings: dict[str, Any]
+
+
+def write_outputs(path: Path, outputs: Iterable[Output]) -> None:
+    write_records(path, SCHEMA, outputs)
+
+
+def read_outputs(folder: Path, split: str) -> list[Output]:
+    return [
+        Output([Candidate(**candidate) for candidate in candidates])
+        for shard in sorted(folder.glob(f"{split}-*.parquet"))
+        for candidates in read_table(shard, SCHEMA)["candidates"].to_pylist()
+    ]
+
+
+def read_generation_card(folder: Path) -> GenerationCard:
+    return GenerationCard(**read_card(folder / CARD))

@@ -1,0 +1,1 @@
+"""The step `generators`: pretrained models, tuned to write a sentence from concepts."""

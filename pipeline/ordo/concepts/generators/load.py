@@ -1,0 +1,35 @@
+"""Load the kind of network that a generator's settings name."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+
+import transformers
+
+from ordo.artifacts.cards import read_card
+from ordo.concepts.generators.network import SHORTLIST, Network
+from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.errors import OrdoError
+from ordo.training.pretrained import load_config, load_model, load_tokeniser
+
+
+def load_network(folder: Path, settings: GeneratorSettings) -> Network:
+    """A pretrained model, or one that `Network.save` wrote."""
+    config, tokeniser = load_config(folder), load_tokeniser(folder)
+    fitting = "seq2seq" if config.is_encoder_decoder else "causal"
+    if fitting == "causal" and hasattr(config, "type_vocab_size"):
+        fitting = "bert-gen"
+    if settings.kind != fitting:
+        raise OrdoError(f"{folder} holds a {config.model_type} model; set `kind: {fitting}`")
+    if settings.dropout is not None:
+        for name, value in config.to_dict().items():
+            if ("dropout" in name or name.endswith("pdrop")) and isinstance(value, float):
+                setattr(config, name, settings.dropout)
+    kind = resolve_name(str(settings.traits.network))
+    if not config.is_encoder_decoder:
+        config.is_decoder = True
+    network = kind(load_model(getattr(transformers, kind.auto_class), folder, config), tokeniser)
+    # Decoding is Ordo's own, and transformers refuses to save some models' inherited defaults.
+    network.model.generation_config = transformers.GenerationConfig()
+    if (folder / SHORTLIST).is_file():
+        network.restrict(read_card(folder / SHORTLIST)["tokens"])
+    return network.eval()

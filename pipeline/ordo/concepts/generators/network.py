@@ -1,0 +1,123 @@
+"""Equation 1, p(y | x), and what each kind of model must supply for it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ordo.artifacts.cards import write_card
+from ordo.concepts.generators.shortlist import NEVER, Shortlist
+from ordo.training.pretrained import max_tokens
+
+Tokens = Sequence[int]
+
+SHORTLIST = "shortlist.json"
+
+
+@dataclass
+class Context:
+    """What a network has read so far, a row for each sentence that it is writing."""
+
+    mask: torch.Tensor
+    """(rows, tokens): false at padding."""
+    memory: torch.Tensor | None = None
+    """(rows, tokens, width): an encoder's states."""
+    allowed: torch.Tensor | None = None
+    cache: Any = None
+
+    def select(self, rows: torch.Tensor) -> None:
+        self.mask = self.mask[rows]
+        self.memory = None if self.memory is None else self.memory[rows]
+        self.allowed = None if self.allowed is None else self.allowed[rows]
+        self.cache.reorder_cache(rows)
+
+
+class Network(torch.nn.Module, ABC):
+    auto_class = "AutoModelForCausalLM"
+    end: int
+    """The token that ends a sentence."""
+    lead = ""
+    """What comes before a sentence's first word."""
+
+    def __init__(self, model: Any, tokeniser: Any):
+        super().__init__()
+        self.model, self.tokeniser = model, tokeniser
+        self.longest = max_tokens(tokeniser, model.config) // 2
+        """Tokens in an input, and in a sentence."""
+
+    @abstractmethod
+    def source(self, text: str) -> list[int]: ...
+
+    @abstractmethod
+    def _read(
+        self, sources: Sequence[Tokens], written: torch.Tensor, cached: bool
+    ) -> tuple[torch.Tensor, Context]:
+        """(rows, n) tokens -> (rows, n + 1, vocabulary) logits: for each, and for the next."""
+
+    @abstractmethod
+    def _extend(self, context: Context, tokens: torch.Tensor) -> torch.Tensor:
+        """(rows, 1) tokens -> (rows, 1, vocabulary) logits for the next."""
+
+    def tokens(self, text: str) -> list[int]:
+        return self.tokeniser.encode(text, add_special_tokens=False)
+
+    def target(self, sentence: str) -> list[int]:
+        return [*self.tokens(self.lead + sentence), self.end]
+
+    def text(self, tokens: Tokens) -> str:
+        kept = [token for token in tokens if token != self.end]
+        return " ".join(self.tokeniser.decode(kept, skip_special_tokens=True).split())
+
+    def forward(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> torch.Tensor:
+        """(rows,): log p(y | x), the sum over i of log p(y_i | y_<i, x)."""
+        allowed = self._admit([{*x, *y} for x, y in zip(sources, targets, strict=True)])
+        written, real = self._pad(targets)
+        logits, _ = self._read(sources, written[:, :-1], cached=False)
+        terms = _log_softmax(logits, allowed).gather(2, written[..., None])[..., 0]
+        return terms.masked_fill(~real, 0).sum(1)
+
+    def start(
+        self, sources: Sequence[Tokens], extras: Sequence[Collection[int]]
+    ) -> tuple[torch.Tensor, Context]:
+        """(rows, vocabulary) log-probabilities of the first token. `extras` join a shortlist."""
+        allowed = self._admit([{*x, *more} for x, more in zip(sources, extras, strict=True)])
+        nothing = torch.zeros((len(sources), 0), dtype=torch.long, device=self.model.device)
+        logits, context = self._read(sources, nothing, cached=True)
+        context.allowed = allowed
+        return _log_softmax(logits, allowed)[:, -1], context
+
+    def step(self, context: Context, rows: Sequence[int], tokens: Tokens) -> torch.Tensor:
+        """Go on from each of `rows` with its token. Returns the next log-probabilities."""
+        device = self.model.device
+        context.select(torch.tensor(rows, device=device))
+        logits = self._extend(context, torch.tensor(tokens, device=device)[:, None])
+        return _log_softmax(logits, context.allowed)[:, -1]
+
+    def restrict(self, tokens: Collection[int]) -> None:
+        self.model.set_output_embeddings(Shortlist(self.model.get_output_embeddings(), tokens))
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.tokeniser.save_pretrained(folder)
+        if isinstance(layer := self.model.get_output_embeddings(), Shortlist):
+            write_card(folder / SHORTLIST, tokens=layer.tokens)
+
+    def _admit(self, extras: Sequence[Collection[int]]) -> torch.Tensor | None:
+        layer = self.model.get_output_embeddings()
+        return layer.admit(extras) if isinstance(layer, Shortlist) else None
+
+    def _pad(
+        self, rows: Sequence[Tokens], side: str = "right"
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        tensors = [torch.tensor(row) for row in rows]
+        padded = torch.nn.utils.rnn.pad_sequence(tensors, True, -1, side).to(self.model.device)
+        return padded.masked_fill(padded < 0, self.end), padded >= 0
+
+
+def _log_softmax(logits: torch.Tensor, allowed: torch.Tensor | None) -> torch.Tensor:
+    if allowed is not None:
+        logits = logits.masked_fill(~allowed[:, None], NEVER)
+    return logits.float().log_softmax(-1)

@@ -1,0 +1,78 @@
+"""What a generator is, and the card in its folder. No torch."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from ordo.artifacts.cards import read_card
+from ordo.concepts.generators.formats import Format
+from ordo.concepts.generators.kinds import KINDS, Kind
+from ordo.settings import NONE, Name, Settings, Slot
+from ordo.training.settings import TrainingSettings
+
+CARD = "generator.json"
+EXAMPLES = "examples.jsonl"
+
+
+class ExampleSettings(Settings):
+    """The defaults take every training row as it is, as the paper does."""
+
+    limit: PositiveInt | None = None
+    """Draw this many distinct sentences, with the three weights below."""
+    sentence_weight: PositiveFloat = 1.0
+    """How much likelier a whole sentence is drawn than a caption with no capital."""
+    size_weight: PositiveFloat = 1.0
+    """How much likelier a row is drawn for each concept more."""
+    rarity: float = Field(default=0.0, ge=0)
+    """A row's weight falls with this power of its concepts' frequency."""
+    tidy: bool = False
+    """Give each sentence a capital and a full stop."""
+    unordered: float = Field(default=0.0, ge=0, le=1)
+    """The share of examples that show a set, marked as one, in place of an order."""
+
+
+class EndpointSettings(Settings):
+    url: str = Field(pattern=r"^https?://.+")
+    model: str = Field(min_length=1)
+    key_variable: str = Field(default="OPENAI_API_KEY", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    api: Literal["chat", "completions"] = "chat"
+    ordered: bool = False
+    shots: NonNegativeInt = 0
+    temperature: float = Field(default=0.0, ge=0)
+    retries: NonNegativeInt = 5
+
+
+class GeneratorSettings(Settings):
+    sets: Name
+    plan: Name
+    model: Slot
+    kind: str = "seq2seq"
+    format: Format = "token"
+    examples: ExampleSettings = ExampleSettings()
+    training: TrainingSettings = TrainingSettings()
+    dropout: float | None = Field(default=None, ge=0, lt=1)
+    freeze_embeddings: bool = False
+    shortlist: bool = False
+    """Score only the training sentences' tokens and the concepts' own, which saves time."""
+    endpoint: EndpointSettings | None = None
+    stand_in_for: str | None = None
+
+    @property
+    def traits(self) -> Kind:
+        return KINDS[self.kind]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.kind not in KINDS:
+            raise ValueError("kind", f"is {self.kind!r}; use {', '.join(KINDS)}")
+        remote = not self.traits.network
+        if remote != (self.endpoint is not None):
+            raise ValueError("endpoint", "is needed by the kind endpoint, and by no other")
+        if remote != (self.model == NONE):
+            raise ValueError("model", "is none for the kind endpoint, and needed by the others")
+        return self
+
+
+def read_generator_settings(folder: Path) -> GeneratorSettings:
+    return GeneratorSettings.parse(read_card(folder / CARD)["settings"], str(folder / CARD))

@@ -1,0 +1,1 @@
+"""The steps `graphs` and `walks`: ConceptNet's edges, and counts of paths over them."""

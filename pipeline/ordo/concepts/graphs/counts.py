@@ -1,0 +1,52 @@
+"""How often one concept comes before another, on ConceptNet's paths or in sentences."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from ordo.artifacts.tables import declare, read_table, write_table
+from ordo.permutations.scores import Matrix
+
+FILE = "counts.parquet"
+SCHEMA = declare("pair counts", 1, before=pa.string(), after=pa.string(), count=pa.int64())
+
+
+class PairCounts:
+    """Millions of pairs, looked up in a sorted array of their numbers."""
+
+    def __init__(self, table: pa.Table):
+        both = pa.chunked_array(table["before"].chunks + table["after"].chunks, pa.string())
+        coded = both.combine_chunks().dictionary_encode()
+        self._number = {concept: n for n, concept in enumerate(coded.dictionary.to_pylist())}
+        before, after = coded.indices.to_numpy().astype(np.int64).reshape(2, -1)
+        counts = table["count"].to_numpy()
+        # One number more stands for every concept that has no count.
+        self._size = len(self._number) + 1
+        keys = np.append(before * self._size + after, self._size**2)
+        order = keys.argsort()
+        self._keys, self._counts = keys[order], np.append(counts, 0)[order]
+        self._totals = [np.bincount(side, counts, self._size) for side in (before, after)]
+
+    def between(self, concepts: Sequence[str]) -> Matrix:
+        """(m, m): #(x_i -> x_j)."""
+        numbers = self._numbers(concepts)
+        keys = numbers[:, None] * self._size + numbers
+        places = self._keys.searchsorted(keys)
+        return np.where(self._keys[places] == keys, self._counts[places], 0).astype(float)
+
+    def totals(self, concepts: Sequence[str]) -> Matrix:
+        """(2, m): how often each concept comes before any other, and how often after."""
+        return np.stack([total[self._numbers(concepts)] for total in self._totals]).astype(float)
+
+    def _numbers(self, concepts: Sequence[str]) -> np.ndarray:
+        return np.array([self._number.get(concept, self._size - 1) for concept in concepts])
+
+
+def write_counts(path: Path, before: object, after: object, count: object) -> None:
+    write_table(path, SCHEMA, {"before": before, "after": after, "count": count})
+
+
+def read_counts(path: Path) -> PairCounts:
+    return PairCounts(read_table(path, SCHEMA))

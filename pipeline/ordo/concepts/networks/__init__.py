@@ -1,1 +1,0 @@
-"""Three kinds of pretrained generator behind one interface."""

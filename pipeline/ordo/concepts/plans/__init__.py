@@ -1,0 +1,1 @@
+"""The step `plans`: an order for each concept set."""

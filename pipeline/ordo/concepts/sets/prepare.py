@@ -1,0 +1,95 @@
+"""Turn a source's files into concept sets, split so that no sentence is on both sides."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ordo.artifacts.digests import digest
+from ordo.artifacts.splits import Split, hold_out
+from ordo.concepts.sets.parsing import Row
+from ordo.concepts.sets.readers import read_concept_file
+from ordo.concepts.sets.settings import ConceptSetSettings
+from ordo.concepts.sets.stored import SPLITS, ConceptSet
+from ordo.concepts.words.alignment import mentioned, words
+from ordo.errors import OrdoError
+from ordo.sources.members import find_member
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    splits: dict[str, list[ConceptSet]]
+    dropped: dict[str, int]
+    """How many sets were left out, by reason."""
+
+
+def prepare_dataset(settings: ConceptSetSettings, source: Path) -> Dataset:
+    splits: dict[str, list[ConceptSet]] = {split: [] for split in SPLITS}
+    dropped = {}
+    parts: dict[Split, int | float] = {}
+    given: dict[Split, list[str] | int | float | None]
+    given = {"train": settings.train, "test": settings.test, "valid": settings.valid}
+    for split, files in given.items():
+        if isinstance(files, int | float):
+            parts[split] = files
+            continue
+        paths = [find_member(source, name) for name in files or [None]]  # type: ignore[list-item]
+        sets = group_rows(read_concept_file(*paths))
+        splits[split] = [each for each in sets if each.references]
+        dropped[f"{split}: no reference"] = len(sets) - len(splits[split])
+        if not splits[split]:
+            raise OrdoError(
+                f"{paths[0]} has no reference sentences; add them, give [concepts file, "
+                "references file], or name it under `submission`"
+            )
+    if settings.submission:
+        rows = read_concept_file(find_member(source, settings.submission))
+        splits["submission"] = group_rows([Row(row.concepts, []) for row in rows])
+
+    reserved = {frozenset(each.concepts) for each in splits["valid"] + splits["test"]}
+    pool = [each for each in splits["train"] if frozenset(each.concepts) not in reserved]
+    dropped["train: also in valid or test"] = len(splits["train"]) - len(pool)
+    splits["train"] = []
+    for each, split in zip(pool, hold_out(_groups(pool), parts), strict=True):
+        splits[split].append(each)
+
+    dropped = {reason: count for reason, count in dropped.items() if count}
+    for reason, count in dropped.items():
+        logger.warning("left out %d concept sets (%s)", count, reason)
+    for split in given:
+        if not splits[split]:
+            raise OrdoError(
+                f"the source {source.name} leaves no {split} concept set; "
+                "add sets, or change valid and test under concept_sets"
+            )
+        logger.info("%s: %d concept sets", split, len(splits[split]))
+    return Dataset(splits, dropped)
+
+
+def group_rows(rows: Sequence[Row]) -> list[ConceptSet]:
+    """Join the rows that list the same concepts in the same order, as CommonGen's scripts do."""
+    sets: dict[tuple[str, ...], ConceptSet] = {}
+    line = 0
+    for row in rows:
+        found = sets.setdefault(tuple(row.concepts), ConceptSet(row.concepts, [], [], []))
+        found.references.extend(row.references)
+        found.orders.extend(mentioned(row.concepts, sentence) for sentence in row.references)
+        found.rows.extend(range(line, line := line + max(len(row.references), 1)))
+    return list(sets.values())
+
+
+def _groups(sets: Sequence[ConceptSet]) -> list[str]:
+    """A digest for each set, shared by those that a sentence or their concepts link."""
+    from networkx.utils import UnionFind
+
+    keys = [digest(sorted(each.concepts)) for each in sets]
+    linked = UnionFind()
+    first_with: dict[str, str] = {}
+    for key, each in zip(keys, sets, strict=True):
+        for sentence in each.references:
+            text = "".join(filter(str.isalnum, words(sentence)))
+            linked.union(key, first_with.setdefault(text, key))
+    names = {key: name for group in linked.to_sets() for name in [min(group)] for key in group}
+    return [names[key] for key in keys]

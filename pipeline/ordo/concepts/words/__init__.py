@@ -1,0 +1,1 @@
+"""English lemmas, and finding concepts in a sentence."""

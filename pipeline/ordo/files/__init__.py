@@ -1,1 +1,0 @@
-"""Downloads, text decoding, Parquet tables and writes that are whole or absent."""

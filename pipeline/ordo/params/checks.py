@@ -1,0 +1,79 @@
+"""Read params, and refuse entries that are each valid but do not fit those that they name."""
+
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from ordo.errors import OrdoError
+from ordo.params.schema import Params
+from ordo.params.slots import SLOTS
+from ordo.params.yaml import read_yaml
+from ordo.settings import suggest
+
+Fault = tuple[str, str]
+"""The key, and what is wrong with it."""
+
+
+def read_params(path: Path) -> Params:
+    return check_params(read_yaml(path), str(path))
+
+
+def check_params(values: Any, origin: str) -> Params:
+    params = Params.parse(values, origin)
+    for check in (_names, _embeddings, _concept_sets, _generators, _generations):
+        for key, fault in check(params):
+            raise OrdoError(f"{origin}: {key}: {fault}")
+    return params
+
+
+def _names(params: Params) -> Iterator[Fault]:
+    needs = {key: params.named_by(key) for key in params.keys(*SLOTS)}
+    for key, slots in needs.items():
+        for slot, named in slots.items():
+            if named.name not in (names := getattr(params, named.table)):
+                cure = suggest(named.name, names, "add it")
+                yield f"{key}.{slot}", f"{named.table} has no {named.name}; {cure}"
+    try:
+        TopologicalSorter({key: slots.values() for key, slots in needs.items()}).prepare()
+    except CycleError as error:
+        yield "these entries are made from each other", " -> ".join(map(str, error.args[1]))
+
+
+def _embeddings(params: Params) -> Iterator[Fault]:
+    for name, orderer in params.orderers.items():
+        for node, used in orderer.embeddings.used().items():
+            slot, embedding = f"orderers.{name}.embeddings.{node}", params.embeddings[used]
+            if embedding.corpus != orderer.corpus:
+                yield slot, f"{used} is of the corpus {embedding.corpus}, not {orderer.corpus}"
+            if embedding.node != node:
+                yield slot, f"{used} holds {embedding.node} nodes"
+            if orderer.traits.tokens and not embedding.keep_tokens:
+                yield slot, f"crossread reads tokens; set embeddings.{used}.keep_tokens to true"
+
+
+def _concept_sets(params: Params) -> Iterator[Fault]:
+    for key in params.keys("plans", "generators", "generations"):
+        ours = params.entry(key).sets
+        for slot, named in params.named_by(key).items():
+            # A generator may write for other sets than it was trained on.
+            if named.table in ("plans", "generations") and params.entry(named).sets != ours:
+                yield f"{key}.{slot}", f"{named.name} is of other concept sets than {ours}"
+
+
+def _generators(params: Params) -> Iterator[Fault]:
+    for name, generator in params.generators.items():
+        strategy = params.plans[generator.plan].strategy
+        if strategy == "generated":
+            yield f"generators.{name}.plan", "a generated plan has no orders for the training sets"
+
+
+def _generations(params: Params) -> Iterator[Fault]:
+    for name, generation in params.generations.items():
+        key, generator = f"generations.{name}", params.generators[generation.generator]
+        reads_sets = generation.search or generation.input == "set"
+        if not generator.traits.network and (reads_sets or generation.guarantee):
+            yield key, "an endpoint takes no search, no guarantee and no `input: set`"
+        elif reads_sets and not generator.examples.unordered:
+            cure = f"set generators.{generation.generator}.examples.unordered above 0"
+            yield key, f"shows a set to a generator that is trained on orders alone; {cure}"

@@ -1,0 +1,38 @@
+"""YAML 1.2, as DVC reads it: `1e-6` is a number and `no` is a word."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from ordo.errors import OrdoError
+
+
+def read_yaml(path: Path) -> Any:
+    return parse_yaml(path.read_bytes(), str(path))
+
+
+def parse_yaml(text: str | bytes, origin: str) -> Any:
+    """Plain data, in which no two places share an object, whatever anchors the text has."""
+    try:
+        return _unshare(YAML(typ="safe", pure=True).load(text))
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{origin}:{mark.line + 1}" if mark else origin
+        raise OrdoError(f"{place}: not YAML: {getattr(error, 'problem', error)}") from None
+
+
+def format_yaml(values: Any) -> str:
+    writer, text = YAML(), io.StringIO()
+    writer.width = 1000
+    writer.indent(mapping=2, sequence=4, offset=2)
+    writer.dump(values, text)
+    return text.getvalue()
+
+
+def _unshare(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _unshare(item) for key, item in value.items()}
+    return [_unshare(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,57 @@
+"""STaCK's figures 3 and 4: node vectors, coloured by their sentence's place in its document."""
+
+from collections.abc import Iterator, Sequence
+
+from ordo.params.schema import Projection
+from ordo.report.best import best_run
+from ordo.report.figures.charts import Chart, Point, Series
+from ordo.report.figures.projection import project
+from ordo.report.figures.scores import Figure
+from ordo.report.runs import Run
+from ordo.sentences.orderers.node_maps import FILE, MappedNode, read_node_map
+
+PLACES = {
+    "first": "#1b4f9c",
+    "early": "#56b4e9",
+    "middle": "#9aa3a0",
+    "late": "#f0a830",
+    "last": "#c2261d",
+}
+
+_FIGURES = (
+    ("Sentence vectors", 3, ("sentence, before training", "sentence, after training")),
+    ("Commonsense vectors", 4, ("past", "future")),
+)
+
+
+def node_figures(runs: Sequence[Run], projection: Projection) -> Iterator[Figure]:
+    """Of the orderings of one corpus. Each figure shows the best run that has such nodes."""
+    maps = {run.key: read_node_map(run.folder) for run in runs if (run.folder / FILE).is_file()}
+    for title, number, states in _FIGURES:
+        having = [run for run in runs if any(x.state in states for x in maps.get(run.key, []))]
+        if not (run := best_run(having, "orderings")):
+            continue
+        nodes = {state: [x for x in maps[run.key] if x.state == state] for state in states}
+        charts = [_chart(state, found, projection) for state, found in nodes.items() if found]
+        caption = (
+            f"STaCK's figure {number}, for {run.key.name}, by {projection.upper()}. "
+            "A point for each sentence of the first test documents, coloured by its true place."
+        )
+        yield Figure(title, caption, charts)
+
+
+def place(node: MappedNode) -> str:
+    """In a document of five sentences, each has a place to itself."""
+    if node.position in (0, node.sentences - 1):
+        return "last" if node.position else "first"
+    return ("early", "middle", "late")[int(3 * (node.position - 0.5) / (node.sentences - 2))]
+
+
+def _chart(state: str, nodes: Sequence[MappedNode], projection: Projection) -> Chart:
+    points: dict[str, list[Point]] = {name: [] for name in PLACES}
+    plane = project([node.components for node in nodes], projection)
+    for node, (x, y) in zip(nodes, plane.tolist(), strict=True):
+        points[place(node)].append(Point(x, y))
+    series = [Series(name, PLACES[name], found) for name, found in points.items() if found]
+    axis = "component" if projection == "pca" else "UMAP"
+    return Chart(state.capitalize(), f"{axis} 1", f"{axis} 2", series, "cloud")

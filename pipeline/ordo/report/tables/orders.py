@@ -1,0 +1,87 @@
+"""STaCK's tables 2, 3 and 5 and its paired test, for the orderings of one corpus."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ordo.report.runs import Run
+from ordo.report.seeds import seed_groups
+from ordo.report.tables import published
+from ordo.report.tables.significance import compare_orderings
+from ordo.report.tables.table import (
+    Cell,
+    Row,
+    Table,
+    cells,
+    group_name,
+    group_row,
+    number,
+    published_row,
+)
+from ordo.sentences.evaluation.evaluate import LONG
+from ordo.sentences.evaluation.metrics import intervals, tally
+
+_Figures = dict[str, list[published.Published]]
+
+
+def order_tables(runs: Sequence[Run]) -> Iterator[Table]:
+    groups, counts = seed_groups(runs), runs[0].scores["counts"]
+    rows = [group_row(group, group_name(group)) for group in groups]
+
+    def table(title: str, caption: str, metrics: str, rows: list[Row], theirs: _Figures) -> Table:
+        beside = list(map(published_row, theirs.get(runs[0].paper_dataset or "", [])))
+        names = metrics.split()
+        headline = "tau" if "tau" in names else None
+        return Table(title, caption, ["Run"], names, rows, published.STACK, beside, headline)
+
+    yield table(
+        "Whole orders",
+        f"STaCK's table 2. Kendall's τ, and the percentage of the {counts['test']:,} test "
+        "documents that are ordered perfectly.",
+        "tau pmr",
+        rows,
+        published.STACK_2,
+    )
+    yield table(
+        "Positions",
+        "STaCK's table 3, in per cent: a right first and last sentence, sentences in their exact "
+        "place, the longest common subsequence, and sentences at most one place out.",
+        "first last abs lcs dwin1",
+        rows,
+        published.STACK_3,
+    )
+    if counts["long"]:
+        yield table(
+            "Long documents",
+            f"STaCK's table 5. Test documents of more than {LONG} sentences: {counts['long']:,}.",
+            "tau pmr abs lcs",
+            [replace(row, cells=_long(group)) for row, group in zip(rows, groups, strict=True)],
+            published.STACK_5,
+        )
+    if len(groups) > 1:
+        yield _paired_tests(runs)
+
+
+def _long(group: Sequence[Run]) -> dict[str, Cell]:
+    spans = {}
+    if len(group) == 1:
+        orders = [case.order for case in group[0].order_cases if len(case.order) > LONG]
+        spans = intervals(tally(orders))
+    return cells([run.scores["long"] for run in group], spans)
+
+
+def _paired_tests(runs: Sequence[Run]) -> Table:
+    """A triangle, with each run against those before it."""
+    names = {group[0].key.name: group_name(group) for group in seed_groups(runs)}
+    rows: dict[str, dict[str, Cell]] = {}
+    for each in compare_orderings(runs):
+        p = "" if each.p is None else "p < 0.001" if each.p < 0.001 else f"p = {each.p:.3f}"
+        cell = Cell(number("tau", -each.difference), -each.difference, p and f"({p})")
+        rows.setdefault(names[each.second], {})[f"vs {each.first}"] = cell
+    return Table(
+        "Paired tests",
+        "The row's τ less the column's. Student's t-test pairs each test document's τ, averaged "
+        "over seeds. It is two-sided, and not corrected for the number of tests.",
+        ["Run"],
+        [f"vs {name}" for name in names],
+        [Row([name], found) for name, found in rows.items()],
+    )

@@ -1,0 +1,1 @@
+"""The step `corpora`: documents from files, in three splits."""

@@ -1,0 +1,117 @@
+"""Turn a source's files into a corpus: three splits of shuffled documents."""
+
+import logging
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from ordo.artifacts.digests import digest
+from ordo.artifacts.splits import HELD_OUT, SPLITS, Split, hold_out
+from ordo.errors import OrdoError
+from ordo.sentences.corpora.files import assign_files, read_files
+from ordo.sentences.corpora.settings import CorpusSettings
+from ordo.sentences.corpora.stored import Document
+
+SHARE = 0.1
+"""What is held out of training for a split that has no files."""
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    splits: dict[Split, list[Document]]
+    dropped: dict[str, int]
+    """How many documents, rows or files were left out, by reason."""
+    notes: list[str]
+    """What a reader should know before comparing scores on this corpus with the paper's."""
+
+
+def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
+    given: dict[Split, str | int | float | None]
+    given = {"train": settings.train, "valid": settings.valid, "test": settings.test}
+    files, passed_over = assign_files(source, given, settings.form)
+    dropped = Counter({"files not read": len(passed_over)})
+    if passed_over:
+        logger.warning("not read: %s", ", ".join(file.name for file in passed_over[:10]))
+
+    splits: dict[Split, list[list[str]]] = {split: [] for split in SPLITS}
+    read: dict[Split, int] = {}
+    for split in SPLITS:
+        documents, lost = read_files(files.get(split, []), settings.form, settings.columns)
+        # One sentence has no pair to learn from, and no tau.
+        splits[split] = [each for each in documents if 1 < len(each) <= settings.max_sentences]
+        lost["one sentence"] = sum(len(document) == 1 for document in documents)
+        too_long = len(documents) - len(splits[split]) - lost["one sentence"]
+        lost[f"over {settings.max_sentences} sentences"] = too_long
+        dropped.update({f"{split}: {reason}": count for reason, count in lost.items()})
+        read[split] = len(documents)
+
+    valid, test = ({_key(document) for document in splits[split]} for split in HELD_OUT)
+    reserved = valid | test
+    pool = [(key, each) for each in splits["train"] if (key := _key(each)) not in reserved]
+    dropped["train: also in valid or test"] = len(splits["train"]) - len(pool)
+    # Test first, so that it stays the same whatever is asked of validation.
+    parts = {split: _part(given[split]) for split in reversed(HELD_OUT) if split not in files}
+    splits["train"] = []
+    for (_, document), split in zip(pool, hold_out([key for key, _ in pool], parts), strict=True):
+        splits[split].append(document)
+
+    for reason, count in (+dropped).items():
+        logger.warning("left out %d (%s)", count, reason)
+    for split, documents in splits.items():
+        if not documents:
+            raise OrdoError(_explain_empty(source, split, len(pool) if split in parts else None))
+        logger.info("%s: %d documents", split, len(documents))
+    notes = _compare(settings.published, splits, read, list(parts))
+    if valid & test:
+        notes.append(f"Documents that are in both valid and test: {len(valid & test):,}.")
+    for note in notes:
+        logger.warning("%s", note)
+    shuffled = {split: list(map(Document.shuffle, splits[split])) for split in SPLITS}
+    return Corpus(shuffled, dict(+dropped), notes)
+
+
+def _part(given: str | int | float | None) -> int | float:
+    return given if isinstance(given, int | float) else SHARE
+
+
+def _key(sentences: list[str]) -> str:
+    """The same for documents that differ only in order, case, spacing or how accents are stored."""
+    texts = (unicodedata.normalize("NFC", sentence).casefold() for sentence in sentences)
+    return digest(sorted("".join(text.split()) for text in texts))
+
+
+def _explain_empty(source: Path, split: Split, pool: int | None) -> str:
+    if pool:
+        return (
+            f"the source {source.name} has too few documents ({pool}) to hold some out for "
+            f"{split}; add documents, or set the corpus's {split} to a count, such as 1"
+        )
+    return (
+        f"the source {source.name} leaves no {split} document of two or more sentences; check "
+        "that tabs, cells or lines separate its sentences, and the corpus's form, valid and test"
+    )
+
+
+def _compare(
+    published: dict[Split, int],
+    splits: dict[Split, list[list[str]]],
+    read: dict[Split, int],
+    held_out: list[Split],
+) -> list[str]:
+    """Say how the splits differ from the paper's."""
+    notes = []
+    for split in (split for split in SPLITS if split in published):
+        kept, theirs = len(splits[split]), published[split]
+        if split in held_out:
+            notes.append(
+                f"The {split} split is {kept:,} documents held out at random, "
+                f"not the paper's {theirs:,}."
+            )
+        elif kept != theirs == read[split]:
+            notes.append(f"The {split} split keeps {kept:,} of the paper's {theirs:,} documents.")
+        elif kept != theirs:
+            notes.append(f"The {split} split has {kept:,} documents; the paper's has {theirs:,}.")
+    return notes

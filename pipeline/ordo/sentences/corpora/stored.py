@@ -1,0 +1,65 @@
+"""A document as the pipeline stores it: shuffled, with the gold order beside it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import pyarrow as pa
+
+from ordo.artifacts.digests import digest
+from ordo.artifacts.tables import declare, read_records, read_table, write_records
+from ordo.permutations.canonical import canonical_order
+
+SCHEMA = declare("documents", 1, sentences=pa.list_(pa.string()), positions=pa.list_(pa.int32()))
+
+
+@dataclass(frozen=True)
+class Document:
+    sentences: list[str]
+    """In canonical order, which says nothing about the gold one."""
+    positions: list[int]
+    """Where each sentence stands in the gold order."""
+
+    @classmethod
+    def shuffle(cls, gold: Sequence[str]) -> Self:
+        positions = canonical_order(gold)
+        return cls([gold[position] for position in positions], positions)
+
+    @property
+    def gold(self) -> list[str]:
+        return [text for _, text in sorted(zip(self.positions, self.sentences, strict=True))]
+
+
+def document_id(sentences: Sequence[str]) -> str:
+    """A key that joins a document to its vectors and scores."""
+    return digest(sorted(sentences))[:16]
+
+
+def write_documents(corpus: Path, split: str, documents: Iterable[Document]) -> None:
+    write_records(corpus / f"{split}.parquet", SCHEMA, documents)
+
+
+def read_documents(corpus: Path, split: str) -> list[Document]:
+    return read_records(corpus / f"{split}.parquet", SCHEMA, Document)
+
+
+def read_shuffled(corpus: Path, split: str) -> list[list[str]]:
+    """The sentences alone: all that an encoder may see."""
+    return read_table(corpus / f"{split}.parquet", SCHEMA)["sentences"].to_pylist()
+
+
+MAX_SENTENCES = 500
+"""In a document. The longest in the paper's corpora has 40."""
+
+
+def gold_places(predicted: Sequence[str], gold: Sequence[str]) -> list[int]:
+    """Where each predicted sentence stands in the gold order.
+
+    Nobody can tell the copies of a repeated sentence apart, so they count as being in order.
+    """
+    places = defaultdict(list)
+    for place, sentence in reversed(list(enumerate(gold))):
+        places[sentence].append(place)
+    return [places[sentence].pop() for sentence in predicted]

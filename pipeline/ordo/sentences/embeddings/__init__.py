@@ -1,0 +1,1 @@
+"""The step `embeddings`: a pretrained encoder's vectors for each node."""

@@ -1,0 +1,63 @@
+"""What an encoder reads for each kind of node (STaCK, section 3.1)."""
+
+import logging
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+from ordo.sentences.embeddings.settings import EmbeddingSettings
+
+Tokens = tuple[int, ...]
+
+logger = logging.getLogger(__name__)
+
+
+class NodeTokeniser:
+    def __init__(self, tokeniser: Any, settings: EmbeddingSettings, limit: int) -> None:
+        self.tokeniser, self.is_global = tokeniser, settings.node == "global"
+        self.opening, closing = special_tokens(tokeniser)
+        # COMET has tokens of its own for these words, which must not be split.
+        prompts = tokeniser(settings.prompts, add_special_tokens=False, split_special_tokens=False)
+        self.closings = [(*prompt, *closing) for prompt in prompts.input_ids]
+        self.room = limit - len(self.opening) - max(map(len, self.closings))
+        self._words = dict.fromkeys(tokeniser.all_special_ids, 0)
+
+    def __call__(self, documents: Sequence[Sequence[str]]) -> list[list[Tokens]]:
+        """The input for each node of each document.
+
+        Each sentence is tokenised alone. In a joined document, the first sentence would give
+        itself away as the only one with no space before it.
+        """
+        inputs, long = [], 0
+        for document in documents:
+            texts = self.tokeniser(list(document), add_special_tokens=False).input_ids
+            if self.is_global:
+                texts = [sorted(token for sentence in texts for token in sentence)]
+            long += sum(len(text) > self.room for text in texts)
+            inputs.append(
+                [(*self.opening, *self._fit(text), *end) for text in texts for end in self.closings]
+            )
+        if long:
+            logger.warning("%d inputs were shortened to the encoder's %d tokens", long, self.room)
+        return inputs
+
+    def word(self, token: int) -> int:
+        """A number for a token's text, whatever its case and spacing. 0 for a special token."""
+        if token not in self._words:
+            text = self.tokeniser.decode([token]).strip().casefold()
+            self._words[token] = zlib.crc32(text.encode())
+        return self._words[token]
+
+    def _fit(self, tokens: list[int]) -> list[int]:
+        if len(tokens) > self.room and self.is_global:
+            # Thin the sorted bag evenly, so that no sentence is favoured.
+            return [tokens[index * len(tokens) // self.room] for index in range(self.room)]
+        return tokens[: self.room]
+
+
+def special_tokens(tokeniser: Any) -> tuple[Tokens, Tokens]:
+    """What the tokeniser puts before and after a text, such as <s> and </s>."""
+    bare = tokeniser("a", add_special_tokens=False).input_ids
+    whole = tokeniser("a").input_ids
+    start = whole.index(bare[0])
+    return tuple(whole[:start]), tuple(whole[start + len(bare) :])

@@ -1,0 +1,1 @@
+"""The step `orderings`: decoded orders, their confidence and their metrics."""

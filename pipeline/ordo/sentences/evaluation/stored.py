@@ -1,0 +1,31 @@
+"""A run's predictions on the test documents."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from ordo.artifacts.tables import declare, read_records
+
+FILE = "cases.parquet"
+SCHEMA = declare(
+    "orders",
+    1,
+    gold=pa.list_(pa.string()),
+    order=pa.list_(pa.int32()),
+    tau=pa.float64(),
+    confidence=pa.float64(),
+)
+
+
+@dataclass(frozen=True)
+class OrderCase:
+    gold: list[str]
+    order: list[int]
+    """The predicted order, as indices into `gold`."""
+    tau: float
+    confidence: float
+
+
+def read_order_cases(folder: Path) -> list[OrderCase]:
+    return read_records(folder / FILE, SCHEMA, OrderCase)

@@ -1,0 +1,1 @@
+"""The step `orderers`: networks that score each pair of sentences."""

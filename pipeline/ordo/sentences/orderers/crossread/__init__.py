@@ -1,0 +1,1 @@
+"""Crossread: Ordo's own orderer, over a frozen encoder's token states."""

@@ -1,0 +1,93 @@
+"""What a network reads: a document's shuffled sentences, with their stored embeddings."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ordo.errors import OrdoError
+from ordo.sentences.corpora.stored import document_id, read_shuffled
+from ordo.sentences.embeddings.stored import Embedding, read_embeddings
+
+
+@dataclass(frozen=True)
+class Example:
+    """It has no field for the gold order, so no network can see that."""
+
+    sentences: list[str]
+    embeddings: Mapping[str, Embedding]
+
+    def take(self, chosen: Sequence[int]) -> "Example":
+        """The example with these sentences alone, in this order."""
+        places = np.full(len(self.sentences), -1, np.int32)
+        places[chosen] = np.arange(len(chosen))
+
+        def cut(whole: Embedding) -> Embedding:
+            vectors = whole.vectors.reshape(len(places), -1, whole.vectors.shape[1])[chosen]
+            owners = places[whole.token_sentences]
+            kept = np.argsort(owners, kind="stable")[np.count_nonzero(owners < 0) :]
+            tokens = whole.token_states[kept], owners[kept], whole.token_words[kept]
+            return Embedding(np.concatenate(vectors), *tokens)
+
+        return Example(
+            [self.sentences[index] for index in chosen],
+            {
+                node: each if node == "global" else cut(each)
+                for node, each in self.embeddings.items()
+            },
+        )
+
+
+def stream_examples(
+    corpus: Path, embeddings: Mapping[str, Path], split: str, tokens: bool = False
+) -> Iterator[Example]:
+    streams = {node: read_embeddings(folder, split, tokens) for node, folder in embeddings.items()}
+    for sentences in read_shuffled(corpus, split):
+        found, wanted = {}, document_id(sentences)
+        for node, stream in streams.items():
+            key, embedding = next(stream, (None, None))
+            if key != wanted or embedding is None:
+                raise OrdoError(
+                    f"{embeddings[node]} lacks documents of {corpus}; delete it and run `dvc repro`"
+                )
+            found[node] = embedding
+        yield Example(sentences, found)
+
+
+class Spool:
+    """Examples in any order, with their vectors on disk, so that memory does not grow with them."""
+
+    def __init__(self, examples: Iterator[Example], scratch: Path) -> None:
+        scratch.mkdir(parents=True, exist_ok=True)
+        # The system deletes this file however the process ends.
+        self._file = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
+        self._index = [self._write(example) for example in examples]
+
+    def __len__(self) -> int:
+        return len(self._index)
+
+    def __getitem__(self, index: int) -> Example:
+        sentences, offset, layouts = self._index[index]
+        self._file.seek(offset)
+        embeddings = {}
+        for node, layout in layouts.items():
+            arrays = [np.empty(shape, dtype) for shape, dtype in layout]
+            for array in arrays:
+                self._file.readinto(array.reshape(-1).data)
+            embeddings[node] = Embedding(*arrays)
+        return Example(sentences, embeddings)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _write(self, example: Example) -> tuple[list[str], int, dict[str, list[Any]]]:
+        offset, layouts = self._file.seek(0, os.SEEK_END), {}
+        for node, embedding in example.embeddings.items():
+            arrays = vars(embedding).values()
+            self._file.writelines(array.tobytes() for array in arrays)
+            layouts[node] = [(array.shape, array.dtype) for array in arrays]
+        return example.sentences, offset, layouts

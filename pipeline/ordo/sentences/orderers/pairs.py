@@ -1,0 +1,56 @@
+"""A document's pair scores, as they are stored between the network and the decoder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ordo.artifacts.tables import declare, read_table, write_table
+from ordo.sentences.corpora.stored import Document
+
+SCHEMA = declare(
+    "pairs",
+    1,
+    sentences=pa.list_(pa.string()),
+    positions=pa.list_(pa.int32()),
+    precedence=pa.list_(pa.list_(pa.float32())),
+    adjacency=pa.list_(pa.list_(pa.float32())),
+)
+
+
+@dataclass(frozen=True)
+class PairScores:
+    precedence: NDArray[np.float32]
+    """(n, n): the log odds that sentence i comes before sentence j."""
+    adjacency: NDArray[np.float32] | None
+    """(n, n): how well j fits directly after i, from a network that scores that."""
+
+    @property
+    def probabilities(self) -> NDArray[np.float64]:
+        """(n, n): the chance that i comes before j."""
+        return (1 + np.tanh(self.precedence.astype(np.float64) / 2)) / 2
+
+
+def write_pairs(path: Path, documents: Sequence[Document], scores: Sequence[PairScores]) -> None:
+    columns = {
+        "sentences": [document.sentences for document in documents],
+        "positions": [document.positions for document in documents],
+        "precedence": [each.precedence.tolist() for each in scores],
+        "adjacency": [
+            None if each.adjacency is None else each.adjacency.tolist() for each in scores
+        ],
+    }
+    write_table(path, SCHEMA, columns)
+
+
+def read_pairs(path: Path) -> tuple[list[Document], list[PairScores]]:
+    table = read_table(path, SCHEMA).to_pydict()
+    precedence, adjacency = (
+        [None if rows is None else np.array(rows, np.float32) for rows in table[name]]
+        for name in ("precedence", "adjacency")
+    )
+    documents = list(map(Document, table["sentences"], table["positions"]))
+    return documents, list(map(PairScores, precedence, adjacency))  # type: ignore[arg-type]

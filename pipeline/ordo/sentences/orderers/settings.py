@@ -1,0 +1,92 @@
+"""What an orderer is made of. No torch, so that params are checked at once."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from ordo.artifacts.cards import read_card
+from ordo.sentences.embeddings.settings import Pooling
+from ordo.sentences.orderers.methods import METHODS, Method
+from ordo.settings import NONE, Name, Settings, Slot
+from ordo.training.settings import TrainingSettings
+
+CARD = "orderer.json"
+
+
+class EncoderSlots(Settings):
+    sentence: Slot
+    global_: Slot = Field(alias="global")
+
+    def used(self) -> dict[str, str]:
+        """The entry that each used slot names."""
+        return {node: name for node, name in self.model_dump(by_alias=True).items() if name != NONE}
+
+    def folders(self, parent: Path) -> dict[str, Path]:
+        """The artifact of each used slot, where `parent` has a folder for each entry."""
+        return {node: parent / name for node, name in self.used().items()}
+
+
+class EmbeddingSlots(EncoderSlots):
+    past: Slot
+    future: Slot
+
+
+class TuningSettings(Settings):
+    layers: NonNegativeInt | Literal["all"] = "all"
+    """How many of the top layers are trained. `all` trains the word embeddings too."""
+    depth: PositiveInt | None = None
+    """Cut the encoders off after this layer."""
+    pooling: Pooling = "first"
+    learning_rate: PositiveFloat = 1e-6
+
+
+class NetworkSettings(Settings):
+    hidden: PositiveInt = 200
+    dropout: float = Field(default=0.0, ge=0, lt=1)
+    standardise: bool = False
+    members: PositiveInt = 1
+    """Networks that are trained side by side, and whose scores are averaged."""
+    one_commonsense_relation: bool = False
+    backend: Literal["torch", "dgl", "auto"] = "torch"
+    """What trains the RGCN. `auto` is DGL where it is installed and serves the device."""
+
+
+class OrdererSettings(Settings):
+    corpus: Name
+    method: str
+    embeddings: EmbeddingSlots
+    """Nodes that are read from Parquet."""
+    encoders: EncoderSlots
+    """Nodes that a model encodes during training."""
+    tuning: TuningSettings = TuningSettings()
+    network: NetworkSettings = NetworkSettings()
+    sample_sentences: int | None = Field(default=None, ge=2)
+    """In each epoch, train on this many of a longer document's sentences."""
+    training: TrainingSettings = TrainingSettings()
+
+    @property
+    def traits(self) -> Method:
+        return METHODS[self.method]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.method not in METHODS:
+            raise ValueError("method", f"is {self.method!r}; use {', '.join(METHODS)}")
+        stored, tuned, slots = self.embeddings.used(), self.encoders.used(), self.traits.slots
+        if both := stored.keys() & tuned:
+            raise ValueError("encoders", min(both), "has an embedding too; set one of them to none")
+        if slots is None and "sentence" not in stored | tuned:
+            raise ValueError(f"{self.method} needs embeddings.sentence or encoders.sentence")
+        used = [f"embeddings.{node}" for node in stored] + [f"encoders.{node}" for node in tuned]
+        if slots is not None and set(used) != set(slots):
+            taken = f"{', '.join(slots)} and no other slot" if slots else "none in every slot"
+            raise ValueError(f"{self.method} takes {taken}")
+        if self.traits.one_way and self.network.members > 1:
+            raise ValueError("network", "members", f"{self.method} takes only one")
+        return self
+
+
+def read_orderer_settings(folder: Path) -> OrdererSettings:
+    """The settings of a trained orderer."""
+    return OrdererSettings.parse(read_card(folder / CARD)["settings"], str(folder / CARD))

@@ -1,0 +1,1 @@
+"""STaCK: the document graph, the RGCN and the edge classifier."""

@@ -1,0 +1,105 @@
+"""Train an orderer, and keep the weights with the best validation tau."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ordo.artifacts.atomic import new_folder
+from ordo.permutations.kendall import kendall_tau
+from ordo.sentences.corpora.stored import Document, gold_places, read_documents
+from ordo.sentences.orderers.decoders import decode
+from ordo.sentences.orderers.examples import Spool, stream_examples
+from ordo.sentences.orderers.logits import pair_loss
+from ordo.sentences.orderers.predict import score_examples
+from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.shapes import shapes_of
+from ordo.sentences.orderers.stored import build_network, save_network
+from ordo.training.batches import chunks
+from ordo.training.curves import write_curve
+from ordo.training.devices import processes, shared_map
+from ordo.training.loop import Task, train
+
+_STANDARDISING_DOCUMENTS = 512
+_ENCODERS = ("nodes.encoders.", "encoder.")
+
+
+def train_orderer(
+    settings: OrdererSettings,
+    corpus: Path,
+    embeddings: Mapping[str, Path],
+    models: Path,
+    checkpoint: Path,
+    folder: Path,
+) -> None:
+    def spool(split: str) -> closing[Spool]:
+        examples = stream_examples(corpus, embeddings, split, settings.traits.tokens)
+        return closing(Spool(examples, checkpoint.parent))
+
+    with spool("train") as training, spool("valid") as validation:
+        shapes = shapes_of(training[0])
+        network = build_network(settings, shapes, models).to(processes().device)
+        curve = None
+        if settings.traits.trained:
+            documents = read_documents(corpus, "train"), read_documents(corpus, "valid")
+            task = ordering_task(settings, network, training, validation, *documents)
+            curve = train(task, settings.training, checkpoint)
+    if processes().is_main_process:
+        with new_folder(folder) as partial:
+            save_network(network, settings, shapes, partial)
+            if curve:
+                write_curve(partial, curve)
+        checkpoint.unlink(missing_ok=True)
+
+
+def ordering_task(
+    settings: OrdererSettings,
+    network: nn.Module,
+    training: Spool,
+    validation: Spool,
+    documents: Sequence[Document],
+    held_out: Sequence[Document],
+) -> Task:
+    if settings.network.standardise and hasattr(network, "fit"):
+        step = math.ceil(len(training) / _STANDARDISING_DOCUMENTS)
+        with torch.no_grad():
+            network.fit([training[index] for index in range(0, len(training), step)])
+
+    def loss(model: nn.Module, batch: Sequence[int], epoch: int) -> Tensor:
+        examples, positions = [], []
+        for index in batch:
+            example, places = training[index], documents[index].positions
+            if sizes[index] < len(places) or settings.traits.one_way:
+                random = np.random.default_rng([settings.training.seed, epoch, index])
+                chosen = random.permutation(len(places))[: sizes[index]].tolist()
+                example, places = example.take(chosen), np.take(places, chosen).argsort().argsort()
+            examples.append(example)
+            positions.append(list(places))
+        return pair_loss(model(examples), positions)
+
+    def taus(batch: Sequence[int]) -> Iterator[float]:
+        scored = score_examples(network, (validation[index] for index in batch))
+        for index, scores in zip(batch, scored, strict=True):
+            order = decode(scores, "topological" if scores.adjacency is None else "best")
+            document = held_out[index]
+            places = gold_places([document.sentences[k] for k in order], document.gold)
+            yield kendall_tau(places, range(len(places)))
+
+    def validate() -> float:
+        batches = shared_map(lambda batch: list(taus(batch)), chunks(range(len(validation)), 64))
+        return sum(tau for batch in batches for tau in batch) / len(validation)
+
+    sizes = [len(document.sentences[: settings.sample_sentences]) for document in documents]
+    return Task(
+        network,
+        loss,
+        terms=[math.comb(size, 2) for size in sizes],
+        sizes=sizes,
+        validate=validate,
+        measure="tau",
+        rates=dict.fromkeys(_ENCODERS, settings.tuning.learning_rate),
+    )

@@ -1,0 +1,55 @@
+"""The files inside a source that params name."""
+
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from ordo.errors import OrdoError
+
+
+def _check_member(name: str) -> str:
+    if not name or PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
+        raise ValueError("should name a file inside the source")
+    return name
+
+
+def _check_split(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    fault = ValueError("should be a file of the source, a count, or a share between 0 and 1")
+    try:
+        value = validate(value)
+    except ValidationError:
+        raise fault from None
+    if isinstance(value, int | float) and (value <= 0 or (isinstance(value, float) and value >= 1)):
+        raise fault
+    return value
+
+
+Member = Annotated[str, AfterValidator(_check_member)]
+"""A file's path inside a source."""
+
+FILE_OR_PART = WrapValidator(_check_split)
+"""Marks a union of files, a count (int) and a share (float)."""
+
+
+def find_member(source: Path, name: str | None) -> Path:
+    """The file `name` of a source, or with no name its only file."""
+    if name is not None and (source / name).is_file():
+        return source / name
+    files = sorted(file for file in source.rglob("*") if file.is_file())
+    if name is None and len(files) == 1:
+        return files[0]
+    held = ", ".join(file.relative_to(source).as_posix() for file in files[:10]) or "nothing"
+    fault = f"has no file {name}" if name else "should hold one file, or params should name one"
+    raise OrdoError(f"the source {source.name} {fault}; it holds {held}")
+
+
+def find_members(source: Path, name: str | None) -> list[Path]:
+    """The files that `name` means: a file, a folder or a pattern. With no name, all of them."""
+    named = source / (name or "")
+    try:
+        matches = [named] if named.exists() else list(source.glob(name or "*"))
+    except ValueError:  # Not a pattern after all.
+        matches = []
+    below = (file for match in matches for file in (match, *match.rglob("*")))
+    return sorted({file for file in below if file.is_file()}) or [find_member(source, name)]

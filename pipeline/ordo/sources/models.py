@@ -1,0 +1,129 @@
+"""Copy a pretrained model, from the Hugging Face hub or a folder, into a safetensors artifact."""
+
+import json
+import logging
+import pickle
+import shutil
+from fnmatch import fnmatch
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+
+from ordo.artifacts.digests import file_sha256
+from ordo.errors import OrdoError
+from ordo.sources.settings import NO_PATH, ModelSettings
+
+_TOKENISER = ["*token*.json", "vocab.*", "merges.txt", "*.model", "*.spm"]
+_DESCRIPTIONS = ["config.json", "generation_config.json", "*.jinja", *_TOKENISER]
+_SAFE_WEIGHTS = ["model.safetensors", "model-*.safetensors", "model.safetensors.index.json"]
+_TORCH_WEIGHTS = ["pytorch_model.bin", "pytorch_model-*.bin"]
+
+logger = logging.getLogger(__name__)
+
+
+def fetch_model(model: ModelSettings, folder: Path, mirror: Path) -> None:
+    """Fill `folder` with a model's config, tokeniser and weights. A `path` comes before `hub`."""
+    if model.hub and model.path == NO_PATH:
+        origin = mirror / model.hub
+        if not origin.is_dir():
+            origin = _download(model.hub, model.revision, by_hand=origin)
+        _check_weights(model, origin)
+    else:
+        origin = find_model(Path(model.path))
+    check_files(origin)
+    for file in _matching(origin, _DESCRIPTIONS + _SAFE_WEIGHTS):
+        shutil.copyfile(file, folder / file.name)
+    if not _matching(origin, _SAFE_WEIGHTS):
+        _convert(_weights(origin), folder / "model.safetensors")
+
+
+def check_files(folder: Path) -> None:
+    """Refuse a folder that lacks part of a model, or whose weights are cut short."""
+    if not (folder / "config.json").is_file():
+        raise OrdoError(f"{folder} has no config.json; put the model's own there")
+    # Without these, transformers builds a tokeniser that knows no word.
+    if not _matching(folder, _TOKENISER):
+        raise OrdoError(f"{folder} has no tokeniser files; put the model's own there")
+    for file in _weights(folder):
+        try:
+            if file.suffix == ".safetensors":
+                safe_open(file, framework="numpy")
+            listed = json.loads(file.read_bytes())["weight_map"] if file.suffix == ".json" else {}
+        except (SafetensorError, ValueError, KeyError) as error:
+            raise OrdoError(f"{file} is cut short, or a Git LFS pointer; get it again") from error
+        for shard in sorted(set(listed.values())):
+            if not (folder / shard).is_file():
+                raise OrdoError(f"{folder} lacks {shard}, which {file.name} lists; add it")
+
+
+def _matching(folder: Path, patterns: list[str]) -> list[Path]:
+    files = (file for file in folder.iterdir() if file.is_file())
+    return sorted(file for file in files if any(fnmatch(file.name, each) for each in patterns))
+
+
+def _weights(folder: Path) -> list[Path]:
+    if files := _matching(folder, _SAFE_WEIGHTS) or _matching(folder, _TORCH_WEIGHTS):
+        return files
+    raise OrdoError(f"{folder} has neither model.safetensors nor pytorch_model.bin")
+
+
+def find_model(path: Path) -> Path:
+    """`path`, or the one model below it, as an unpacked archive has it."""
+    if not path.is_dir():
+        raise OrdoError(f"{path} is not a folder; a model's path names the folder of its files")
+    configs = list(path.glob("config.json")) or list(path.rglob("config.json"))
+    if len(configs) != 1:
+        raise OrdoError(f"{path} should hold one model's config.json, but holds {len(configs)}")
+    return configs[0].parent
+
+
+def _check_weights(model: ModelSettings, folder: Path) -> None:
+    found = file_sha256(_weights(folder)[0])
+    if not model.sha256:
+        logger.warning(
+            "%s is not pinned by a checksum. To pin it, add  sha256: %s", model.hub, found
+        )
+    elif found != model.sha256:
+        raise OrdoError(f"the weights in {folder} have sha256 {found}, not {model.sha256}")
+
+
+def _download(name: str, revision: str | None, by_hand: Path) -> Path:
+    import huggingface_hub as hub
+
+    try:
+        for weights in (_SAFE_WEIGHTS, _TORCH_WEIGHTS):
+            folder = hub.snapshot_download(
+                name,
+                revision=revision,
+                allow_patterns=_DESCRIPTIONS + weights,
+                ignore_patterns="*/*",
+            )
+            if _matching(Path(folder), weights):
+                break
+    except Exception as error:  # The client passes on the errors of whichever HTTP library it has.
+        raise OrdoError(
+            f"could not download {hub.constants.ENDPOINT}/{name}: {hub_reason(error)}. "
+            f"Get its files by hand, put them in {by_hand} and run again."
+        ) from error
+    return Path(folder)
+
+
+def hub_reason(error: Exception) -> str:
+    return next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+
+
+def _convert(checkpoints: list[Path], path: Path) -> None:
+    import torch
+    from safetensors.torch import save_file
+
+    tensors: dict[str, torch.Tensor] = {}
+    for checkpoint in checkpoints:
+        try:
+            weights = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
+            raise OrdoError(f"{checkpoint} is damaged, or holds more than tensors") from error
+        if not isinstance(weights, dict) or not all(map(torch.is_tensor, weights.values())):
+            raise OrdoError(f"{checkpoint} holds more than tensors; save the model's state_dict")
+        # Cloned, since safetensors refuses tied weights that share memory.
+        tensors |= {name: tensor.contiguous().clone() for name, tensor in weights.items()}
+    save_file(tensors, path, metadata={"format": "pt"})

@@ -1,0 +1,124 @@
+from itertools import product
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ordo.concepts.generations.beams import Beam, repeats, run_beams
+from ordo.concepts.generations.decoding import Decoder
+from ordo.concepts.generations.search import likely_plans, ranked
+from ordo.concepts.generations.settings import GenerationSettings, SearchSettings
+from ordo.concepts.generations.stored import Candidate
+from ordo.concepts.generators.load import load_network
+from ordo.concepts.words.alignment import mentioned
+
+WORDS = ["dog", "throw", "ice cream", "cat", "catch", "zorb", "t-shirt", "leaf", "leave", "🐕"]
+
+
+def generation(**more):
+    slots = {"sets": "s", "generator": "g", "plan": "p", "beams": 2, "max_tokens": 6}
+    return GenerationSettings.parse(slots | more, "test")
+
+
+def decoder(tiny_generator, name, in_order=False, **more):
+    folder, generator = tiny_generator(name)
+    return Decoder(load_network(folder, generator), generator, generation(**more), in_order)
+
+
+@torch.no_grad()
+def test_a_wide_beam_finds_the_likeliest_of_all_sentences(tiny_generator):
+    network = load_network(*tiny_generator("bart"))
+    network.restrict([network.end, 300, 301, 302])
+    source = [0, 300, 2]
+    every = [(*x, network.end) for n in (1, 2, 3) for x in product([300, 301, 302], repeat=n)]
+    scores = dict(zip(every, network([source] * len(every), every).tolist(), strict=True))
+    beam = Beam(source, set(), 60, network.end, generation(max_tokens=4, no_repeat=0))
+    run_beams(network, [beam])
+    best = sorted(every, key=lambda tokens: -scores[tokens] / len(tokens))
+    assert [each.tokens for each in beam.best()] == best
+
+
+@torch.no_grad()
+def test_one_beam_writes_what_transformers_greedy_search_writes(tiny_generator):
+    network = load_network(*tiny_generator("gpt2"))
+    source = network.source("dog ball")
+    beam = Beam(source, set(), 1, network.end, generation(max_tokens=13, no_repeat=0))
+    run_beams(network, [beam])
+    theirs = network.model.generate(
+        torch.tensor([source]), max_new_tokens=12, suppress_tokens=[0, 1, 2], pad_token_id=1
+    )
+    assert beam.best()[0].tokens[:-1] == tuple(theirs[0, len(source) :].tolist())
+
+
+@pytest.mark.parametrize(
+    ("tokens", "size", "banned"),
+    [((1, 2, 3, 1, 2), 3, [3]), ((1, 2), 3, []), ((1, 2), 1, [1, 2]), ((1, 1, 1), 0, [])],
+)
+def test_a_run_of_tokens_may_not_come_twice(tokens, size, banned):
+    assert repeats(tokens, size) == banned
+
+
+@settings(max_examples=8, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=4, unique=True))
+def test_even_an_untrained_model_is_made_to_use_every_concept(tiny_generator, concepts):
+    (output,) = decoder(tiny_generator, "bart", guarantee=True).write([concepts])
+    assert sorted(mentioned(concepts, output.sentence)) == sorted(concepts)
+
+
+@pytest.mark.parametrize("name", ["t5", "gpt2", "bert"])
+def test_an_order_can_be_enforced(tiny_generator, name):
+    order = ["throw", "ice cream", "dog"]
+    (output,) = decoder(tiny_generator, name, in_order=True, guarantee=True).write([order])
+    assert mentioned(order, output.sentence) == order
+
+
+def test_twelve_concepts_are_all_used_after_a_search(tiny_generator):
+    concepts = ["dog", "throw", "cat", "catch", "ball", "girl"]
+    concepts += ["park", "run", "tree", "boy", "man", "water"]
+    (output,) = decoder(tiny_generator, "bart", guarantee=True, search={"drafts": 2}).write(
+        [concepts]
+    )
+    assert len(mentioned(concepts, output.sentence)) == 12
+
+
+def test_a_concept_that_the_tokeniser_cannot_write_is_reported_missing(tiny_generator):
+    (output,) = decoder(tiny_generator, "bert", guarantee=True).write([["🐕", "dog"]])
+    assert (output.candidates[0].coverage, output.order) == (0.5, ["dog", "🐕"])
+
+
+def test_a_sentence_does_not_depend_on_the_rest_of_its_batch(tiny_generator):
+    writer = decoder(tiny_generator, "bart", search={"drafts": 2}, guarantee=True)
+    writer.network.restrict(range(2, 300))
+    sets = [["dog", "throw", "ball"], ["cat"], ["ice cream", "leaf"]]
+    alone = [writer.write([each])[0].sentence for each in sets]
+    assert [output.sentence for output in writer.write(sets)] == alone
+
+
+def candidates(*scored):
+    return [Candidate.of(["dog", "run", "park"], text, [], score, 1) for text, score in scored]
+
+
+def test_a_missing_concept_is_planned_where_other_drafts_have_it():
+    drafts = candidates(("A park with a dog", -1), ("In a park runs a dog", -2))
+    plans = likely_plans(["dog", "run", "park"], drafts, SearchSettings(plans=2))
+    assert plans[0] == ["park", "run", "dog"]
+    assert [word for word in plans[1] if word != "run"] == ["park", "dog"]
+
+
+def test_drafts_with_every_concept_need_no_second_pass():
+    drafts = candidates(("A dog runs in a park", -1))
+    assert likely_plans(["park", "run", "dog"], drafts, SearchSettings()) == []
+    everything = SearchSettings(realise="all")
+    assert likely_plans(["park", "run", "dog"], drafts, everything) == [["dog", "run", "park"]]
+
+
+def test_coverage_outranks_likelihood_and_agreement_can_outweigh_it():
+    pool = candidates(
+        ("A dog", -0.1),
+        ("Parks run dogs", -1.0),
+        ("A dog runs in a park", -1.1),
+        ("A dog runs in a big park", -1.2),
+    )
+    assert ranked(pool, 1.0) == [*pool[1:], pool[0]]
+    assert ranked(pool, 1.0, agreement=3.0)[0] == pool[2]

@@ -1,0 +1,82 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from ordo.concepts.generations.endpoints import Endpoint, first_line
+from ordo.concepts.generators.settings import EndpointSettings
+from ordo.errors import OrdoError
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.seen.append((self.path, self.headers["Authorization"], body))
+        status = self.server.faults.pop(0) if self.server.faults else 200
+        choice = {"text": " A dog runs.", "message": {"content": 'Sure:\n"A dog runs."'}}
+        reply = {"choices": [choice]} if status == 200 else {"error": {"message": "no such model"}}
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Retry-After-Ms", "1")
+        self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("TEST_KEY", "not-a-real-key")
+    with HTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.seen, running.faults = [], []
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+def endpoint(server, replies=None, shots=(), **more):
+    url = f"http://127.0.0.1:{server.server_port}/v1"
+    settings = EndpointSettings(url=url, model="m", key_variable="TEST_KEY", **more)
+    return Endpoint(settings, shots, 40, replies)
+
+
+def test_a_few_shot_prompt_shows_its_examples_and_the_order(server):
+    shots = [(["cat", "sit"], "A cat sits.")]
+    (output,) = endpoint(server, shots=shots, ordered=True).write([["run", "dog"]])
+    ((path, key, body),) = server.seen
+    assert (path, key) == ("/v1/chat/completions", "Bearer not-a-real-key")
+    shown, answer, asked = (message["content"] for message in body["messages"])
+    assert ("[cat, sit]" in shown, answer, "[run, dog]" in asked) == (True, "A cat sits.", True)
+    assert (output.sentence, output.order) == ("A dog runs.", ["dog", "run"])
+
+
+def test_a_fine_tuned_model_gets_the_prompt_that_it_was_trained_on(server):
+    (output,) = endpoint(server, api="completions").write([["dog", "run"]])
+    assert server.seen[0][2]["prompt"].endswith("in the concept set: dog run ->")
+    assert output.sentence == "A dog runs."
+
+
+def test_passing_faults_are_retried_and_a_rerun_asks_for_nothing(server, tmp_path):
+    server.faults = [429, 500]
+    first = endpoint(server, tmp_path).write([["dog", "run"]])
+    assert endpoint(server, tmp_path).write([["dog", "run"]]) == first
+    assert len(server.seen) == 3
+    assert "not-a-real-key" not in next(tmp_path.iterdir()).read_text()
+
+
+@pytest.mark.parametrize(("status", "message"), [(401, "in TEST_KEY"), (404, "no such model")])
+def test_a_refusal_is_explained_and_not_kept(server, tmp_path, status, message):
+    server.faults = [status]
+    with pytest.raises(OrdoError, match=message):
+        endpoint(server, tmp_path).write([["dog"]])
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("reply", "sentence"), [("", ""), ("One.\nTwo.", "One."), ('"A" or "B"', '"A" or "B"')]
+)
+def test_a_reply_is_cut_to_its_sentence(reply, sentence):
+    assert first_line(reply) == sentence

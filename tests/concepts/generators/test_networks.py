@@ -1,0 +1,83 @@
+import pytest
+import torch
+
+from ordo.concepts.generators.examples import Example
+from ordo.concepts.generators.load import load_network
+from ordo.concepts.generators.train import finetune
+from ordo.errors import OrdoError
+
+ARCHITECTURES = ["bart", "t5", "gpt2", "bert"]
+PAIRS = [("dog", "the dog"), ("girl throw ball", "the girl throws the ball."), ("cat x", "cat")]
+
+
+def encoded(network):
+    return [network.source(x) for x, _ in PAIRS], [network.target(y) for _, y in PAIRS]
+
+
+@pytest.mark.parametrize("shortlist", [False, True])
+@pytest.mark.parametrize("name", ARCHITECTURES)
+@torch.no_grad()
+def test_a_sentence_scores_the_same_alone_in_a_batch_and_step_by_step(
+    tiny_generator, name, shortlist
+):
+    network = load_network(*tiny_generator(name))
+    if shortlist:
+        network.restrict(range(20))
+    sources, targets = encoded(network)
+    together = network(sources, targets).tolist()
+    for row, target in enumerate(targets):
+        scores, context = network.start(sources, targets)
+        total, place = 0.0, row
+        for token in target:
+            total += scores[place, token].item()
+            scores, place = network.step(context, [place], [token]), 0
+        alone = network([sources[row]], [target]).item()
+        assert [together[row], total] == pytest.approx([alone, alone], abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["t5", "gpt2"])
+@torch.no_grad()
+def test_equation_1_matches_the_loss_that_transformers_computes(tiny_generator, name):
+    network = load_network(*tiny_generator(name))
+    source, target = (side[1] for side in encoded(network))
+    if name == "gpt2":
+        given, labels = source + target, [-100] * len(source) + target
+    else:
+        given, labels = source, target
+    loss = network.model(input_ids=torch.tensor([given]), labels=torch.tensor([labels])).loss
+    assert network([source], [target]).item() == pytest.approx(-loss.item() * len(target), rel=1e-4)
+
+
+@torch.no_grad()
+def test_bert_gen_reads_its_input_as_plain_bert_does(tiny_generator):
+    import transformers
+
+    folder, settings = tiny_generator("bert")
+    network = load_network(folder, settings)
+    source = network.source("girl throw ball")
+    plain = transformers.BertForMaskedLM.from_pretrained(folder)(torch.tensor([source])).logits
+    assert torch.allclose(network.start([source], [()])[0], plain[:, -1].log_softmax(-1), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "form"), [("bart", "token"), ("t5", "commas"), ("gpt2", "prompt"), ("bert", "token")]
+)
+def test_each_kind_learns_and_is_the_same_after_saving(tiny_generator, tmp_path, name, form):
+    training = {"epochs": 12, "batch_size": 3, "learning_rate": 0.02, "clip": 1.0}
+    model, settings = tiny_generator(
+        name, format=form, training=training, dropout=0.0, shortlist=name in ("bart", "bert")
+    )
+    examples = [Example(x.split(), y) for x, y in PAIRS]
+    network, curve = finetune(settings, model, examples, examples, tmp_path / "checkpoint.pt")
+    assert curve.points[-1].valid < curve.points[0].valid / 2
+    assert (len(network.tokens("[ORDERING]")) == 1) == (form == "token")
+    network.save(tmp_path / "saved")
+    loaded = load_network(tmp_path / "saved", settings)
+    assert encoded(loaded) == encoded(network)
+    assert loaded.tokens("a [ORDERING]") == network.tokens("a [ORDERING]")
+    assert torch.allclose(loaded(*encoded(loaded)), network(*encoded(network)), atol=1e-5)
+
+
+def test_a_model_of_another_kind_is_refused_with_the_kind_that_fits(tiny_generator):
+    with pytest.raises(OrdoError, match="kind: causal"):
+        load_network(*tiny_generator("gpt2", kind="seq2seq"))

@@ -1,0 +1,148 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ordo.errors import OrdoError
+from ordo.reading.dialects import Dialect, sniff
+from ordo.reading.rows import find_columns, format_row, read_rows, split_header
+from ordo.reading.text import Piped
+
+TABLE = [
+    ["id", "first", "second"],
+    ["1", 'She said "no, thanks".', "He left; she stayed."],
+    ["2", "It cost 1,000 euros.", "Two lines\nin one cell."],
+]
+WANTED = {"head": ["head", "source node"], "tail": ["tail", "target"], "weight": ["weight"]}
+
+
+def cells(text, name="stdin"):
+    return [row for _, row in read_rows(Piped(text.encode(), name))]
+
+
+def saved(rows, **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "stdin"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_any_separator_and_quoting_gives_the_same_cells(name, quoting, separator):
+    assert cells(saved(TABLE, delimiter=separator, quoting=quoting), name) == TABLE
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("sep=;\na;b c\nd;e\n", "a.csv"),
+        ('"sep=:"\na:b c\nd:e\n', "a.csv"),
+        ("a,b c,,\n,,,\n\n \nd,e,,\n,,,\n", "a.csv"),
+        ("a\tb c\t\t\nd\te\t\n", "a.tsv"),
+        ('a, "b c"\nd, e\n', "a.csv"),
+        ("a ; b c\nd ; e\n", "a.csv"),
+        ("\ufeffa\tb c\r\nd\te", "a.csv"),
+    ],
+)
+def test_what_spreadsheets_add_is_taken_off(text, name):
+    assert cells(text, name) == [["a", "b c"], ["d", "e"]]
+
+
+def test_a_decimal_comma_is_not_a_separator():
+    assert cells("dog;pet;1,5\ncat;pet;0,5\n") == [["dog", "pet", "1,5"], ["cat", "pet", "0,5"]]
+
+
+def test_the_commas_of_prose_are_not_separators_in_a_tsv():
+    assert cells("Well, yes.\nNo, no.\n", "a.tsv") == [["Well, yes."], ["No, no."]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [['"Come in."', "She did."], ["He sat.", "He ate."]],
+        [['"Come in.', 'Sit down."', "She did."], ["He sat.", "He ate.", "He left."]],
+        [['"Hi," he said.', "She is 5'4\"."], ['"Bye."', "Done."]],
+        [['"Never closed.', "Next."], ["Another.", "Row."]],
+        [["/r/IsA", '{"weight": 1.0, "text": "a \\"b\\""}']],
+    ],
+)
+def test_quotation_marks_that_no_writer_made_are_text(rows):
+    assert cells("".join("\t".join(row) + "\n" for row in rows), "a.tsv") == rows
+
+
+def test_bare_quotation_marks_are_text_between_semicolons_too():
+    assert cells('"Hi" he said.;Fine.\n"Bye.";Done.\n', "a.csv") == [
+        ['"Hi" he said.', "Fine."],
+        ['"Bye."', "Done."],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ('"Well, yes."\tGood.\n', [["Well, yes.", "Good."]]),
+        ('1\t"Yes."\t"Good."\n', [["1", "Yes.", "Good."]]),
+        ('"a\tb"\tc\nd\te\n', [["a\tb", "c"], ["d", "e"]]),
+    ],
+)
+def test_signs_of_a_writer_make_quotation_marks_quoting(text, rows):
+    assert cells(text, "a.tsv") == rows
+
+
+def test_one_sign_far_down_decides_for_the_whole_file():
+    rows = [["Plain.", "Plain."]] * 1000 + [['Say "hi".', "Plain."]]
+    assert cells(saved(rows, delimiter="\t"), "a.tsv") == rows
+
+
+def test_a_file_that_is_quoted_only_in_part_is_kept_as_text_with_a_warning(log):
+    rows = [['He said "no".', "Fine."], ['"She said ""yes""."', "Good."]]
+    assert cells("".join("\t".join(row) + "\n" for row in rows), "a.tsv") == rows
+    assert log.messages[0].startswith("a.tsv:2: this looks like CSV quoting")
+
+
+def test_a_row_has_the_number_of_its_first_line():
+    rows = read_rows(Piped(b'sep=,\na,"b\n\nc"\n\nd,e\n'))
+    assert list(rows) == [(2, ["a", "b\n\nc"]), (6, ["d", "e"])]
+
+
+def test_an_unclosed_quote_is_named_and_swallows_no_rows():
+    with pytest.raises(OrdoError, match=r"a\.csv:2: a quoted cell does not end"):
+        cells('a,"b, c"\nd,"e\nf,g\n', "a.csv")
+
+
+def test_a_given_dialect_is_not_second_guessed():
+    rows = read_rows(Piped(b'"a,b"\t"c"\n'), Dialect("\t", quoted=False))
+    assert list(rows) == [(1, ['"a,b"', '"c"'])]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(st.lists(st.text('ab ,;"\né', max_size=6), min_size=3, max_size=3), max_size=5),
+    st.sampled_from(",;\t"),
+)
+def test_whatever_the_csv_module_writes_is_read_and_written_back(body, separator):
+    rows = [["x", "y", "z"], *([f"<{cell}>" for cell in row] for row in body)]
+    text = saved(rows, delimiter=separator, lineterminator="\n")
+    file = Piped(text.encode(), "a.tsv" if separator == "\t" else "a.csv")
+    assert [row for _, row in read_rows(file)] == rows
+    assert "".join(format_row(row, sniff(file)) for row in rows) == text
+
+
+def test_columns_are_found_in_any_case_and_spelling():
+    assert find_columns(["TARGET", "note", " Source-Node "], WANTED) == {"head": 2, "tail": 0}
+
+
+def test_titles_and_repeated_headers_are_passed_over(log):
+    file = Piped(b"My graph,\n\nHead,Tail\ndog,pet\nHead,Tail\ncat,pet\n")
+    header, rows = split_header(file, read_rows(file), lambda row: find_columns(row, WANTED))
+    assert (header, list(rows)) == (["Head", "Tail"], [(4, ["dog", "pet"]), (6, ["cat", "pet"])])
+    assert log.messages == ["stdin:3: the header; passed over 1 above it"]
+
+
+def test_with_no_header_no_row_is_lost():
+    file = Piped(b"dog,pet\n" * 30)
+    header, rows = split_header(file, read_rows(file), lambda row: find_columns(row, WANTED))
+    assert (header, len(list(rows))) == (None, 30)

@@ -1,0 +1,98 @@
+"""The tables as Markdown and as LaTeX."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from markdown_it import MarkdownIt
+
+from ordo.report.caveats import Caveat
+from ordo.report.tables import latex, markdown
+from ordo.report.tables.table import Cell, Row, Table
+
+
+def texts(source):
+    """What each cell, heading, paragraph and list item reads as. Any markup in one fails."""
+    found = []
+    for token in MarkdownIt().enable(["table", "strikethrough"]).parse(source):
+        assert token.type != "html_block"
+        if token.type == "inline":
+            assert {child.type for child in token.children} <= {"text"}
+            found.append("".join(child.content for child in token.children))
+    return found
+
+
+def table_of(text):
+    row = Row([text, text], {"tau": Cell("-0.500", -0.5, "± 0.100")}, [Caveat("subset", text)])
+    return Table("Scores", text, ["Run", text], ["tau"], [row])
+
+
+def test_markdown_reads_back_as_the_users_text(markup):
+    assert texts(markdown.markdown([("Mine", table_of(markup))])) == [
+        *("Results", "Mine: scores", markup),
+        *("Run", markup, "τ"),
+        *(f"{markup} (subset)", markup, "-0.500 ± 0.100"),
+        f"subset: {markup}",
+    ]
+
+
+def test_a_line_break_does_not_end_a_markdown_row():
+    assert "two lines (subset)" in texts(markdown.markdown([("Mine", table_of("two\r\nlines"))]))
+
+
+def test_github_gets_nothing_to_make_a_link_or_a_formula_of():
+    escaped = markdown.escape("www.a.org https://b.org @c $d$ :smile:")
+    assert escaped == r"www\.a.org https\://b.org \@c \$d\$ \:smile:"
+
+
+@pytest.mark.parametrize(
+    ("text", "escaped"),
+    [
+        (r"\input{x}", r"\textbackslash{}input\{x\}"),
+        ("5% of $1 & #2_b", r"5\% of \$1 \& \#2\_b"),
+        ("^^5c ~", r"\textasciicircum{}\textasciicircum{}5c \textasciitilde{}"),
+        ("<a|b>", r"\textless{}a\textbar{}b\textgreater{}"),
+        ("[MASK] *", "{[}MASK{]} {*}"),
+        ("a---b", "a-{}-{}-b"),
+        ("two\n\nlines\x00", "two lines"),
+        ("τ ± é", r"$\tau$ $\pm$ é"),
+    ],
+)
+def test_latex_escapes_what_it_would_obey(text, escaped):
+    assert latex.escape(text) == escaped
+
+
+def test_both_files_hold_every_table_with_its_scores_and_marks(study, section):
+    tables = [table for each in section.values() for table in each.tables]
+    md, tex = study.read("tables.md"), study.read("tables.tex")
+    assert MarkdownIt().enable("table").render(md).count("<table>") == len(tables)
+    assert tex.count(r"\begin{tabular}") == len(tables)
+    cell = section["nips"].tables[0].rows[1].cells["tau"]
+    assert re.search(rf"plain \(split\) +\| +{re.escape(f'{cell.text} {cell.doubt}')}", md)
+    assert rf"plain \emph{{(split)}} & {cell.text} " in tex
+    assert r"STaCK & 0.8166 & 37.31 \\" in tex
+
+
+def test_every_latex_row_has_as_many_cells_as_its_table(study):
+    pattern = r"\\begin\{tabular\}\{(\w+)\}(.*?)\\end\{tabular\}"
+    tables = re.findall(pattern, study.read("tables.tex"), re.DOTALL)
+    assert tables
+    for sides, body in tables:
+        rows = [x for x in body.splitlines() if x.endswith(r"\\") and "multicolumn" not in x]
+        assert {len(re.split(r"(?<!\\)&", row)) for row in rows} == {len(sides)}
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
+def test_pdflatex_sets_the_tables(study, tmp_path):
+    if subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True).returncode:
+        pytest.skip("LaTeX has no booktabs")
+    shutil.copy(study.results / "tables.tex", tmp_path)
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs,graphicx}"
+        r"\begin{document}\input{tables}\end{document}"
+    )
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert "Overfull" not in done.stdout

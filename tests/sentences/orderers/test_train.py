@@ -1,0 +1,134 @@
+import re
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from ordo.artifacts.cards import read_card
+from ordo.errors import OrdoError
+from ordo.sentences.orderers.examples import Spool, stream_examples
+from ordo.sentences.orderers.shapes import shapes_of
+from ordo.sentences.orderers.stored import build_network
+from ordo.sentences.orderers.train import train_orderer
+from ordo.training.curves import read_curve
+
+pytestmark = pytest.mark.xdist_group("sentences")
+
+
+def examples(track, settings, count=3):
+    corpus, embeddings, _ = track.inputs(settings)
+    return list(stream_examples(corpus, embeddings, "train", tokens=True))[:count]
+
+
+def network(track, encoders, name, /, **changes):
+    settings = track.settings(name, **changes)
+    batch = examples(track, settings)
+    return build_network(settings, shapes_of(batch[0]), encoders), batch
+
+
+@pytest.mark.parametrize("name", ["stack", "stack-tuned", "crossread"])
+def test_training_lowers_the_loss_and_keeps_the_best_validation_tau(track, name):
+    curve = read_curve(track.run(name).orderer)
+    assert curve.points[-1].loss < curve.points[0].loss
+    valid = read_card(track.run(name).scores / "scores.json")["valid"]["tau"]
+    assert valid == pytest.approx(max(point.valid for point in curve.points))
+
+
+@pytest.mark.parametrize(
+    ("changes", "relations", "leaves"),
+    [
+        ({}, 4, [1, 2, 3]),
+        ({"network": {"one_commonsense_relation": True}}, 3, [1, 1, 2]),
+        ({"past": "none", "future": "none"}, 2, [1]),
+        ({"global": "none"}, 3, [1, 2]),
+        ({"past": "causes"}, 5, [1, 2, 3, 4]),
+    ],
+)
+def test_each_ablation_has_its_graph(track, encoders, changes, relations, leaves):
+    if "network" not in changes:
+        slots = track.settings("stack").embeddings.model_dump(by_alias=True)
+        changes = {"embeddings": slots | changes}
+    stack, [example, *_] = network(track, encoders, "stack", **changes)
+    size = len(example.sentences)
+    graph = stack.graph([size], stack.nodes([example]))
+    assert len(stack.rgcns[0].first.relations) == relations
+    assert [each.relation for each in graph.leaves] == leaves
+    assert all(len(each.vectors) == (1 if each.per_document else size) for each in graph.leaves)
+
+
+@pytest.mark.parametrize(("layers", "tuned"), [(0, set()), (2, {"1", "2"}), ("all", {"", *"012"})])
+@pytest.mark.parametrize("model", ["deberta", "roberta", "bart"])
+def test_tuning_reaches_the_top_layers_alone(track, encoders, model, layers, tuned):
+    changes = {"tuning": {"layers": layers}, "encoders": {"sentence": model, "global": "none"}}
+    stack, batch = network(track, encoders, "stack-tuned", **changes)
+    stack.train()(batch).precedence.square().sum().backward()
+    named = stack.nodes.encoders.named_parameters()
+    reached = [name for name, value in named if value.grad is not None]
+    assert {"".join(re.findall(r"layers?\.(\d)", name)) for name in reached} == tuned
+
+
+def test_tuning_all_layers_leaves_the_global_encoder_without_positions(track):
+    names = load_file(track.run("stack-tuned").orderer / "weights.safetensors").keys()
+    tables = {name.split(".")[-2] for name in names if ".global.model.embeddings" in name}
+    assert "word_embeddings" in tables
+    assert "position_embeddings" not in tables
+
+
+def test_the_encoders_learn_at_their_own_rate(track, encoders, tmp_path):
+    changes = {
+        "tuning": {"layers": 1, "learning_rate": 1e-5},
+        "training": {"epochs": 1, "batch_size": 64, "learning_rate": 1e-2},
+    }
+    settings = track.settings("stack-tuned", **changes)
+    train_orderer(settings, *track.inputs(settings), tmp_path / "state.pt", tmp_path / "orderer")
+    after = load_file(tmp_path / "orderer" / "weights.safetensors")
+    before = network(track, encoders, "stack-tuned", **changes)[0].named_parameters()
+    moves = {name: (after[name] - value).abs().max() for name, value in before if name in after}
+    # Adam's first step moves a weight by its learning rate.
+    for part, rate in (("nodes.encoders", 1e-5), ("rgcns", 1e-2)):
+        largest = max(move.item() for name, move in moves.items() if name.startswith(part))
+        assert largest == pytest.approx(rate, rel=0.02)
+
+
+@pytest.mark.parametrize(("model", "message"), [("albert", "share weights"), ("bert", "has 3")])
+def test_layers_that_cannot_be_tuned_are_refused(track, encoders, model, message):
+    changes = {"tuning": {"layers": 4}, "encoders": {"sentence": model, "global": "none"}}
+    with pytest.raises(OrdoError, match=message):
+        network(track, encoders, "btsort", **changes)
+
+
+@pytest.mark.parametrize("name", ["stack", "stack-tuned", "crossread"])
+def test_a_network_gains_nothing_from_where_a_sentence_stands(track, encoders, name):
+    built, [example, *_] = network(track, encoders, name)
+    turn = np.roll(range(len(example.sentences)), 2).tolist()
+    with torch.no_grad():
+        plain, turned = built([example, example.take(turn)]).precedence[0]
+    assert plain.abs().max() > 1e-3
+    torch.testing.assert_close(plain[turn][:, turn], turned, atol=1e-4, rtol=0)
+
+
+def test_btsort_classifies_each_pair_as_one_text(track, encoders):
+    btsort, batch = network(track, encoders, "btsort", tuning={})
+    inputs = btsort.tokeniser(*batch[1].sentences[0:3:2], return_tensors="pt")
+    expected = btsort.classifier(btsort.encoder(**inputs).last_hidden_state[0, 0]).item()
+    logits = btsort(batch).precedence[0, 1]
+    assert (logits[0, 2].item(), -logits[2, 0].item()) == pytest.approx([expected] * 2, abs=1e-5)
+    logits[0, 2].backward()
+    assert btsort.encoder.embeddings.word_embeddings.weight.grad.any()
+
+
+def test_a_spool_gives_back_its_examples_in_any_order(track, tmp_path):
+    given = examples(track, track.settings("stack"), 5)
+    spool = Spool(iter(given), tmp_path)
+    for index in (4, 0, 2):
+        assert spool[index].sentences == given[index].sentences
+        for node, embedding in given[index].embeddings.items():
+            np.testing.assert_equal(vars(spool[index].embeddings[node]), vars(embedding))
+    spool.close()
+
+
+def test_embeddings_that_lack_a_shard_are_refused(track, tmp_path):
+    corpus, _, _ = track.inputs(track.settings("stack"))
+    with pytest.raises(OrdoError, match="lacks documents"):
+        list(stream_examples(corpus, {"sentence": tmp_path}, "train"))
