@@ -200,6 +200,25 @@ def test_the_on_request_layout_follows_its_lists(tmp_path, file):
         prepare(fill(tmp_path, {"nips/split/2014_papers": "1\n9\n"}), form="listed", **names)
 
 
+SQUAD = {"data": [{"paragraphs": [{"context": "\ufeffIt rose. It set.", "qas": []}] * 2}]}
+
+
+@pytest.mark.parametrize(
+    ("form", "text", "documents"),
+    [
+        ("discoeval-position", "2\tC .\tA .\tB .\n0\tD .\tE .\n", ["A . B . C .", "D . E ."]),
+        ("discoeval-coherence", "0\tA .\tX .\n1\tA .\tB .\n", ["A . B ."]),
+        ("squad", json.dumps(SQUAD), ["It rose. It set."] * 2),
+    ],
+)
+def test_a_public_release_gives_its_true_documents(write, form, text, documents):
+    found, _ = read_files([write("a.txt", text)], form, [])
+    assert [" ".join(each) for each in found] == documents
+    assert min(map(len, found)) == 2
+    with pytest.raises(OrdoError, match="check its `form`"):
+        read_files([write("a.txt", "It rose.\tIt set.\n")], form, [])
+
+
 def test_vist_stories_are_gathered_and_sorted_from_one_long_line(tmp_path):
     def vist(documents):
         annotations = [

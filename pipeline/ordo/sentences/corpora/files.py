@@ -10,13 +10,20 @@ from tqdm import tqdm
 from ordo.artifacts.splits import SPLITS, Split
 from ordo.errors import OrdoError
 from ordo.reading.text import extension
-from ordo.sentences.corpora.forms.releases import read_aan, read_listed, read_nsf
+from ordo.sentences.corpora.forms import releases
 from ordo.sentences.corpora.readers import EXTENSIONS, read_any_form
 from ordo.sentences.corpora.settings import Form
 from ordo.sentences.corpora.stored import MAX_SENTENCES
 from ordo.sources.members import find_members
 
-_RELEASES = {"aan": read_aan, "nsf": read_nsf, "listed": read_listed}
+_RELEASES = {
+    "aan": releases.read_aan,
+    "nsf": releases.read_nsf,
+    "listed": releases.read_listed,
+    "discoeval-position": releases.read_discoeval_position,
+    "discoeval-coherence": releases.read_discoeval_coherence,
+    "squad": releases.read_squad,
+}
 _PROSE = {"auto": None, "lines": False, "prose": True}
 _SPLIT_NAMES = {"train": "train|training", "valid": "valid|validation|val|dev", "test": "test"}
 _NOTICE = re.compile(r"(readme|licen[cs]e|copying)(\..*)?|\..*", re.IGNORECASE)

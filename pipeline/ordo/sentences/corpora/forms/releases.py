@@ -1,11 +1,12 @@
-"""The forms in which STaCK's corpora of abstracts are released. An empty list is a lost one."""
+"""The forms in which public corpora are released. An empty list is a document that was lost."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ordo.errors import OrdoError
-from ordo.reading.text import read_lines
+from ordo.reading.text import open_bytes, read_lines
 from ordo.sentences.corpora.forms.lines import read_blocks, unwrap
 from ordo.sentences.corpora.forms.prose import split_sentences
 
@@ -39,3 +40,39 @@ def read_listed(path: Path) -> Iterator[list[str]]:
             if file is None:
                 raise OrdoError(f"{path}:{number}: {name} is not in {folder}; put it there")
             yield [text.strip() for _, text in read_lines(file) if text.strip()]
+
+
+def read_discoeval_position(path: Path) -> Iterator[list[str]]:
+    """A row is a place, the sentence that was moved from it, and the others in order."""
+    for place, (moved, *others) in _labelled_rows(path):
+        yield [*others[:place], moved, *others[place:]]
+
+
+def read_discoeval_coherence(path: Path) -> Iterator[list[str]]:
+    """The rows labelled 1. In the others, a sentence is from another document."""
+    return (sentences for label, sentences in _labelled_rows(path) if label == 1)
+
+
+def read_squad(path: Path) -> Iterator[list[str]]:
+    """The paragraphs of SQuAD or XQuAD, without their questions."""
+    try:
+        with open_bytes(path) as file:
+            articles = json.load(file)["data"]
+        texts = [each["context"].strip("\ufeff") for a in articles for each in a["paragraphs"]]
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise OrdoError(
+            f"{path} is not SQuAD's JSON, with data, paragraphs and context; check its `form`"
+        ) from error
+    return (split_sentences(text, str(path)) for text in texts)
+
+
+def _labelled_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    for number, line in read_lines(path):
+        if line.strip():
+            label, *sentences = (cell.strip() for cell in line.strip().split("\t"))
+            if label not in map(str, range(len(sentences))):
+                raise OrdoError(
+                    f"{path}:{number}: not a row of DiscoEval, with a number and then "
+                    "sentences; check its `form`"
+                )
+            yield int(label), sentences
