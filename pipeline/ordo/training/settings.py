@@ -11,7 +11,8 @@ Precision = Literal["fp32", "bf16", "auto"]
 
 
 class TrainingSettings(Settings):
-    epochs: PositiveInt = 10
+    epochs: NonNegativeInt = 10
+    """With 0, the model stays as it starts."""
     batch_size: PositiveInt = 8
     """Examples in an optimiser step, however many processes and passes share them."""
     accumulation: PositiveInt = 1

@@ -1,19 +1,28 @@
 """Which files make a corpus, and how it is split."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from ordo.artifacts.splits import Split
 from ordo.sentences.corpora.stored import MAX_SENTENCES
 from ordo.settings import Name, Settings
 from ordo.sources.members import FILE_OR_PART, Member
 
-Form = Literal["auto", "lines", "prose", "aan", "nsf", "listed"]
+Form = Literal[
+    "auto",
+    "lines",
+    "prose",
+    "aan",
+    "nsf",
+    "listed",
+    "discoeval-position",
+    "discoeval-coherence",
+    "squad",
+]
 
 
-class CorpusSettings(Settings):
-    source: Name
+class FileSettings(Settings):
     train: Member | None = None
     valid: Annotated[Member | int | float | None, FILE_OR_PART] = None
     test: Annotated[Member | int | float | None, FILE_OR_PART] = None
@@ -24,3 +33,21 @@ class CorpusSettings(Settings):
     """Longer documents are left out."""
     published: dict[Split, PositiveInt] = Field(default_factory=dict)
     """The paper's number of documents in each split."""
+
+
+class PartSettings(FileSettings):
+    weight: PositiveFloat = 1.0
+    """How much each of its documents counts in training."""
+
+
+class CorpusSettings(FileSettings):
+    source: Name
+    parts: dict[Name, PartSettings] = Field(default_factory=dict)
+    """Files of several kinds, each read, split and scored by itself, and trained on together."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for key in FileSettings.model_fields if self.parts else ():
+            if getattr(self, key) != getattr(FileSettings(), key):
+                raise ValueError(key, "belongs in each of the parts")
+        return self

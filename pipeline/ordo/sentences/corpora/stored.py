@@ -13,6 +13,10 @@ from ordo.artifacts.tables import declare, read_records, read_table, write_recor
 from ordo.permutations.canonical import canonical_order
 
 SCHEMA = declare("documents", 1, sentences=pa.list_(pa.string()), positions=pa.list_(pa.int32()))
+_WEIGHTED = SCHEMA.append(pa.field("weight", pa.float64()))
+
+MAX_SENTENCES = 500
+"""In a document. The longest in the paper's corpora has 40."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Document:
     """In canonical order, which says nothing about the gold one."""
     positions: list[int]
     """Where each sentence stands in the gold order."""
+    weight: float = 1.0
 
     @classmethod
     def shuffle(cls, gold: Sequence[str]) -> Self:
@@ -38,7 +43,9 @@ def document_id(sentences: Sequence[str]) -> str:
 
 
 def write_documents(corpus: Path, split: str, documents: Iterable[Document]) -> None:
-    write_records(corpus / f"{split}.parquet", SCHEMA, documents)
+    listed = list(documents)
+    schema = _WEIGHTED if any(each.weight != 1 for each in listed) else SCHEMA
+    write_records(corpus / f"{split}.parquet", schema, listed)
 
 
 def read_documents(corpus: Path, split: str) -> list[Document]:
@@ -48,10 +55,6 @@ def read_documents(corpus: Path, split: str) -> list[Document]:
 def read_shuffled(corpus: Path, split: str) -> list[list[str]]:
     """The sentences alone: all that an encoder may see."""
     return read_table(corpus / f"{split}.parquet", SCHEMA)["sentences"].to_pylist()
-
-
-MAX_SENTENCES = 500
-"""In a document. The longest in the paper's corpora has 40."""
 
 
 def gold_places(predicted: Sequence[str], gold: Sequence[str]) -> list[int]:

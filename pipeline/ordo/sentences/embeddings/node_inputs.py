@@ -3,8 +3,10 @@
 import logging
 import zlib
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
+from ordo.sentences.corpora.normalise import normalise
 from ordo.sentences.embeddings.settings import EmbeddingSettings
 
 Tokens = tuple[int, ...]
@@ -15,10 +17,16 @@ logger = logging.getLogger(__name__)
 class NodeTokeniser:
     def __init__(self, tokeniser: Any, settings: EmbeddingSettings, limit: int) -> None:
         self.tokeniser, self.is_global = tokeniser, settings.node == "global"
+        self.spell = normalise if settings.normalise else str
         self.opening, closing = special_tokens(tokeniser)
         # COMET has tokens of its own for these words, which must not be split.
-        prompts = tokeniser(settings.prompts, add_special_tokens=False, split_special_tokens=False)
-        self.closings = [(*prompt, *closing) for prompt in prompts.input_ids]
+        # A space before one would become a token too, which COMET never saw.
+        own = tokeniser.get_added_vocab()
+        prompts = [
+            "".join(x if x in own else f" {x}" for x in each.split()) for each in settings.prompts
+        ]
+        tokens = tokeniser(prompts, add_special_tokens=False, split_special_tokens=False).input_ids
+        self.closings = [(*prompt, *closing) for prompt in tokens]
         self.room = limit - len(self.opening) - max(map(len, self.closings))
         self._words = dict.fromkeys(tokeniser.all_special_ids, 0)
 
@@ -28,9 +36,11 @@ class NodeTokeniser:
         Each sentence is tokenised alone. In a joined document, the first sentence would give
         itself away as the only one with no space before it.
         """
+        sentences = [self.spell(sentence) for document in documents for sentence in document]
+        tokenised = iter(self.tokeniser(sentences, add_special_tokens=False).input_ids)
         inputs, long = [], 0
         for document in documents:
-            texts = self.tokeniser(list(document), add_special_tokens=False).input_ids
+            texts = list(islice(tokenised, len(document)))
             if self.is_global:
                 texts = [sorted(token for sentence in texts for token in sentence)]
             long += sum(len(text) > self.room for text in texts)

@@ -24,6 +24,8 @@ class EmbeddingSettings(Settings):
     layers: list[PositiveInt] | None = Field(default=None, min_length=1)
     relations: list[str] | None = Field(default=None, min_length=1)
     keep_tokens: bool = False
+    normalise: bool = False
+    """Read each sentence in lower case and one spacing, so that neither changes its vectors."""
     precision: Precision = "fp32"
     batch_tokens: PositiveInt = 2048
     shard_documents: PositiveInt = 512
