@@ -44,6 +44,16 @@ def test_a_set_keeps_its_split_as_the_file_grows(tmp_path):
     assert before.items() <= after.items()
 
 
+def test_validation_can_be_a_share_of_the_test_file(tmp_path):
+    (tmp_path / "dev.tsv").write_text("".join(f"x{n} y\tA y by x{n}.\n" for n in range(300)))
+    splits = prepared(tmp_path, linked(9), test="dev.tsv", valid={"of_test": 0.3333}).splits
+    assert len(splits["train"]) == 18
+    assert len(splits["valid"]) == pytest.approx(100, abs=20)
+    rows = {each.rows[0]: each.concepts for each in splits["valid"] + splits["test"]}
+    assert rows == {n: [f"x{n}", "y"] for n in range(300)}
+    assert len(splits["valid"] + splits["test"]) == 300
+
+
 def test_sets_that_are_left_out_are_counted(tmp_path):
     (tmp_path / "test.jsonl").write_text('{"concepts": "b0 a0", "scene": "a0 b0"}')
     dataset = prepared(tmp_path, [*linked(30), ("x y", [])], test="test.jsonl", valid=4)

@@ -9,7 +9,7 @@ from ordo.artifacts.digests import digest
 from ordo.artifacts.splits import Split, hold_out
 from ordo.concepts.sets.parsing import Row
 from ordo.concepts.sets.readers import read_concept_file
-from ordo.concepts.sets.settings import ConceptSetSettings
+from ordo.concepts.sets.settings import ConceptSetSettings, PartOfTest
 from ordo.concepts.sets.stored import SPLITS, ConceptSet
 from ordo.concepts.words.alignment import mentioned, words
 from ordo.errors import OrdoError
@@ -29,11 +29,12 @@ def prepare_dataset(settings: ConceptSetSettings, source: Path) -> Dataset:
     splits: dict[str, list[ConceptSet]] = {split: [] for split in SPLITS}
     dropped = {}
     parts: dict[Split, int | float] = {}
-    given: dict[Split, list[str] | int | float | None]
+    given: dict[Split, list[str] | int | float | PartOfTest | None]
     given = {"train": settings.train, "test": settings.test, "valid": settings.valid}
     for split, files in given.items():
         if isinstance(files, int | float):
             parts[split] = files
+        if isinstance(files, int | float | PartOfTest):
             continue
         paths = [find_member(source, name) for name in files or [None]]  # type: ignore[list-item]
         sets = group_rows(read_concept_file(*paths))
@@ -54,6 +55,11 @@ def prepare_dataset(settings: ConceptSetSettings, source: Path) -> Dataset:
     splits["train"] = []
     for each, split in zip(pool, hold_out(_groups(pool), parts), strict=True):
         splits[split].append(each)
+    if isinstance(settings.valid, PartOfTest):
+        whole, splits["test"] = splits["test"], []
+        drawn = hold_out(list(map(_key, whole)), {"valid": settings.valid.of_test})
+        for each, split in zip(whole, drawn, strict=True):
+            splits["valid" if split == "valid" else "test"].append(each)
 
     dropped = {reason: count for reason, count in dropped.items() if count}
     for reason, count in dropped.items():
@@ -80,11 +86,15 @@ def group_rows(rows: Sequence[Row]) -> list[ConceptSet]:
     return list(sets.values())
 
 
+def _key(concept_set: ConceptSet) -> str:
+    return digest(sorted(concept_set.concepts))
+
+
 def _groups(sets: Sequence[ConceptSet]) -> list[str]:
     """A digest for each set, shared by those that a sentence or their concepts link."""
     from networkx.utils import UnionFind
 
-    keys = [digest(sorted(each.concepts)) for each in sets]
+    keys = list(map(_key, sets))
     linked = UnionFind()
     first_with: dict[str, str] = {}
     for key, each in zip(keys, sets, strict=True):

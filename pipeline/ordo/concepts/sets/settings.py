@@ -16,9 +16,15 @@ Files = Annotated[list[Member], BeforeValidator(_listed), Field(min_length=1, ma
 """One file, or a file of concepts and a file of references that go line by line."""
 
 
+class PartOfTest(Settings):
+    """For data whose training sets are unlike its test sets, as CommonGen's are."""
+
+    of_test: float = Field(gt=0, lt=1)
+
+
 class ConceptSetSettings(Settings):
     source: Name
     train: Files | None = None
-    valid: Annotated[Files | int | float, FILE_OR_PART] = 0.1
+    valid: Annotated[Files | int | float | PartOfTest, FILE_OR_PART] = 0.1
     test: Annotated[Files | int | float, FILE_OR_PART] = 0.1
     submission: Member | None = None
