@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from ordo.sentences.corpora.forms.prose import split_sentences
+from ordo.sentences.corpora.prose import split_sentences
 
 DEMO = Path(__file__).parents[3] / "data/demo/documents"
 PIECES = [*"aB.!?\"'()“”。…😀é\n\xa0\u3000", " ", ". ", "Mr. ", " A. ", "[1]"]

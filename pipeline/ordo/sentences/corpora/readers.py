@@ -12,9 +12,9 @@ from ordo.sentences.corpora.entries import DocumentFile
 from ordo.sentences.corpora.forms.fields import END_OF_SENTENCE
 from ordo.sentences.corpora.forms.layouts import find_layout
 from ordo.sentences.corpora.forms.lines import read_marked, read_text
-from ordo.sentences.corpora.forms.prose import SAMPLE
 from ordo.sentences.corpora.forms.records import read_json, read_parquet
 from ordo.sentences.corpora.forms.spreadsheets import read_spreadsheet
+from ordo.sentences.corpora.prose import SAMPLE
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _SPREADSHEETS = (".tsv", ".tab", ".csv")

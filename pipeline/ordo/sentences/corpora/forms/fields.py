@@ -12,7 +12,7 @@ from ordo.errors import OrdoError
 from ordo.reading.text import Readable
 from ordo.sentences.corpora.entries import Entry
 from ordo.sentences.corpora.forms.layouts import Layout, group_records
-from ordo.sentences.corpora.forms.prose import split_sentences
+from ordo.sentences.corpora.prose import split_sentences
 
 END_OF_SENTENCE = "<eos>"
 

@@ -8,7 +8,7 @@ from ordo.errors import OrdoError
 from ordo.reading.rows import TITLE_ROWS, Row, column_name
 from ordo.reading.text import Readable
 from ordo.sentences.corpora.forms.layouts import HINT, Layout, find_layout
-from ordo.sentences.corpora.forms.prose import SAMPLE, are_paragraphs, ends_sentence, share_ending
+from ordo.sentences.corpora.prose import SAMPLE, are_paragraphs, ends_sentence, share_ending
 
 _LABEL = re.compile(r"[A-Za-z#][\w#:-]*( [\w#]+){0,2}")
 _KNOWN = re.compile(r"((doc|document|story)_?)?id|sentence")

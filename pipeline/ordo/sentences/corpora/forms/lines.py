@@ -7,7 +7,7 @@ from itertools import groupby
 from ordo.reading.text import Readable, read_lines
 from ordo.sentences.corpora.entries import DocumentFile, Entry
 from ordo.sentences.corpora.forms.fields import in_marked, in_prose, in_slots, to_entry
-from ordo.sentences.corpora.forms.prose import SAMPLE, are_paragraphs, share_ending
+from ordo.sentences.corpora.prose import SAMPLE, are_paragraphs, share_ending
 
 Block = list[tuple[int, str]]
 """Numbered lines with no blank one among them."""

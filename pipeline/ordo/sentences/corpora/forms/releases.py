@@ -8,7 +8,7 @@ from pathlib import Path
 from ordo.errors import OrdoError
 from ordo.reading.text import open_bytes, read_lines
 from ordo.sentences.corpora.forms.lines import read_blocks, unwrap
-from ordo.sentences.corpora.forms.prose import split_sentences
+from ordo.sentences.corpora.prose import split_sentences
 
 _ABSTRACT = re.compile(r"^Abstract *:", re.MULTILINE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")

@@ -12,7 +12,7 @@ from ordo.sentences.corpora.entries import DocumentFile
 from ordo.sentences.corpora.forms.fields import to_entries
 from ordo.sentences.corpora.forms.headers import bare_layout, count_titles, find_header
 from ordo.sentences.corpora.forms.layouts import Layout
-from ordo.sentences.corpora.forms.prose import ends_sentence
+from ordo.sentences.corpora.prose import ends_sentence
 
 _NO_SEPARATOR = "\x1f"
 
