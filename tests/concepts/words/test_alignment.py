@@ -1,6 +1,6 @@
 import pytest
 
-from ordo.concepts.words.alignment import covered, forms, mentioned
+from ordo.concepts.words.alignment import covered, forms, mentioned, with_capitals
 from ordo.concepts.words.lexicon import lemmas
 
 
@@ -52,3 +52,41 @@ def test_lemmas_match_lemminflects_own_interface():
     for word in ("leaves", "lying", "geese", "better", "was", "dove", "knives", "zorbs", "saw"):
         theirs = {lemma for found in lemminflect.getAllLemmas(word).values() for lemma in found}
         assert lemmas(word) == theirs | {word}
+
+
+@pytest.mark.parametrize(
+    ("concept", "sentence", "counts"),
+    [
+        ("singe", "A choir is singing.", True),
+        ("sle", "A dog pulls a sled.", True),
+        ("specie", "A rare species.", True),
+        ("jean", "Blue jeans.", True),
+        ("new", "The news.", False),
+        ("star", "He is staring.", False),
+        ("dye", "The tree is dying.", False),
+        ("princes", "A princess.", False),
+        ("win", "He won't go.", False),
+        ("win", "He won\u2019t go.", False),
+        ("win", "He won.", True),
+        ("don", "I don't.", False),
+        ("do", "He doesn't.", True),
+        ("haven", "We haven't.", False),
+        ("won't", "He won't go.", True),
+        ("person", "Two people.", True),
+        ("ice cream", "An ice-cream.", True),
+        ("ice-cream", "Two ice creams.", True),
+        ("ice cream", "Ice - cream.", False),
+        ("Priya", "It is priya's.", True),
+        ("plant_V", "She planted it.", True),
+    ],
+)
+def test_false_lemmas_contractions_plurals_and_hyphens(concept, sentence, counts):
+    assert covered([concept], sentence) == [concept] * counts
+
+
+def test_a_name_is_not_inflected_and_gets_its_capitals_back():
+    assert forms("UNESCO") == ["UNESCO"]
+    names = ["Priya", "UNESCO", "I", "New York", "visit"]
+    mended = with_capitals("Visiting unesco's office in new york, priya and i sit.", names)
+    assert mended == "Visiting UNESCO's office in New York, Priya and I sit."
+    assert with_capitals("Rose holds a rose.", ["Rose"]) == "Rose holds a rose."

@@ -6,13 +6,24 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
 
-from ordo.concepts.words.lexicon import inflections, is_listed, lemmas, stem
+from ordo.concepts.words.concept import untagged
+from ordo.concepts.words.lexicon import inflections, lemmas, mistaken_for, readings, stem
 
 _WORD = re.compile(r"[^\W_]+|\S")
+_PART = re.compile(r"(?<=\w)'(?:s|d|m|ll|re|ve)\b|[^\W_]+|\S")
+_HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2011](?=\w)")
+_NEGATED = re.compile(r"\b(\w+?) ?n't\b")
+_CLIPPED = {"wo": "will", "ca": "can", "sha": "shall", "ai": "is"}
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFC", text).lower().replace("\u2019", "'"))
+    return _WORD.findall(_normal(text))
+
+
+def split_words(text: str) -> list[str]:
+    """The words that concepts match: "won't" is "will not", and a hyphen is a space."""
+    whole = _NEGATED.sub(lambda found: f"{_CLIPPED.get(found[1], found[1])} not", _normal(text))
+    return _PART.findall(_HYPHEN.sub(" ", whole))
 
 
 def align(concepts: Sequence[str], sentence: str, strict: bool = False) -> dict[str, range]:
@@ -21,8 +32,16 @@ def align(concepts: Sequence[str], sentence: str, strict: bool = False) -> dict[
     A concept matches the first word that has it as a lemma or, failing that, shares its stem.
     If `strict`, a stem will do only for a regular inflection that the lemma table lacks.
     """
-    text = words(sentence)
-    options = {concept: _spans(concept, text, strict) for concept in sorted(concepts)}
+    options: dict[str, list[range]] = {}
+    text = split_words(sentence)
+    places: dict[str, list[int]] = {}
+    for place, word in enumerate(text):
+        for key in _keys(word):
+            places.setdefault(key, []).append(place)
+    for concept in sorted(concepts):
+        parts = _parts(concept)
+        starts = {place for key in _sought(parts[0]) for place in places.get(key, ())}
+        options[concept] = _spans(parts, text, starts, strict)
     found: dict[str, range] = {}
     # Whichever concept has the least choice goes first: "leaves" may be `leaf` or `leave`.
     for concept in sorted(options, key=lambda concept: len(options[concept])):
@@ -48,20 +67,53 @@ def completed(order: Sequence[str], concepts: Sequence[str]) -> list[str]:
     return [*order, *(concept for concept in concepts if concept not in order)]
 
 
+@lru_cache(maxsize=1 << 12)
 def forms(concept: str) -> list[str]:
-    """Ways to write a concept. A phrase inflects its first word or its last."""
-    parts = concept.split()
+    """Ways to write a concept. A phrase inflects its first word or its last, and a name neither."""
+    text = untagged(concept)
+    if text != text.lower():
+        return [text]
+    parts = text.split()
     found = {" ".join([*parts[:-1], form]) for form in inflections(parts[-1])}
     found |= {" ".join([form, *parts[1:]]) for form in inflections(parts[0])}
     return sorted(form for form in found if covered([concept], form))
 
 
-def _spans(concept: str, text: list[str], strict: bool) -> list[range]:
-    """Where the concept may be: its closest matches first, and among those the earliest."""
-    parts = words(concept)
+def with_capitals(sentence: str, concepts: Sequence[str]) -> str:
+    """Give each name in the sentence the capitals that it was typed with."""
+    for name in sorted(map(untagged, concepts), key=len):
+        if name != name.lower():
+            pattern = rf"(?<!\w){re.escape(name)}(?=s?(?!\w))"
+            if not re.search(pattern, sentence):
+                sentence = re.sub(pattern, name.replace("\\", r"\\"), sentence, flags=re.IGNORECASE)
+    return sentence
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFC", text).lower().replace("\u2019", "'")
+
+
+@lru_cache(maxsize=1 << 16)
+def _parts(concept: str) -> list[str]:
+    return split_words(untagged(concept))
+
+
+@lru_cache(maxsize=1 << 16)
+def _keys(word: str) -> set[str]:
+    """A word can match only a part that seeks one of these."""
+    return {*lemmas(word), stem(word)}
+
+
+@lru_cache(maxsize=1 << 16)
+def _sought(part: str) -> set[str]:
+    return {part, stem(part), *mistaken_for(part)}
+
+
+def _spans(parts: list[str], text: list[str], starts: set[int], strict: bool) -> list[range]:
+    """Where a concept may be: its closest matches first, and among those the earliest."""
     found = []
-    for start in range(len(text) - len(parts) + 1):
-        if _match(parts[0], text[start], strict):
+    for start in starts:
+        if start + len(parts) <= len(text):
             closeness = min(map(_match, parts, text[start:], repeat(strict)))
             found += [(-closeness, start)] if closeness else []
     return [range(start, start + len(parts)) for _, start in sorted(found)]
@@ -69,8 +121,10 @@ def _spans(concept: str, text: list[str], strict: bool) -> list[range]:
 
 @lru_cache(maxsize=1 << 16)
 def _match(part: str, word: str, strict: bool) -> int:
-    """2 for a lemma of the word, 1 for its stem, and else 0."""
+    """2 for a lemma of the word, 1 for a false lemma or its stem, and else 0."""
     if part in lemmas(word):
         return 2
-    inflected = word.endswith(("s", "ed", "ing")) and not is_listed(word)
-    return int(stem(part) == stem(word) and (inflected or not strict))
+    inflected = word.endswith(("s", "ed", "ing")) and not readings(word)
+    return int(
+        word in mistaken_for(part) or (stem(part) == stem(word) and (inflected or not strict))
+    )

@@ -1,0 +1,87 @@
+"""A word's part of speech and a sentence's tense, by rule of thumb from the words around."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from ordo.concepts.words.lexicon import readings, verb
+
+Tense = Literal["past", "present", "future"]
+
+
+def _listed(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ARTICLES = _listed("a an the")
+_DETERMINERS = ARTICLES | _listed(
+    "my your his her its our their this these those some any no each every another several many "
+    "two three four five 's"
+)
+_PREPOSITIONS = _listed(
+    "of in on at by for from with without into onto over under near through across around about "
+    "behind between against along during before after above below inside outside towards toward"
+)
+_SUBJECTS = _listed("i you he she it we they who someone somebody people")
+_BEFORE_VERBS = _SUBJECTS | _listed("to will would can could may might must should do does did not")
+_TENSES: dict[str, Tense] = {
+    **dict.fromkeys(_listed("was were had did"), "past"),
+    **dict.fromkeys(_listed("am is are has have do does can 'm 're 've"), "present"),
+    **dict.fromkeys(_listed("will shall 'll"), "future"),
+}
+_OTHERS = _listed(
+    "and or but so if as than that then there here when while where which what why how because "
+    "be been being me him us them all both one up down out off very just also too more most 'd"
+)
+FUNCTION_WORDS = _DETERMINERS | _PREPOSITIONS | _BEFORE_VERBS - {"people"} | {*_TENSES, *_OTHERS}
+
+
+def part_of_speech(text: Sequence[str], place: int) -> str | None:
+    """`noun` or `verb`, if the word at `place` may be either. The words are in lower case."""
+    word, before = text[place], text[place - 1] if place else ""
+    parts = readings(word).keys() & {"noun", "verb"}
+    if len(parts) < 2 and before not in _DETERMINERS:
+        return next(iter(parts), None)
+    if before in _DETERMINERS:
+        return "noun" if "noun" in parts else None
+    after = text[place + 1] if place + 1 < len(text) else ""
+    if before in _PREPOSITIONS:
+        return "verb" if word.endswith("ing") and after in _DETERMINERS else "noun"
+    if (
+        before in _BEFORE_VERBS
+        or after in _DETERMINERS
+        or word
+        not in readings(word)["noun"]
+        + [lemma + ending for lemma in readings(word)["noun"] for ending in ("s", "es")]
+    ):
+        return "verb"
+    if word.endswith("ing"):
+        return "verb"
+    if before in ("and", "then"):
+        earlier = (part_of_speech(text, at) for at in range(place - 2, -1, -1))
+        return "verb" if after.isalpha() and "verb" in earlier else "noun"
+    # After its subject, in a clause with no verb yet, it is the verb if their numbers agree.
+    subject = place > 0 and before not in FUNCTION_WORDS and "noun" in readings(before)
+    subject |= place > 0 and not readings(before) and before not in FUNCTION_WORDS
+    singular = before in readings(before).get("noun", [before])
+    agrees = singular != (word in readings(word)["verb"]) or "and" in text[:place]
+    agrees |= not word.endswith("s") and word not in readings(word)["verb"]
+    return "verb" if subject and agrees and tense(text[:place]) is None else "noun"
+
+
+def tense(text: Sequence[str]) -> Tense | None:
+    """That of the first finite verb. A caption such as "a dog running" has none."""
+    for place, word in enumerate(text):
+        before = text[place - 1] if place else ""
+        if before in _DETERMINERS or before == "to":
+            continue
+        if word in _TENSES:
+            return _TENSES[word]
+        if place and word not in FUNCTION_WORDS and part_of_speech(text, place) == "verb":
+            lemma = readings(word)["verb"][0]
+            if forms := verb(lemma):
+                singular = before in ("he", "she") or before in readings(before).get("noun", ())
+                if word in forms.past and (word != lemma or singular):
+                    return "past"
+                if word == lemma or word in forms.present:
+                    return "present"
+    return None
