@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class OrdoError(Exception):
@@ -20,7 +21,7 @@ def explain(error: Exception) -> str | None:
     # torch and safetensors raise their own types for both of these, so the text has to tell.
     if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or "No space left" in text:
         return "the disk is full; free some space (see `ordo clean` and `dvc gc`) and run again"
-    if isinstance(error, MemoryError) or "out of memory" in text or "allocate memory" in text:
+    if _out_of_memory(error):
         return (
             "out of memory; lower this run's batch_size or batch_tokens, "
             "or raise its training.accumulation"
@@ -28,6 +29,25 @@ def explain(error: Exception) -> str | None:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return None
+
+
+@contextmanager
+def loading(path: Path) -> Iterator[None]:
+    """Turn whatever a damaged or incomplete model folder raises into an OrdoError."""
+    try:
+        yield
+    except OrdoError:
+        raise
+    except Exception as error:
+        known = explain(error) or f"{type(error).__name__}: {error}"
+        cause = known.splitlines()[0].rstrip(".")
+        cure = "" if _out_of_memory(error) else "; if it is damaged or incomplete, get it again"
+        raise OrdoError(f"could not load the model in {path}: {cause}{cure}") from error
+
+
+def _out_of_memory(error: Exception) -> bool:
+    text = str(error)
+    return isinstance(error, MemoryError) or "out of memory" in text or "allocate memory" in text
 
 
 @contextmanager

@@ -37,7 +37,8 @@ class Server(ThreadingHTTPServer):
 
     def add_model(self, name, folder):
         """Answer for a model as the Hugging Face hub does."""
-        files = {file.name: file.read_bytes() for file in folder.iterdir()}
+        paths = filter(Path.is_file, folder.rglob("*"))
+        files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in paths}
         siblings = [{"rfilename": file} for file in files]
         tree = [
             {"type": "file", "path": file, "size": len(content), "oid": etag(content)}

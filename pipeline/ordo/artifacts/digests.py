@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -20,5 +21,11 @@ def path_digest(path: Path) -> str:
     """A key for a file's or a folder's content, wherever it lies."""
     if path.is_file():
         return file_sha256(path)
-    files = (file for file in path.rglob("*") if file.is_file())
-    return digest({file.relative_to(path).as_posix(): file_sha256(file) for file in files})
+    return digest(folder_checksums(path))
+
+
+def folder_checksums(folder: Path, only: Container[str] | None = None) -> dict[str, str]:
+    """The checksum of each file below `folder`, by its path from there."""
+    files = {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*"))}
+    chosen = (name for name in files if only is None or name in only)
+    return {name: file_sha256(files[name]) for name in chosen if files[name].is_file()}

@@ -18,10 +18,15 @@ def export(
         str, typer.Argument(help="An entry of orderings or generations in params.yaml.")
     ],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    slim: Annotated[
+        bool, typer.Option("--slim", help="Pin the pretrained models, to download on first use.")
+    ] = False,
 ) -> None:
     """Write a run's model to a self-contained folder, with a model card."""
+    from ordo.artifacts.checksums import write_checksums
     from ordo.cli.runs import finished_run, run_parts
     from ordo.params.checks import read_params
+    from ordo.ready.pins import add_models
     from ordo.report.model_card import write_model_card
 
     workspace = find_workspace()
@@ -38,8 +43,11 @@ def export(
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(".partial", dir=folder.parent) as scratch:
         (whole := Path(scratch) / "model").mkdir()
-        run_parts(workspace, finished).export(whole)
+        parts = run_parts(workspace, finished)
+        parts.export(whole)
+        add_models(whole, parts.models, params.models if slim else None)
         write_model_card(params, finished, whole)
+        write_checksums(whole)
         folder.mkdir(exist_ok=True)
         for part in whole.iterdir():
             part.rename(folder / part.name)

@@ -1,31 +1,37 @@
-"""The model that a command uses: the one named, or the workspace's best run."""
+"""The model that a command uses: the one named, the workspace's best run, or a ready one."""
 
 import sys
 from pathlib import Path
 from typing import Any
 
 from ordo.artifacts.cards import read_card
-from ordo.cli.workspace import find_workspace
+from ordo.cli.workspace import nearest_workspace
 from ordo.concepts.export import GeneratorParts
-from ordo.errors import OrdoError
+from ordo.errors import OrdoError, loading
 from ordo.params.checks import read_params
 from ordo.params.schema import Params
 from ordo.params.slots import TRACKS, Key
+from ordo.ready.find import DEFAULTS, PROVENANCE, Track, open_export
 from ordo.report.best import best_run
 from ordo.report.caveats import is_demo
-from ordo.report.model_card import NOTICE, PROVENANCE
+from ordo.report.model_card import NOTICE
 from ordo.report.runs import Run, read_run, run_folder
 from ordo.sentences.export import OrdererParts
 
 
-def find_parts(model: Path | None, track: str) -> Any:
-    """The parts of the user's exported model or, where they lie, those of the best run."""
-    if model:
-        parts = (OrdererParts if track == "sentences" else GeneratorParts).of_export(model)
-        if (model / PROVENANCE).is_file() and (notice := read_card(model / PROVENANCE)["notice"]):
-            print(notice, file=sys.stderr)
-        return parts
-    workspace = find_workspace("name an exported model with --model")
+def find_parts(model: str | Path | None, track: Track) -> Any:
+    """The parts of the model named, else of the best run here, else of the ready model."""
+    if model is None and (workspace := nearest_workspace()):
+        return _best_parts(workspace, track)
+    folder = open_export(model, track)
+    with loading(folder):
+        parts = (OrdererParts if track == "sentences" else GeneratorParts).of_export(folder)
+        if (folder / PROVENANCE).is_file() and read_card(folder / PROVENANCE)["notice"]:
+            print(NOTICE, file=sys.stderr)
+    return parts
+
+
+def _best_parts(workspace: Path, track: Track) -> OrdererParts | GeneratorParts:
     params, table = read_params(workspace / "params.yaml"), TRACKS[track][-1]
     runs = [finished_run(workspace, params, key) for key in params.keys(table)]
     if len(datasets := {run.dataset for run in runs}) > 1:
@@ -34,7 +40,8 @@ def find_parts(model: Path | None, track: str) -> Any:
             "export one with `ordo export RUN DIR`, and name it with --model"
         )
     if not (run := best_run(runs, table)):
-        raise OrdoError(f"params.yaml has no usable run in {table}; name a model with --model")
+        cure = f"name a model with --model, such as the ready {DEFAULTS[track]}"
+        raise OrdoError(f"params.yaml has no usable run in {table}; {cure}")
     if is_demo(params, run.key):
         print(NOTICE, file=sys.stderr)
     return run_parts(workspace, run)

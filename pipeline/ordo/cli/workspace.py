@@ -14,13 +14,19 @@ def is_workspace(folder: Path) -> bool:
     return stages.is_file() and b"stages.check_params" in stages.read_bytes()
 
 
-def find_workspace(cure: str = "make one with `ordo init DIR`") -> Path:
+def nearest_workspace() -> Path | None:
     """The workspace here or above, as a path from here."""
     here = Path.cwd()
     for levels, folder in enumerate([here, *here.parents]):
         if is_workspace(folder):
             return Path(*[".."] * levels)
-    raise OrdoError(f"{here} is not in an Ordo workspace; {cure}")
+    return None
+
+
+def find_workspace() -> Path:
+    if workspace := nearest_workspace():
+        return workspace
+    raise OrdoError(f"{Path.cwd()} is not in an Ordo workspace; make one with `ordo init DIR`")
 
 
 def presets() -> dict[str, Path]:

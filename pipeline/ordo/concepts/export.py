@@ -1,7 +1,7 @@
 """Where a generator's parts lie, in a workspace or in an export, and copying one to the other."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -22,6 +22,8 @@ class GeneratorParts:
     plan: Path
     planner: "GeneratorParts | None"
     """Whose sentences give the orders, under the strategy `generated`."""
+    models: dict[str, Path] = field(default_factory=dict)
+    """The pretrained models that it and its planner use unchanged, by their names in params."""
 
     @classmethod
     def of_run(cls, name: str, artifact: Callable[[str, str], Path]) -> Self:
@@ -48,6 +50,7 @@ class GeneratorParts:
         return cls(settings, folder / "generator", folder / "plan", first)
 
     def export(self, folder: Path) -> None:
+        """Copy its own files. `ordo export` adds the pretrained models."""
         # The dataset stays behind: its licence may not allow copies.
         data = (EXAMPLES, *(f"{split}.parquet" for split in SPLITS))
         copy(self.generator, folder / "generator", *data)

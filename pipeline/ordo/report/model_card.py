@@ -7,11 +7,11 @@ from ordo.artifacts.atomic import write_text
 from ordo.artifacts.cards import write_card
 from ordo.params.schema import Params
 from ordo.params.yaml import format_yaml
+from ordo.ready.find import PROVENANCE
 from ordo.report.caveats import is_demo
 from ordo.report.runs import Run
 from ordo.report.summary import score_table
-
-PROVENANCE = "provenance.json"
+from ordo.sources.settings import NO_PATH
 
 NOTICE = "This model was trained on Ordo's small, model-written demo data, so expect little of it."
 _CALLS = {
@@ -36,7 +36,10 @@ def write_model_card(params: Params, run: Run, folder: Path) -> None:
         params=entries,
     )
     made = [f"{name}: {words}" for name, words in (run.signature | {"counts": run.counts}).items()]
+    used = [key for key in params.needed_by([run.key]) if key.table in ("sources", "models")]
+    credits = [f"{key.name}: {credit}" for key in used if (credit := params.entry(key).credit)]
     parts = [
+        _front_matter(entries.get("models", {})),
         f"# {run.key.name}",
         notice,
         "An Ordo model. Pass this folder as `--model`, or load it in Python:",
@@ -45,11 +48,20 @@ def write_model_card(params: Params, run: Run, folder: Path) -> None:
         score_table([run], "github"),
         "## Data and models",
         _fenced("\n".join([*made, *run.notes]), "text"),
+        "## Credit and terms",
         "The pretrained models and the data keep their own licences.",
+        _fenced("\n".join(credits), "text") if credits else None,
         "## Params",
         _fenced(format_yaml(entries).strip(), "yaml"),
     ]
     write_text(folder / "README.md", "\n\n".join(filter(None, parts)) + "\n")
+
+
+def _front_matter(models: dict[str, Any]) -> str:
+    """What Hugging Face reads of a card."""
+    hubs = {each["hub"] for each in models.values() if each["path"] == NO_PATH}
+    about = {"library_name": "ordo"} | ({"base_model": sorted(hubs)} if hubs else {})
+    return f"---\n{format_yaml(about)}---"
 
 
 def _fenced(text: str, language: str) -> str:

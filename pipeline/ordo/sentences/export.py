@@ -8,6 +8,7 @@ from typing import Self
 from ordo.artifacts.atomic import copy
 from ordo.artifacts.cards import read_card
 from ordo.errors import OrdoError
+from ordo.ready.find import pretrained
 from ordo.sentences.embeddings.stored import CARD, read_settings
 from ordo.sentences.evaluation.evaluate import DECODING
 from ordo.sentences.orderers.settings import read_orderer_settings
@@ -18,7 +19,8 @@ class OrdererParts:
     run: Path
     orderer: Path
     embeddings: dict[str, Path]
-    models: Path
+    models: dict[str, Path]
+    """The pretrained models that it uses unchanged, by their names in params."""
 
     @classmethod
     def of_run(cls, run: Path, artifact: Callable[[str, str], Path]) -> Self:
@@ -26,22 +28,33 @@ class OrdererParts:
         orderer = artifact("orderers", read_card(run / DECODING)["settings"]["orderer"])
         used = read_orderer_settings(orderer).embeddings.used()
         embeddings = {node: artifact("embeddings", name) for node, name in used.items()}
-        return cls(run, orderer, embeddings, artifact("models", ""))
+        models = _Models({name: artifact("models", name) for name in _names(orderer, embeddings)})
+        return cls(run, orderer, embeddings, models)
 
     @classmethod
     def of_export(cls, folder: Path) -> Self:
         if not (folder / DECODING).is_file():
             raise OrdoError(f"{folder} is not an exported orderer; make one with `ordo export`")
-        used = read_orderer_settings(folder / "orderer").embeddings.used()
+        orderer = folder / "orderer"
+        used = read_orderer_settings(orderer).embeddings.used()
         embeddings = {node: folder / "embeddings" / node for node in used}
-        return cls(folder, folder / "orderer", embeddings, folder / "models")
+        models = _Models({name: pretrained(folder, name) for name in _names(orderer, embeddings)})
+        return cls(folder, orderer, embeddings, models)
 
     def export(self, folder: Path) -> None:
+        """Copy its own files. `ordo export` adds the pretrained models."""
         copy(self.run / DECODING, folder / DECODING)
         copy(self.orderer, folder / "orderer")
-        models = set(read_orderer_settings(self.orderer).encoders.used().values())
         for node, origin in self.embeddings.items():
             copy(origin / CARD, folder / "embeddings" / node / CARD)
-            models.add(read_settings(origin).model)
-        for name in models:
-            copy(self.models / name, folder / "models" / name)
+
+
+def _names(orderer: Path, embeddings: dict[str, Path]) -> list[str]:
+    tuned = read_orderer_settings(orderer).encoders.used().values()
+    return sorted({*tuned, *(read_settings(folder).model for folder in embeddings.values())})
+
+
+class _Models(dict[str, Path]):
+    """For the callers that still write `models / name`."""
+
+    __truediv__ = dict.__getitem__

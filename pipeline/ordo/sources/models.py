@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 
 from ordo.artifacts.digests import file_sha256
 from ordo.errors import OrdoError
+from ordo.sources.hub import download
 from ordo.sources.settings import NO_PATH, ModelSettings
 
 _TOKENISER = ["*token*.json", "vocab.*", "merges.txt", "*.model", "*.spm"]
@@ -88,28 +89,12 @@ def _check_weights(model: ModelSettings, folder: Path) -> None:
 
 
 def _download(name: str, revision: str | None, by_hand: Path) -> Path:
-    import huggingface_hub as hub
-
-    try:
-        for weights in (_SAFE_WEIGHTS, _TORCH_WEIGHTS):
-            folder = hub.snapshot_download(
-                name,
-                revision=revision,
-                allow_patterns=_DESCRIPTIONS + weights,
-                ignore_patterns="*/*",
-            )
-            if _matching(Path(folder), weights):
-                break
-    except Exception as error:  # The client passes on the errors of whichever HTTP library it has.
-        raise OrdoError(
-            f"could not download {hub.constants.ENDPOINT}/{name}: {hub_reason(error)}. "
-            f"Get its files by hand, put them in {by_hand} and run again."
-        ) from error
-    return Path(folder)
-
-
-def hub_reason(error: Exception) -> str:
-    return next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+    cure = f"Get its files by hand, put them in {by_hand} and run again."
+    for weights in (_SAFE_WEIGHTS, _TORCH_WEIGHTS):
+        folder = download(name, revision, _DESCRIPTIONS + weights, cure, ignored="*/*")
+        if _matching(folder, weights):
+            break
+    return folder
 
 
 def _convert(checkpoints: list[Path], path: Path) -> None:

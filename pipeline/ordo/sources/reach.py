@@ -9,7 +9,8 @@ import requests
 
 from ordo.errors import OrdoError
 from ordo.sources.gather import find_in_mirror
-from ordo.sources.models import check_files, find_model, hub_reason
+from ordo.sources.hub import hub_reason
+from ordo.sources.models import check_files, find_model
 from ordo.sources.settings import NO_PATH, Download, ModelSettings, SourceSettings
 from ordo.sources.transfers import FAILURES, reason
 

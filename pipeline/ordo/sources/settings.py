@@ -41,6 +41,8 @@ class Download(Settings):
 class SourceSettings(Settings):
     path: str = Field(min_length=1)
     downloads: list[Download] = Field(default_factory=list)
+    credit: str | None = None
+    """Who made the data, and its terms, for a model's card."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -56,6 +58,8 @@ class ModelSettings(Settings):
     hub: str | None = None
     revision: str | None = None
     sha256: Sha256 | None = None
+    credit: str | None = None
+    """Who made the model, and its terms, for the card of a model that is built on it."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

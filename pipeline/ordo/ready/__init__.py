@@ -1,0 +1,1 @@
+"""Finding and checking exported models, and the ready ones that Ordo ships, a folder each."""

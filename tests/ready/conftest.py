@@ -1,0 +1,1 @@
+from tests.sources.conftest import python, server, write_model  # noqa: F401
