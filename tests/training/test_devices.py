@@ -79,19 +79,23 @@ def test_embeddings_match_those_of_the_cpu_in_fp32(
     keys = {"corpus": "c", "model": "bert", "node": "sentence", "pooling": "mean"}
     settings = EmbeddingSettings(**keys, precision=precision)
     embed_corpus(settings, corpus, models / "bert", tmp_path / "store", tmp_path / "out")
-    found = [each.vectors for _, each in read_embeddings(tmp_path / "out", "test", tokens=False)]
+    found, scored = (
+        [each.vectors for _, each in read_embeddings(tmp_path / "out", split, tokens=False)]
+        for split in ("train", "test")
+    )
     exact = NodeEncoder(models / "bert", EmbeddingSettings(**keys))
     wanted = [each.vectors for each in exact.embed([each.sentences for each in DOCUMENTS])]
     assert least <= np.abs(np.subtract(found, wanted)).max() < most
+    np.testing.assert_allclose(scored, wanted, atol=1e-4)
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)
 def test_each_architecture_embeds_in_bf16_with_no_kernel_from_the_hub(encoders, device, name):
     def embedded(precision):
-        settings = EmbeddingSettings(corpus="c", model=name, node="sentence", precision=precision)
+        settings = EmbeddingSettings(corpus="c", model=name, node="sentence")
         encoder = NodeEncoder(encoders / name, settings).to(device)
         assert not encoder.model.use_kernels
-        return encoder.embed([["A dog woke up.", "It ate."]])[0].vectors
+        return encoder.embed([["A dog woke up.", "It ate."]], precision)[0].vectors
 
     assert 0 < np.abs(embedded("bf16") - embedded("fp32")).max() < 0.1
 

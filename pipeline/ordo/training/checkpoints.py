@@ -4,8 +4,11 @@ import logging
 import os
 import pickle
 import time
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -27,10 +30,7 @@ class Progress:
 
 def trained_weights(model: torch.nn.Module) -> dict[str, torch.Tensor]:
     """A copy of the parameters that training changes."""
-    named = model.named_parameters()
-    return {
-        name: value.detach().to("cpu", copy=True) for name, value in named if value.requires_grad
-    }
+    return _copied(each for each in model.named_parameters() if each[1].requires_grad)
 
 
 class Checkpoint:
@@ -43,6 +43,7 @@ class Checkpoint:
         if not seconds.isdecimal():
             raise OrdoError(f"ORDO_CHECKPOINT_SECONDS is {seconds!r}; use a whole number")
         self.seconds = int(seconds)
+        self._writer, self._writing = ThreadPoolExecutor(1), list[Future[None]]()
 
     def restore(self) -> Progress:
         try:
@@ -57,15 +58,33 @@ class Checkpoint:
         logger.info("resuming after step %d", state["step"])
         return Progress(**state | {"points": [Point(**point) for point in state["points"]]})
 
-    def save_if_due(self, progress: Progress) -> None:
-        if time.monotonic() - self.saved < self.seconds:
-            return
+    @property
+    def due(self) -> bool:
+        return time.monotonic() - self.saved >= self.seconds
+
+    def save(self, progress: Progress) -> None:
+        """Copy the state, and write the copy while training goes on."""
+        self.close()
+        optimiser = self.optimiser.state_dict()
+        moments = {key: _copied(each.items()) for key, each in optimiser["state"].items()}
         state = vars(progress) | {
             "points": [asdict(point) for point in progress.points],
             "weights": trained_weights(self.model),
-            "optimiser": self.optimiser.state_dict(),
+            "optimiser": optimiser | {"state": moments},
         }
+        self._writing.append(self._writer.submit(self._write, state))
+        self.saved = time.monotonic()
+
+    def close(self) -> None:
+        """Wait until the last copy is written. Raises what writing it raised."""
+        while self._writing:
+            self._writing.pop().result()
+
+    def _write(self, state: dict[str, Any]) -> None:
         # Through a file object, so that a full disk raises an error that says so.
         with new_file(self.path) as partial, partial.open("wb") as file:
             torch.save(state, file)
-        self.saved = time.monotonic()
+
+
+def _copied(named: Iterable[tuple[str, torch.Tensor]]) -> dict[str, torch.Tensor]:
+    return {name: value.detach().to("cpu", copy=True) for name, value in named}

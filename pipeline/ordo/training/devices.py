@@ -1,13 +1,16 @@
 """The device, its precision, and the processes that share the work."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import numpy as np
 import torch
 from accelerate import PartialState
 from accelerate.utils import gather_object
+from numpy.typing import NDArray
 
 from ordo.training.settings import Precision
 
@@ -45,3 +48,27 @@ def uses_bf16(precision: Precision, device: torch.device) -> bool:
 
 def autocast(precision: Precision, device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=uses_bf16(precision, device))
+
+
+@contextmanager
+def tf32() -> Iterator[None]:
+    """Let CUDA's tensor cores multiply fp32 matrices, at ten bits. Not for scores that may tie."""
+    matmul = torch.backends.cuda.matmul
+    before, matmul.allow_tf32 = matmul.allow_tf32, True
+    try:
+        yield
+    finally:
+        matmul.allow_tf32 = before
+
+
+def to_device(array: NDArray[Any], device: torch.device) -> torch.Tensor:
+    """From pinned memory, so that the host need not wait for the work that the GPU has queued."""
+    tensor, cuda = torch.from_numpy(array), device.type == "cuda"
+    return (tensor.pin_memory() if cuda else tensor).to(device, non_blocking=cuda)
+
+
+def indices_to_device(arrays: Sequence[NDArray[Any]], device: torch.device) -> list[torch.Tensor]:
+    """Several arrays of whole numbers, in one transfer."""
+    joined = to_device(np.concatenate([each.ravel() for each in arrays], dtype=np.int64), device)
+    parts = joined.split([each.size for each in arrays])
+    return [part.view(each.shape) for part, each in zip(parts, arrays, strict=True)]

@@ -1,9 +1,8 @@
 """The one training loop."""
 
-import logging
 import math
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,10 +16,12 @@ from ordo.errors import OrdoError
 from ordo.training.batches import epoch_batches, rate_factor
 from ordo.training.checkpoints import Checkpoint, Progress, trained_weights
 from ordo.training.curves import Curve, Point
-from ordo.training.devices import autocast, cpu_only, processes
+from ordo.training.devices import autocast, cpu_only, processes, tf32
+from ordo.training.prefetch import Batch, prefetched
 from ordo.training.settings import TrainingSettings
 
-logger = logging.getLogger(__name__)
+_UNREAD_STEPS = 32
+"""Reading a loss waits for the GPU, so losses are read this many at a time."""
 
 
 @dataclass(frozen=True)
@@ -29,18 +30,22 @@ class Task:
 
     model: torch.nn.Module
     """Built after `torch.manual_seed`. Parameters that require no gradient stay as they are."""
-    loss: Callable[[torch.nn.Module, Sequence[int], int], torch.Tensor]
-    """(model, examples' indices, epoch) -> the sum of their loss terms. It calls the model once."""
+    loss: Callable[[torch.nn.Module, Any, int], torch.Tensor]
+    """(model, prepared examples, epoch) -> the sum of their loss terms. It calls the model once."""
     terms: Sequence[int]
     """How many loss terms (pairs, tokens) each example has. A step minimises their mean."""
     sizes: Sequence[int]
     """What each example costs, for `sort_by_size`."""
     validate: Callable[[], float]
-    """Called in every process, with no gradients. See `devices.shared_map`."""
+    """Called in every process, in fp32 with no gradients. See `devices.shared_map`."""
     measure: str
     """What `validate` returns. The lowest `loss` is best, and the highest of anything else."""
     rates: Mapping[str, float] = field(default_factory=dict)
     """Other learning rates, for the parameters whose names start with a key."""
+    prepare: Callable[[Sequence[int], int], Any] = lambda indices, _: indices
+    """(examples' indices, epoch) -> what `loss` takes. A thread runs it a step ahead."""
+    pretrained: bool = False
+    """Whether the weights that it starts with are validated too, and kept if none beat them."""
 
 
 def train(task: Task, settings: TrainingSettings, checkpoint_path: Path) -> Curve:
@@ -63,27 +68,32 @@ def train(task: Task, settings: TrainingSettings, checkpoint_path: Path) -> Curv
     stops = {
         math.ceil(per_epoch * (k + 1) / settings.validations) for k in range(settings.validations)
     }
-    batches: list[list[int]] = []
+    if (task.pretrained or not steps) and not progress.points:
+        _validate_start(task, settings, progress)
+    losses: list[torch.Tensor] = []
     hidden = not accelerator.is_main_process
-    with tqdm(desc="training", initial=progress.step, total=steps, disable=hidden) as bar:
+    with (
+        closing(checkpoint),
+        closing(prefetched(task.prepare, task.sizes, settings, progress.step)) as batches,
+        tqdm(desc="training", initial=progress.step, total=steps, disable=hidden) as bar,
+    ):
         while progress.step < steps and not _out_of_patience(task, settings, progress.points):
-            epoch, place = divmod(progress.step, per_epoch)
-            if place == 0 or not batches:
-                batches = epoch_batches(task.sizes, settings, epoch)
+            (epoch, place), batch = divmod(progress.step, per_epoch), next(batches)
             # Dropout depends on the step alone, so there is no random state to save.
             _seed(settings.seed, progress.step, accelerator.process_index)
-            loss = _backward(task, settings, accelerator, model, batches[place], epoch)
-            _require_finite(loss, "training loss", progress.step + 1)
+            with tf32():
+                losses.append(_backward(task, settings, accelerator, model, batch, epoch))
             _update(optimiser, settings, rate_factor(settings, progress.step, steps))
             progress.step += 1
-            progress.loss_sum += loss
-            progress.loss_terms += sum(task.terms[index] for index in batches[place])
+            progress.loss_terms += sum(task.terms[index] for index in batch.indices)
+            saving = accelerator.is_main_process and checkpoint.due
+            if saving or place + 1 in stops or len(losses) == _UNREAD_STEPS:
+                _read_losses(losses, progress)
             if place + 1 in stops:
-                with autocast(settings.precision, accelerator.device):
-                    point = _validate(task, progress, progress.step / per_epoch)
+                point = _validate(task, progress, progress.step / per_epoch)
                 bar.set_postfix({"loss": point.loss, f"valid {task.measure}": point.valid})
-            if accelerator.is_main_process:
-                checkpoint.save_if_due(progress)
+            if saving:
+                checkpoint.save(progress)
             bar.update()
     task.model.load_state_dict(progress.best_weights, strict=False)
     task.model.eval()
@@ -95,25 +105,29 @@ def _backward(
     settings: TrainingSettings,
     accelerator: Accelerator,
     model: torch.nn.Module,
-    batch: list[int],
+    batch: Batch,
     epoch: int,
-) -> float:
+) -> torch.Tensor:
     """Find the gradient of the batch's mean loss, however it is cut up. Returns the summed loss."""
     if not task.model.training:
         model.train()
-    mine = batch[accelerator.process_index :: accelerator.num_processes]
-    parts = [part.tolist() for part in np.array_split(mine, settings.accumulation) if len(part)]
     # Accelerate averages gradients over the processes, where their sum is wanted.
-    scale = accelerator.num_processes / sum(task.terms[index] for index in batch)
+    scale = accelerator.num_processes / sum(task.terms[index] for index in batch.indices)
     total = torch.zeros((), device=accelerator.device)
-    # A process that a small batch leaves idle must still take part, so it works for nothing.
-    for number, part in enumerate(parts or [batch[:1]], 1):
-        with accelerator.no_sync(model) if number < len(parts) else nullcontext():
+    for number, part in enumerate(batch.parts, 1):
+        with accelerator.no_sync(model) if number < len(batch.parts) else nullcontext():
             with autocast(settings.precision, accelerator.device):
-                loss = task.loss(model, part, epoch) * bool(parts)
+                loss = task.loss(model, part, epoch) * (not batch.idle)
             accelerator.backward(loss * scale)
         total += loss.detach()
-    return accelerator.reduce(total, "sum").item()
+    return accelerator.reduce(total, "sum")
+
+
+def _read_losses(losses: list[torch.Tensor], progress: Progress) -> None:
+    for step, loss in enumerate(torch.stack(losses).tolist(), progress.step - len(losses) + 1):
+        _require_finite(loss, "training loss", step)
+        progress.loss_sum += loss
+    losses.clear()
 
 
 def _update(optimiser: torch.optim.Optimizer, settings: TrainingSettings, factor: float) -> None:
@@ -124,6 +138,15 @@ def _update(optimiser: torch.optim.Optimizer, settings: TrainingSettings, factor
         torch.nn.utils.clip_grad_norm_(parameters, settings.clip)
     optimiser.step()
     optimiser.zero_grad()
+
+
+def _validate_start(task: Task, settings: TrainingSettings, progress: Progress) -> None:
+    """The curve's point at step 0, with the loss on one pass's examples."""
+    batch = epoch_batches(task.sizes, settings, 0)[0][:: settings.accumulation]
+    with torch.no_grad():
+        progress.loss_sum = task.loss(task.model.eval(), task.prepare(batch, 0), 0).item()
+    progress.loss_terms = sum(task.terms[index] for index in batch)
+    _validate(task, progress, 0)
 
 
 def _validate(task: Task, progress: Progress, epoch: float) -> Point:

@@ -53,7 +53,7 @@ def test_a_commonsense_node_is_the_encoders_state_for_the_prompt(
     encoders, node, relations, prompts
 ):
     [embedding] = encoder(encoders / "bart", node, relations=relations).embed([["He ran.", "Oh!"]])
-    texts = [f"{text} {prompt} [GEN]" for text in ("He ran.", "Oh!") for prompt in prompts]
+    texts = [f"{text}{prompt}[GEN]" for text in ("He ran.", "Oh!") for prompt in prompts]
     expected = [plain_states(encoders / "bart", text)[-1][0] for text in texts]
     np.testing.assert_allclose(embedding.vectors, expected, atol=1e-5)
 
@@ -63,7 +63,7 @@ def test_the_global_encoder_has_no_positions(encoders, name):
     inputs = [(0, 10, 20, 30, 2), (0, 30, 10, 20, 2)]
 
     def gap(node):
-        one, other = (vector for vector, _ in encoder(encoders / name, node)(inputs).values())
+        one, other = encoder(encoders / name, node)(inputs)
         return (one - other).abs().max()
 
     assert gap("global") < 1e-6 < gap("sentence")
@@ -80,7 +80,7 @@ def test_the_global_node_ignores_the_order_even_of_a_document_that_must_be_cut(e
 def test_a_long_sentence_is_cut_with_a_warning_and_keeps_its_prompt(encoders, caplog):
     node = encoder(encoders / "bart", "future")
     [[long, short]] = node.tokenise([["word " * 500, "word"]])
-    assert (len(long), long[-5:]) == (128, short[-5:])
+    assert (len(long), long[-3:]) == (128, short[-3:])
     assert "1 inputs were shortened" in caplog.text
 
 

@@ -7,7 +7,7 @@ import torch
 from torch.nn.functional import cosine_similarity
 
 from ordo.sentences.orderers.crossread.network import Attention
-from ordo.sentences.orderers.crossread.reading import ECHOES, read
+from ordo.sentences.orderers.crossread.reading import ECHOES, Reading
 
 SIZES, LENGTHS = [3, 1, 2], [2, 5, 3, 4, 1, 6]
 DOCUMENTS = [[0, 1, 2], [3], [4, 5]]
@@ -18,7 +18,11 @@ ROWS = torch.arange(sum(LENGTHS)).split(LENGTHS)
 def batch():
     torch.manual_seed(0)
     tokens, words = torch.randn(sum(LENGTHS), 6), torch.randint(5, (sum(LENGTHS),))
-    return tokens, words, read(torch.zeros(len(LENGTHS), 1), tokens, words, LENGTHS, SIZES)
+    return (
+        tokens,
+        words,
+        Reading(torch.zeros(len(LENGTHS), 1), tokens, words.numpy(), LENGTHS, SIZES),
+    )
 
 
 def test_a_token_echoes_only_in_the_other_sentences_of_its_document(batch):
@@ -32,13 +36,13 @@ def test_a_token_echoes_only_in_the_other_sentences_of_its_document(batch):
                     expected[i, j, 0, place] = float(words[row] in words[ROWS[other]])
                     expected[i, j, 1, place] = nearest.relu() ** 2
     assert expected[:, :, 0].any()
-    torch.testing.assert_close(reading.echoes, expected.flatten(1, 2))
+    torch.testing.assert_close(reading.blocks[0].echoes, expected.flatten(1, 2))
 
 
 def test_each_token_attends_within_one_sentence_at_a_time(batch):
     tokens, _, reading = batch
     attention = Attention(6)
-    found = attention(tokens, reading)
+    found = reading.sentences_by_document.pad(attention(tokens, reading, reading.blocks[0]))
     queries, own = attention.reader(tokens).split([32, 6], dim=1)
     keys, values = attention.source(tokens).split([32, 6], dim=1)
     for number, document in enumerate(DOCUMENTS):

@@ -12,6 +12,7 @@ from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.embeddings.stored import CARD, SCHEMA, write_embeddings
 from ordo.training.devices import processes, uses_bf16
+from ordo.training.settings import Precision
 from ordo.training.shards import cut, write_shards
 
 
@@ -22,8 +23,10 @@ def embed_corpus(
     def encoder() -> NodeEncoder:
         return NodeEncoder(model, settings).to(processes().device)
 
-    def write(documents: Sequence[list[str]], path: Path) -> None:
-        write_embeddings(path, list(map(document_id, documents)), encoder().embed(documents))
+    def write(shard: Sequence[tuple[Precision, list[str]]], path: Path) -> None:
+        precisions, documents = zip(*shard, strict=True)
+        embeddings = encoder().embed(documents, precisions[0])
+        write_embeddings(path, list(map(document_id, documents)), embeddings)
 
     recipe = digest(
         settings.model_dump(exclude={"corpus", "model", "shard_documents", "stand_in_for"}),
@@ -31,6 +34,8 @@ def embed_corpus(
         path_digest(model),
         list(code_checksums(__name__).values()),
     )
-    splits = {split: read_shuffled(corpus, split) for split in SPLITS}
+    # A document that is scored must not depend on its batch, so only training may use bf16.
+    precisions = {split: settings.precision if split == "train" else "fp32" for split in SPLITS}
+    splits = {key: [(precisions[key], x) for x in read_shuffled(corpus, key)] for key in SPLITS}
     shards = cut(splits, settings.shard_documents)
     write_shards(shards, write, SCHEMA, recipe, store, folder, {CARD: settings.model_dump()})

@@ -1,18 +1,20 @@
 """The initial embedding of each kind of node (STaCK, section 3.1)."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.node_inputs import NodeTokeniser, Tokens
 from ordo.sentences.embeddings.settings import EmbeddingSettings, Pooling
 from ordo.sentences.embeddings.stored import Embedding
-from ordo.training.devices import autocast
+from ordo.training.devices import autocast, indices_to_device, to_device
 from ordo.training.pretrained import (
     load_config,
     load_model,
@@ -20,12 +22,12 @@ from ordo.training.pretrained import (
     max_tokens,
     quiet_transformers,
 )
+from ordo.training.settings import Precision
 
 _POSITION_TABLE = re.compile("position|relative_attention_bias|rel_embeddings|wpe")
 _HALF_MAX = torch.finfo(torch.float16).max
 
-_Encoded = tuple[torch.Tensor, torch.Tensor]
-"""A node's vector (width x layers,) and its tokens' states (tokens, width)."""
+Item = TypeVar("Item", bound=Sized)
 
 
 class NodeEncoder(torch.nn.Module):
@@ -42,38 +44,52 @@ class NodeEncoder(torch.nn.Module):
             _remove_positions(self.model)
         self.eval()
 
-    def forward(self, inputs: Iterable[Tokens]) -> dict[Tokens, _Encoded]:
-        """Encode each distinct input once, in batches that do not depend on the inputs' order."""
-        encoded: dict[Tokens, _Encoded] = {}
-        for batch in _batches(set(inputs), self.settings.batch_tokens):
-            encoded.update(zip(batch, self._encode(batch), strict=True))
-        return encoded
+    def forward(self, inputs: Sequence[Tokens]) -> torch.Tensor:
+        """(inputs, width x layers)"""
+        rows, vectors, _ = self._encode(inputs)
+        return vectors[to_device(np.array([rows[each] for each in inputs]), vectors.device)]
 
     @torch.inference_mode()
-    def embed(self, documents: Sequence[Sequence[str]]) -> list[Embedding]:
+    def embed(
+        self, documents: Sequence[Sequence[str]], precision: Precision = "fp32"
+    ) -> list[Embedding]:
+        """In bf16, a vector depends on the rest of its batch enough to change an order."""
         inputs = self.tokenise(documents)
-        with autocast(self.settings.precision, self.model.device):
-            encoded = self(tokens for nodes in inputs for tokens in nodes)
-        return [self._gather(nodes, [encoded[tokens] for tokens in nodes]) for nodes in inputs]
+        with autocast(precision, self.model.device):
+            rows, encoded, kept = self._encode([tokens for nodes in inputs for tokens in nodes])
+        vectors = encoded.cpu().numpy()
+        if not self.settings.keep_tokens:
+            return [Embedding(vectors[[rows[each] for each in nodes]]) for nodes in inputs]
+        states = np.split(torch.cat(kept).cpu().numpy(), np.cumsum(list(map(len, rows))))
+        return [
+            Embedding(
+                vectors[[rows[each] for each in nodes]],
+                np.concatenate([states[rows[each]] for each in nodes]),
+                np.arange(len(nodes), dtype=np.int32).repeat(list(map(len, nodes))),
+                np.fromiter(map(self.tokenise.word, chain(*nodes)), np.uint32),
+            )
+            for nodes in inputs
+        ]
 
-    def _encode(self, batch: list[Tokens]) -> Iterator[_Encoded]:
-        ids, mask = _pad(batch, self.padding, self.model.device)
-        states = self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
-        layers = self.settings.layers or [-1]
-        vectors = torch.cat([pool(states[k], mask, self.settings.pooling) for k in layers], dim=1)
-        kept = states[max(layers)][:, : None if self.settings.keep_tokens else 0]
-        kept = kept.detach().float().clamp(-_HALF_MAX, _HALF_MAX).half()
-        return zip(vectors, (kept[row, : len(each)] for row, each in enumerate(batch)), strict=True)
+    def _encode(
+        self, inputs: Iterable[Tokens]
+    ) -> tuple[dict[Tokens, int], torch.Tensor, list[torch.Tensor]]:
+        """Encode each distinct input once, in batches that do not depend on the inputs' order.
 
-    def _gather(self, inputs: list[Tokens], encoded: list[_Encoded]) -> Embedding:
-        vectors, states = zip(*encoded, strict=True)
-        tokens = [token for node in inputs for token in node] if self.settings.keep_tokens else []
-        return Embedding(
-            torch.stack(vectors).cpu().numpy(),
-            torch.cat(states).cpu().numpy(),
-            np.arange(len(states), dtype=np.int32).repeat([len(each) for each in states]),
-            np.array([self.tokenise.word(token) for token in tokens], np.uint32),
-        )
+        Returns each one's row, the vectors, and any tokens' states for each batch, in the same order.
+        """
+        distinct, layers = sorted(sorted(set(inputs)), key=len), self.settings.layers or [-1]
+        vectors, kept = [], []
+        for batch in by_tokens(distinct, self.settings.batch_tokens):
+            ids, mask, real = indices_to_device(pad(batch, self.padding), self.model.device)
+            states = self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+            pooled = [pool(states[layer], mask, self.settings.pooling) for layer in layers]
+            vectors.append(torch.cat(pooled, dim=1))
+            if self.settings.keep_tokens:
+                tokens = states[max(layers)].flatten(0, 1)[real]
+                kept.append(tokens.float().clamp(-_HALF_MAX, _HALF_MAX).half())
+        rows = {tokens: row for row, tokens in enumerate(distinct)}
+        return rows, torch.cat(vectors), kept
 
 
 def load_encoder(folder: Path, depth: int = 0) -> Any:
@@ -82,10 +98,12 @@ def load_encoder(folder: Path, depth: int = 0) -> Any:
     if depth > config.num_hidden_layers:
         raise OrdoError(f"layer {depth} is asked for, but {folder} has {config.num_hidden_layers}")
     config.num_hidden_layers = depth or config.num_hidden_layers
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[: config.num_hidden_layers]
     model = load_model(quiet_transformers().AutoModel, folder, config)
     if config.model_type == "deberta":
         for layer in model.encoder.layer:
-            _keep_in_fp32(layer.attention.self)
+            _follow_autocast(layer.attention.self)
     return model.get_encoder() if config.is_encoder_decoder else model
 
 
@@ -96,40 +114,39 @@ def pool(states: torch.Tensor, mask: torch.Tensor, pooling: Pooling) -> torch.Te
     return (states.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
-def _pad(
-    rows: Sequence[Sequence[int]], padding: int, device: torch.device
-) -> tuple[torch.Tensor, torch.Tensor]:
-    """The rows as one matrix, and a mask of what in it is not padding."""
-    longest = max(map(len, rows))
-    matrix = torch.tensor([[*row, *[padding] * (longest - len(row))] for row in rows])
-    mask = torch.arange(longest) < torch.tensor([len(row) for row in rows])[:, None]
-    return matrix.to(device), mask.long().to(device)
+def pad(rows: Sequence[Sequence[int]], padding: int) -> list[NDArray[Any]]:
+    """The rows as one matrix, a mask of what in it is not padding, and those places, flat."""
+    lengths = np.array(list(map(len, rows)))
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    matrix = np.full(mask.shape, padding)
+    matrix[mask] = np.fromiter(chain(*rows), int)
+    return [matrix, mask, np.flatnonzero(mask)]
 
 
-def _keep_in_fp32(attention: Any) -> None:
-    """DeBERTa masks its scores with the least fp32 number, which overflows in bf16."""
-    forward = attention.forward
-
-    def exact(states: torch.Tensor, *arguments: Any, **options: Any) -> Any:
-        with torch.autocast(states.device.type, enabled=False):
-            return forward(states.float(), *arguments, **options)
-
-    attention.forward = exact
-
-
-def _remove_positions(model: torch.nn.Module) -> None:
-    for name, module in model.named_modules():
-        if isinstance(module, torch.nn.Embedding) and _POSITION_TABLE.search(name):
-            torch.nn.init.zeros_(module.weight).requires_grad_(False)
-
-
-def _batches(inputs: set[Tokens], budget: int) -> Iterator[list[Tokens]]:
-    """Batches of like length, each of at most `budget` tokens with its padding."""
-    batch: list[Tokens] = []
-    for tokens in sorted(inputs, key=lambda tokens: (len(tokens), tokens)):
+def by_tokens(inputs: Iterable[Item], budget: int) -> Iterator[list[Item]]:
+    """From inputs sorted by length, batches of at most `budget` tokens with their padding."""
+    batch: list[Item] = []
+    for tokens in inputs:
         if batch and (len(batch) + 1) * len(tokens) > budget:
             yield batch
             batch = []
         batch.append(tokens)
     if batch:
         yield batch
+
+
+def _follow_autocast(attention: Any) -> None:
+    """DeBERTa masks with the least number of its queries' type, which an fp32 bias would widen."""
+    split = attention.transpose_for_scores
+
+    def narrowed(rows: torch.Tensor) -> torch.Tensor:
+        narrow = torch.is_autocast_enabled(kind := rows.device.type)
+        return split(rows.to(torch.get_autocast_dtype(kind)) if narrow else rows)
+
+    attention.transpose_for_scores = narrowed
+
+
+def _remove_positions(model: torch.nn.Module) -> None:
+    for name, module in model.named_modules():
+        if isinstance(module, torch.nn.Embedding) and _POSITION_TABLE.search(name):
+            torch.nn.init.zeros_(module.weight).requires_grad_(False)

@@ -1,22 +1,24 @@
 """B-TSort (Prabhumoye et al. 2020): an encoder reads each pair of sentences as one text."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from dataclasses import replace
+from itertools import chain, combinations, islice
 from pathlib import Path
 
-import torch
-from torch import Tensor, nn
+import numpy as np
+from torch import nn
 
-from ordo.sentences.embeddings.encoders import load_encoder, pool
+from ordo.sentences.embeddings.encoders import by_tokens, load_encoder, pad, pool
 from ordo.sentences.orderers.examples import Example
 from ordo.sentences.orderers.logits import Logits
+from ordo.sentences.orderers.padding import real_pairs
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.shapes import Shape
-from ordo.sentences.orderers.tuning import tune_top_layers
-from ordo.training.batches import chunks
+from ordo.sentences.orderers.tuning import batch_tokens, tune_top_layers
+from ordo.training.devices import indices_to_device
 from ordo.training.pretrained import load_tokeniser, max_tokens
 
-_PAIRS_AT_ONCE = 16
+_INPUTS = ("input_ids", "token_type_ids")
 
 
 class BTSort(nn.Module):
@@ -30,26 +32,35 @@ class BTSort(nn.Module):
         self.dropout = nn.Dropout(settings.network.dropout)
         self.classifier = nn.Linear(self.encoder.config.hidden_size, 1)
 
-    def forward(self, examples: Sequence[Example]) -> Logits:
+    def tokenise(self, examples: Sequence[Example]) -> Sequence[Example]:
         """Each pair is read once, in the order that the example has it."""
-        pairs = [
-            (document, i, j)
-            for document, example in enumerate(examples)
-            for i, j in combinations(range(len(example.sentences)), 2)
-        ]
-        texts = [(examples[each].sentences[i], examples[each].sentences[j]) for each, i, j in pairs]
-        longest = max(len(example.sentences) for example in examples)
-        upper = self.classifier.weight.new_zeros(len(examples), longest, longest)
-        by_length = sorted(range(len(pairs)), key=lambda pair: len("".join(texts[pair])))
-        for batch in chunks(by_length, _PAIRS_AT_ONCE):
-            places = torch.tensor([pairs[pair] for pair in batch], device=upper.device)
-            upper[places.unbind(1)] = self._classify([texts[pair] for pair in batch]).float()
-        return Logits((upper - upper.mT)[None])
-
-    def _classify(self, pairs: list[tuple[str, str]]) -> Tensor:
+        pairs = [list(combinations(example.sentences, 2)) for example in examples]
+        if examples[0].inputs or not any(pairs):
+            return examples
         limit = max_tokens(self.tokeniser, self.encoder.config)
-        inputs = self.tokeniser(
-            pairs, padding=True, truncation=True, max_length=limit, return_tensors="pt"
-        ).to(self.encoder.device)
-        pooled = pool(self.encoder(**inputs).last_hidden_state, inputs.attention_mask, self.pooling)
-        return self.classifier(self.dropout(pooled))[:, 0]
+        encoded = self.tokeniser(list(chain(*pairs)), truncation=True, max_length=limit)
+        rows = {name: iter(encoded[name]) for name in _INPUTS if name in encoded}
+        return [
+            replace(example, inputs={name: list(islice(rows[name], len(own))) for name in rows})
+            for example, own in zip(examples, pairs, strict=True)
+        ]
+
+    def forward(self, examples: Sequence[Example]) -> Logits:
+        examples = self.tokenise(examples)
+        names = list(examples[0].inputs)
+        ids, *segments = [[row for x in examples for row in x.inputs[k]] for k in names] or [[]]
+        places = np.triu(real_pairs([len(example.sentences) for example in examples]))
+        upper, flat = self.classifier.weight.new_zeros(places.size), np.flatnonzero(places)
+        left = iter(order := sorted(range(len(ids)), key=lambda pair: len(ids[pair])))
+        for batch in by_tokens((ids[pair] for pair in order), batch_tokens()):
+            pairs = list(islice(left, len(batch)))
+            matrix, mask, _ = pad(batch, self.tokeniser.pad_token_id)
+            more = (pad([each[pair] for pair in pairs], 0)[0] for each in segments)
+            where, real, *given = indices_to_device(
+                [flat[pairs], mask, matrix, *more], upper.device
+            )
+            states = self.encoder(**dict(zip(names, given, strict=True)), attention_mask=real)[0]
+            pooled = self.dropout(pool(states, real, self.pooling))
+            upper[where] = self.classifier(pooled)[:, 0].float()
+        upper = upper.view(1, *places.shape)
+        return Logits(upper - upper.mT)

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,8 @@ class Example:
 
     sentences: list[str]
     embeddings: Mapping[str, Embedding]
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    """What a network's `tokenise` made of the sentences, for the encoders that it tunes."""
 
     def take(self, chosen: Sequence[int]) -> "Example":
         """The example with these sentences alone, in this order."""
@@ -40,6 +42,13 @@ class Example:
                 for node, each in self.embeddings.items()
             },
         )
+
+    def join(self, other: "Example") -> "Example":
+        """With another's sentences after its own. Only for sentence nodes."""
+        ours, theirs = self.embeddings["sentence"], other.embeddings["sentence"]
+        theirs = replace(theirs, token_sentences=theirs.token_sentences + len(self.sentences))
+        joined = map(np.concatenate, zip(vars(ours).values(), vars(theirs).values(), strict=True))
+        return Example(self.sentences + other.sentences, {"sentence": Embedding(*joined)})
 
 
 def stream_examples(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Method:
     network: str
-    """Its class, which takes examples and returns `Logits`. It has `fit` if it standardises."""
+    """Its class, from examples to `Logits`. It may have `fit` and `tokenise`, as STaCK's does."""
     slots: tuple[str, ...] | None = None
     """The slots that it takes, and no others. None: any, with one for the sentences."""
     tokens: bool = False

@@ -1,21 +1,44 @@
-"""Between a batch's rows and a padded tensor with a place for each document."""
+"""Between a batch's rows and a padded tensor with a place for each group of them.
 
-import torch
+The host works out every index, so that the device is never asked where its padding is.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 from torch import Tensor
 
-
-def by_document(rows: Tensor, sizes: list[int]) -> Tensor:
-    """(sum of sizes, ...) -> (documents, the largest size, ...), padded with zeros."""
-    padded = rows.new_zeros(len(sizes), max(sizes), *rows.shape[1:])
-    return padded.index_put((present(sizes, rows.device),), rows)
+from ordo.training.devices import to_device
 
 
-def present(sizes: list[int], device: torch.device) -> Tensor:
-    """(documents, the largest size): what in `by_document` is not padding."""
-    return (torch.arange(max(sizes)) < torch.tensor(sizes)[:, None]).to(device)
+@dataclass(frozen=True)
+class Padding:
+    sizes: Sequence[int]
+    places: Tensor
+    """(sum of sizes,): each row's flat place in (groups, the largest size)."""
+
+    def pad(self, rows: Tensor) -> Tensor:
+        """(sum of sizes, ...) -> (groups, the largest size, ...), padded with zeros."""
+        shape = len(self.sizes), max(self.sizes)
+        padded = rows.new_zeros(shape[0] * shape[1], *rows.shape[1:])
+        return padded.index_copy_(0, self.places, rows).unflatten(0, shape)
+
+    def unpad(self, padded: Tensor) -> Tensor:
+        return padded.flatten(0, 1).index_select(0, self.places)
 
 
-def real_pairs(sizes: list[int], device: torch.device) -> Tensor:
+def by_document(rows: Tensor, sizes: Sequence[int]) -> Tensor:
+    return Padding(sizes, to_device(np.flatnonzero(present(sizes)), rows.device)).pad(rows)
+
+
+def present(sizes: Sequence[int]) -> NDArray[np.bool_]:
+    """(groups, the largest size): what is not padding."""
+    return np.arange(max(sizes)) < np.array(sizes)[:, None]
+
+
+def real_pairs(sizes: Sequence[int]) -> NDArray[np.bool_]:
     """(documents, n, n): where i and j are two different sentences, and neither is padding."""
-    real = present(sizes, device)
-    return real[:, :, None] & real[:, None] & ~torch.eye(max(sizes), dtype=torch.bool).to(device)
+    real = present(sizes)
+    return real[:, :, None] & real[:, None] & ~np.eye(max(sizes), dtype=bool)

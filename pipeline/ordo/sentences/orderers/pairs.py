@@ -27,6 +27,8 @@ class PairScores:
     """(n, n): the log odds that sentence i comes before sentence j."""
     adjacency: NDArray[np.float32] | None
     """(n, n): how well j fits directly after i, from a network that scores that."""
+    belonging: NDArray[np.float32] | None = None
+    """(n,): the log odds that each is not from another document, likewise. It is not stored."""
 
     @property
     def probabilities(self) -> NDArray[np.float64]:

@@ -9,9 +9,7 @@ from torch import Tensor, nn
 
 from ordo.sentences.orderers.examples import Example
 from ordo.sentences.orderers.pairs import PairScores
-
-_PAIRS_AT_ONCE = 512
-"""With padding. A longer document goes alone."""
+from ordo.training.devices import cpu_only
 
 
 @torch.no_grad()
@@ -19,13 +17,12 @@ def score_examples(network: nn.Module, examples: Iterable[Example]) -> list[Pair
     scores = []
     for batch in _batches(examples):
         logits = network(batch)
+        means = [None if x is None else _average(x) for x in (logits.adjacency, logits.belonging)]
         precedence = _average(logits.precedence)
-        adjacency = None if logits.adjacency is None else _average(logits.adjacency)
         for row, example in enumerate(batch):
             own = np.s_[row, : len(example.sentences), : len(example.sentences)]
-            scores.append(
-                PairScores(precedence[own], None if adjacency is None else adjacency[own])
-            )
+            rest = (None if each is None else each[own[: each.ndim]] for each in means)
+            scores.append(PairScores(precedence[own], *rest))
     return scores
 
 
@@ -35,12 +32,14 @@ def _average(members: Tensor) -> NDArray[np.float32]:
 
 
 def _batches(examples: Iterable[Example]) -> Iterator[Sequence[Example]]:
+    """Of so many pairs with their padding. A longer document goes alone."""
     batch: list[Example] = []
+    longest, pairs = 5, 512 if cpu_only() else 8192
     for example in examples:
-        longest = max(len(each.sentences) for each in [*batch, example])
-        if batch and (len(batch) + 1) * max(longest, 5) ** 2 > _PAIRS_AT_ONCE:
+        if batch and (len(batch) + 1) * max(longest, len(example.sentences)) ** 2 > pairs:
             yield batch
-            batch = []
+            batch, longest = [], 5
         batch.append(example)
+        longest = max(longest, len(example.sentences))
     if batch:
         yield batch

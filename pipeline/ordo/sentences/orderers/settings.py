@@ -47,6 +47,12 @@ class NetworkSettings(Settings):
     standardise: bool = False
     members: PositiveInt = 1
     """Networks that are trained side by side, and whose scores are averaged."""
+    splice: float = Field(default=0.0, ge=0, lt=1)
+    """Crossread's share of training documents that get a sentence from another, to find it."""
+    centre: bool = False
+    """Crossread takes each document's mean from its vectors, and with it much of the language."""
+    weights: Literal["fp32", "fp16"] = "fp32"
+    """How the trained weights are stored."""
     one_commonsense_relation: bool = False
     backend: Literal["torch", "dgl", "auto"] = "torch"
     """What trains the RGCN. `auto` is DGL where it is installed and serves the device."""
@@ -63,6 +69,8 @@ class OrdererSettings(Settings):
     network: NetworkSettings = NetworkSettings()
     sample_sentences: int | None = Field(default=None, ge=2)
     """In each epoch, train on this many of a longer document's sentences."""
+    start_from: str | None = Field(default=None, min_length=1)
+    """A ready or exported orderer, whose weights training starts with."""
     training: TrainingSettings = TrainingSettings()
 
     @property
@@ -82,6 +90,8 @@ class OrdererSettings(Settings):
         if slots is not None and set(used) != set(slots):
             taken = f"{', '.join(slots)} and no other slot" if slots else "none in every slot"
             raise ValueError(f"{self.method} takes {taken}")
+        if (self.network.splice or self.network.centre) and not self.traits.tokens:
+            raise ValueError("network", f"{self.method} takes neither splice nor centre")
         if self.traits.one_way and self.network.members > 1:
             raise ValueError("network", "members", f"{self.method} takes only one")
         return self

@@ -31,7 +31,8 @@ def save_network(
 ) -> None:
     """Frozen weights stay with their pretrained model."""
     state = network.state_dict()
-    weights = {name: state[name].detach().cpu().clone() for name in _own_weights(network)}
+    kind = torch.half if settings.network.weights == "fp16" else torch.float
+    weights = {name: state[name].to("cpu", kind, copy=True) for name in _own_weights(network)}
     save_file(weights, folder / _WEIGHTS)
     write_card(
         folder / CARD,

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -13,7 +12,8 @@ from ordo.artifacts.atomic import new_folder
 from ordo.permutations.kendall import kendall_tau
 from ordo.sentences.corpora.stored import Document, gold_places, read_documents
 from ordo.sentences.orderers.decoders import decode
-from ordo.sentences.orderers.examples import Spool, stream_examples
+from ordo.sentences.orderers.draws import draw
+from ordo.sentences.orderers.examples import Example, Spool, stream_examples
 from ordo.sentences.orderers.logits import pair_loss
 from ordo.sentences.orderers.predict import score_examples
 from ordo.sentences.orderers.settings import OrdererSettings
@@ -26,6 +26,9 @@ from ordo.training.loop import Task, train
 
 _STANDARDISING_DOCUMENTS = 512
 _ENCODERS = ("nodes.encoders.", "encoder.")
+
+_Lesson = tuple[Sequence[Example], Sequence[list[int]], list[float]]
+"""A batch's examples, with their gold positions and their weights."""
 
 
 def train_orderer(
@@ -64,22 +67,19 @@ def ordering_task(
     documents: Sequence[Document],
     held_out: Sequence[Document],
 ) -> Task:
-    if settings.network.standardise and hasattr(network, "fit"):
+    if settings.network.standardise and hasattr(network, "fit") and not settings.start_from:
         step = math.ceil(len(training) / _STANDARDISING_DOCUMENTS)
         with torch.no_grad():
             network.fit([training[index] for index in range(0, len(training), step)])
 
-    def loss(model: nn.Module, batch: Sequence[int], epoch: int) -> Tensor:
-        examples, positions = [], []
-        for index in batch:
-            example, places = training[index], documents[index].positions
-            if sizes[index] < len(places) or settings.traits.one_way:
-                random = np.random.default_rng([settings.training.seed, epoch, index])
-                chosen = random.permutation(len(places))[: sizes[index]].tolist()
-                example, places = example.take(chosen), np.take(places, chosen).argsort().argsort()
-            examples.append(example)
-            positions.append(list(places))
-        return pair_loss(model(examples), positions)
+    def prepare(batch: Sequence[int], epoch: int) -> _Lesson:
+        drawn = [draw(settings, training, documents[k].positions, k, epoch) for k in batch]
+        examples, positions = zip(*drawn, strict=True)
+        tokenise = getattr(network, "tokenise", list)
+        return tokenise(examples), positions, [documents[index].weight for index in batch]
+
+    def loss(model: nn.Module, lesson: _Lesson, _: int) -> Tensor:
+        return pair_loss(model(lesson[0]), *lesson[1:])
 
     def taus(batch: Sequence[int]) -> Iterator[float]:
         scored = score_examples(network, (validation[index] for index in batch))
@@ -102,4 +102,6 @@ def ordering_task(
         validate=validate,
         measure="tau",
         rates=dict.fromkeys(_ENCODERS, settings.tuning.learning_rate),
+        prepare=prepare,
+        pretrained=bool(settings.start_from),
     )

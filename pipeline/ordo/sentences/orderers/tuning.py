@@ -1,10 +1,16 @@
-"""Which of a pretrained encoder's layers are trained."""
+"""Which of a pretrained encoder's layers are trained, and on how many tokens at a time."""
 
 from typing import Any, Literal
 
 from torch import nn
 
 from ordo.errors import OrdoError
+from ordo.training.devices import cpu_only
+
+
+def batch_tokens() -> int:
+    """A GPU idles on small batches, and a CPU wastes its time on a large one's padding."""
+    return 1024 if cpu_only() else 16_384
 
 
 def tune_top_layers(model: Any, layers: int | Literal["all"]) -> None:

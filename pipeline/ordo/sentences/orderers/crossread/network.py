@@ -12,15 +12,15 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, gelu
+from torch.nn.functional import embedding, embedding_bag, gelu
 
-from ordo.sentences.orderers.crossread.reading import ECHOES, Reading, read
+from ordo.sentences.orderers.crossread.reading import ECHOES, Block, Reading
 from ordo.sentences.orderers.examples import Example
 from ordo.sentences.orderers.logits import Logits
-from ordo.sentences.orderers.padding import by_document, present, real_pairs
-from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.settings import NetworkSettings, OrdererSettings
 from ordo.sentences.orderers.shapes import Shape
 from ordo.sentences.orderers.standardiser import Standardiser
+from ordo.training.devices import to_device
 
 _ROUNDS = 2
 _NARROW = 32
@@ -33,41 +33,44 @@ class Crossread(nn.Module):
     def __init__(self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Path):
         super().__init__()
         shape, network = shapes["sentence"], settings.network
+        self.centre = network.centre
         self.sentence_standardiser = Standardiser(shape.width)
         self.token_standardiser = Standardiser(shape.token_width)
-        self.members = nn.ModuleList(
-            Member(shape, network.hidden, network.dropout) for _ in range(network.members)
-        )
+        self.members = nn.ModuleList(Member(shape, network) for _ in range(network.members))
 
     def fit(self, examples: Sequence[Example]) -> None:
         self.sentence_standardiser.fit(self._join(examples, "vectors"))
-        self.token_standardiser.fit(self._join(examples, "token_states").float())
+        self.token_standardiser.fit(self._join(examples, "token_states"))
 
     def forward(self, examples: Sequence[Example]) -> Logits:
-        owners = (example.embeddings["sentence"].token_sentences for example in examples)
-        reading = read(
+        embeddings = [example.embeddings["sentence"] for example in examples]
+        reading = Reading(
             self.sentence_standardiser(self._join(examples, "vectors")),
-            self.token_standardiser(self._join(examples, "token_states").float()),
-            self._join(examples, "token_words").long(),
-            lengths=np.concatenate(list(map(np.bincount, owners))).tolist(),
+            self.token_standardiser(self._join(examples, "token_states")),
+            np.concatenate([each.token_words for each in embeddings]),
+            lengths=np.concatenate([np.bincount(x.token_sentences) for x in embeddings]).tolist(),
             sizes=[len(example.sentences) for example in examples],
         )
-        precedence, adjacency, states = zip(*(each(reading) for each in self.members), strict=True)
+        before, after, states, own = zip(*(each(reading) for each in self.members), strict=True)
         plotted = {
             "sentence, before training": reading.sentences,
             "sentence, after training": states[0],
         }
-        return Logits(torch.stack(precedence), torch.stack(adjacency), plotted)
+        belonging = None if own[0] is None else torch.stack(own)
+        return Logits(torch.stack(before), torch.stack(after), plotted, belonging)
 
     def _join(self, examples: Sequence[Example], field: str) -> Tensor:
-        rows = np.concatenate([vars(each.embeddings["sentence"])[field] for each in examples])
-        return torch.from_numpy(rows).to(self.token_standardiser.mean.device)
+        arrays = [vars(each.embeddings["sentence"])[field] for each in examples]
+        rows = to_device(np.concatenate(arrays), self.token_standardiser.mean.device).float()
+        if not self.centre:
+            return rows
+        return torch.cat([each - each.mean(0) for each in rows.split(list(map(len, arrays)))])
 
 
 class Member(nn.Module):
-    def __init__(self, shape: Shape, hidden: int, dropout: float) -> None:
+    def __init__(self, shape: Shape, settings: NetworkSettings) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(dropout)
+        hidden, self.dropout = settings.hidden, nn.Dropout(settings.dropout)
         self.token = nn.Linear(shape.token_width, hidden)
         self.sentence = nn.Linear(shape.width + hidden, hidden)
         self.attention = Attention(hidden)
@@ -75,31 +78,43 @@ class Member(nn.Module):
         self.rounds = nn.ModuleList(Round(hidden) for _ in range(_ROUNDS))
         self.lateness = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 1, bias=False))
         self.heads = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 2))
+        self.belonging = None
+        if settings.splice:
+            self.belonging = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 1))
 
-    def forward(self, reading: Reading) -> tuple[Tensor, Tensor, Tensor]:
-        """Precedence and adjacency (documents, n, n), and the states (sentences, hidden)."""
-        sizes, tokens = reading.sizes, self.token(self._drop_features(reading)).relu()
-        padded = by_document(tokens, reading.lengths)
-        own = torch.cat([_POOLED_SCALE * reading.sentences, padded.max(1).values], dim=1)
-        x = by_document(self.sentence(self.dropout(own)), sizes)
-        echoed = by_document((reading.echoes @ padded).view(len(own), max(sizes), -1), sizes)
-        found = torch.cat([echoed, self.attention(tokens, reading)], dim=-1)
-        mine, theirs = self.pair(self.dropout(found)).chunk(2, dim=-1)
-        pairs, others = mine + theirs.transpose(1, 2), real_pairs(sizes, x.device)[..., None]
-        shares = others / others.sum(2, keepdim=True).clamp(min=1)
+    def forward(self, reading: Reading) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+        """Precedence, adjacency, the states and belonging, shaped as in `Logits`."""
+        x, pairs = self._start(reading)
         for each in self.rounds:
-            x, pairs = each(x, pairs, others, shares)
-        before, after = self.heads(pairs).unbind(-1)
+            x, pairs = each(x, pairs, reading)
+        before, after = torch.cat([self.heads(pairs[:, k]) for k in reading.spans], 1).unbind(-1)
         before = before - self.lateness(x)
-        return before - before.mT, after, x[present(sizes, x.device)]
+        belonging = None if self.belonging is None else self.belonging(x)[..., 0]
+        return before - before.mT, after, reading.sentences_by_document.unpad(x), belonging
+
+    def _start(self, reading: Reading) -> tuple[Tensor, Tensor]:
+        """Sentences (documents, n, hidden) and pairs (documents, n, n, hidden)."""
+        by_document = reading.sentences_by_document.pad
+        tokens = self.token(self._drop_features(reading)).relu()
+        padded = reading.tokens_by_sentence.pad(tokens)
+        own = torch.cat([_POOLED_SCALE * reading.sentences, padded.max(1).values], dim=1)
+        x = by_document(self.sentence(self.dropout(own)))
+        pairs = x.new_zeros(*reading.others.shape[:3], x.shape[2])
+        for block in reading.blocks:
+            echoed = (block.echoes @ padded).view(len(own), len(block.columns), -1)
+            found = by_document(torch.cat([echoed, self.attention(tokens, reading, block)], -1))
+            mine, theirs = self.pair(self.dropout(found)).chunk(2, dim=-1)
+            pairs[:, :, block.span] += mine
+            pairs[:, block.span] += theirs.transpose(1, 2)
+        return x, pairs
 
     def _drop_features(self, reading: Reading) -> Tensor:
         """All of a document's tokens lose the same features, or pooling would restore them."""
         if not self.training:
             return reading.tokens
-        documents = reading.tokens.split(reading.counts)
-        masks = self.dropout(reading.tokens.new_ones(len(documents), reading.tokens.shape[1]))
-        return torch.cat([each * mask for each, mask in zip(documents, masks, strict=True)])
+        padding = reading.tokens_by_document
+        masks = self.dropout(reading.tokens.new_ones(len(padding.sizes), reading.tokens.shape[1]))
+        return reading.tokens * masks[padding.places // max(padding.sizes)]
 
 
 class Attention(nn.Module):
@@ -110,20 +125,22 @@ class Attention(nn.Module):
         self.reader = nn.Linear(hidden, _NARROW + hidden)
         self.source = nn.Linear(hidden, _NARROW + hidden)
 
-    def forward(self, tokens: Tensor, reading: Reading) -> Tensor:
-        """(tokens, hidden) -> (documents, n, n, hidden): the most that i's tokens find in j."""
-        widths = [_NARROW, tokens.shape[1]]
-        queries, own = by_document(self.reader(tokens), reading.counts).split(widths, dim=-1)
-        queries, lengths = queries / _NARROW**0.5, [each.shape[2] for each in reading.likeness]
-        columns = self.source(tokens)[reading.columns].split(lengths, dim=1)
+    def forward(self, tokens: Tensor, reading: Reading, block: Block) -> Tensor:
+        """(tokens, hidden) -> (sentences, columns, hidden): the most that i's tokens find in j."""
+        widths, padding = [_NARROW, tokens.shape[1]], reading.tokens_by_document
+        queries, own = padding.pad(self.reader(tokens)).split(widths, dim=-1)
+        queries, lengths = queries / _NARROW**0.5, [rows.shape[1] for rows in block.columns]
+        # A look-up by `embedding`, whose gradient a GPU sums quickly however often a row repeats.
+        rows = torch.cat(block.columns, dim=1).clamp(min=0)
+        columns = embedding(rows, self.source(tokens)).split(lengths, dim=1)
         found = []
-        for column, likeness in zip(columns, reading.likeness, strict=True):
+        for column, likeness in zip(columns, block.likeness, strict=True):
             keys, values = column.split(widths, dim=-1)
             weights = likeness.baddbmm(queries, keys.mT).softmax(-1)
             heard = own.baddbmm(weights, values).flatten(0, 1).float()
             # The maximum over each sentence's tokens, many times faster than scatter_reduce.
-            found.append(embedding_bag(reading.places, heard, reading.starts, mode="max"))
-        return by_document(torch.stack(found, dim=1).relu(), reading.sizes)
+            found.append(embedding_bag(padding.places, heard, reading.starts, mode="max"))
+        return torch.stack(found, dim=1).relu()
 
 
 class Round(nn.Module):
@@ -143,18 +160,20 @@ class Round(nn.Module):
             nn.Linear(hidden, hidden),
         )
 
-    def forward(
-        self, x: Tensor, pairs: Tensor, others: Tensor, shares: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """x: (documents, n, hidden). pairs: (documents, n, n, hidden).
-
-        `others` masks the real pairs, and `shares` averages over each sentence's.
-        """
-        normed = self.pair_norm(pairs)
+    def forward(self, x: Tensor, pairs: Tensor, reading: Reading) -> tuple[Tensor, Tensor]:
+        """x: (documents, n, hidden). pairs: (documents, n, n, hidden), a span of rows at a time."""
+        shares, spans = reading.shares, reading.spans
+        legs = torch.cat([self.legs(self.pair_norm(pairs[:, rows])) for rows in spans], dim=1)
+        first, second = legs.chunk(2, dim=-1)
+        paths = torch.einsum("dikh,dkjh->dijh", first * shares, second * reading.others)
         a, b, c, d = self.ends(x).chunk(4, dim=-1)
-        ends = a[:, :, None] + b[:, None] + c[:, :, None] * d[:, None]
-        first, second = self.legs(normed).chunk(2, dim=-1)
-        paths = self.paths(torch.einsum("dikh,dkjh->dijh", first * shares, second * others))
-        pairs = pairs + self.pair(gelu(normed + ends + paths))
-        sent, received = ((each * shares).sum(2) for each in (pairs, pairs.transpose(1, 2)))
-        return x + self.sentence(torch.cat([x, sent, received], dim=-1)), pairs
+        heard = torch.empty_like(pairs)
+        for rows in spans:
+            ends = a[:, rows, None] + b[:, None] + c[:, rows, None] * d[:, None]
+            news = self.pair_norm(pairs[:, rows]) + ends + self.paths(paths[:, rows])
+            heard[:, rows] = pairs[:, rows] + self.pair(gelu(news))
+        sent, received = (
+            torch.cat([(each[:, rows] * shares[:, rows]).sum(2) for rows in spans], dim=1)
+            for each in (heard, heard.transpose(1, 2))
+        )
+        return x + self.sentence(torch.cat([x, sent, received], dim=-1)), heard

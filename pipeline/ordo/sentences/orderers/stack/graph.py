@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import torch
+import numpy as np
 from torch import Tensor
 from torch.nn.functional import pad
+
+from ordo.training.devices import to_device
 
 SENTENCE_RELATION = 0
 
@@ -36,7 +38,7 @@ class Graph:
     @cached_property
     def documents(self) -> Tensor:
         """(sentences,): the document of each."""
-        return torch.repeat_interleave(torch.tensor(self.sizes)).to(self.sentences.device)
+        return to_device(np.arange(len(self.sizes)).repeat(self.sizes), self.sentences.device)
 
     @cached_property
     def others(self) -> Tensor:

@@ -36,6 +36,9 @@ class Stack(nn.Module):
         width = self.nodes.widths["sentence"] + network.hidden
         self.w = nn.Parameter(torch.randn(network.members, width) / width)
 
+    def tokenise(self, examples: Sequence[Example]) -> Sequence[Example]:
+        return self.nodes.tokenise(examples)
+
     def fit(self, examples: Sequence[Example]) -> None:
         self.nodes.fit(examples)
 

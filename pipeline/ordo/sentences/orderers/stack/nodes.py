@@ -1,11 +1,11 @@
 """A batch's initial node vectors: read from Parquet, or encoded by a model that is being tuned."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from ordo.sentences.embeddings.encoders import NodeEncoder
@@ -13,7 +13,8 @@ from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.orderers.examples import Example
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.standardiser import Standardiser
-from ordo.sentences.orderers.tuning import tune_top_layers
+from ordo.sentences.orderers.tuning import batch_tokens, tune_top_layers
+from ordo.training.devices import to_device
 
 
 class Nodes(nn.Module):
@@ -25,6 +26,7 @@ class Nodes(nn.Module):
             tuning = settings.tuning
             keys: dict[str, Any] = {"corpus": settings.corpus, "model": model, "node": node}
             layers = [tuning.depth] if tuning.depth else None
+            keys["batch_tokens"] = batch_tokens()
             encoder = NodeEncoder(
                 models / model, EmbeddingSettings(**keys, pooling=tuning.pooling, layers=layers)
             )
@@ -34,19 +36,28 @@ class Nodes(nn.Module):
             {node: Standardiser(width) for node, width in self.widths.items()}
         )
 
+    def tokenise(self, examples: Sequence[Example]) -> Sequence[Example]:
+        if not self.encoders or examples[0].inputs:
+            return examples
+        documents = [example.sentences for example in examples]
+        inputs = {node: encoder.tokenise(documents) for node, encoder in self.encoders.items()}
+        return [
+            replace(example, inputs={node: each[index] for node, each in inputs.items()})
+            for index, example in enumerate(examples)
+        ]
+
     def fit(self, examples: Sequence[Example]) -> None:
+        examples = self.tokenise(examples)
         for node, standardiser in self.standardisers.items():
             standardiser.fit(self._read(node, examples))
 
     def forward(self, examples: Sequence[Example]) -> dict[str, Tensor]:
         """g: (nodes, width) for each kind, document after document."""
+        examples = self.tokenise(examples)
         return {node: each(self._read(node, examples)) for node, each in self.standardisers.items()}
 
     def _read(self, node: str, examples: Sequence[Example]) -> Tensor:
         if node not in self.encoders:
             rows = np.concatenate([example.embeddings[node].vectors for example in examples])
-            return torch.from_numpy(rows).to(self.standardisers[node].mean.device)
-        documents = self.encoders[node].tokenise([example.sentences for example in examples])
-        inputs = [tokens for document in documents for tokens in document]
-        encoded = self.encoders[node](inputs)
-        return torch.stack([encoded[tokens][0] for tokens in inputs])
+            return to_device(rows, self.standardisers[node].mean.device)
+        return self.encoders[node]([x for example in examples for x in example.inputs[node]])
