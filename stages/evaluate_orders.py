@@ -9,4 +9,5 @@ from stages.workspace import artifact, entry, stage
 def evaluate_orders(name: str, folder: Path) -> None:
     """Decode an orderer's pair scores, and measure the orders."""
     settings = entry("orderings", name, OrderingSettings)
-    evaluate.evaluate_orders(settings, artifact("pairs", settings.orderer), folder)
+    pairs, model = artifact("pairs", settings.orderer), artifact("models", settings.language_model)
+    evaluate.evaluate_orders(settings, pairs, folder, model)

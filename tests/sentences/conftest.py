@@ -37,6 +37,7 @@ ORDERERS = {
 @pytest.fixture(scope="session")
 def track(tmp_path_factory, encoders, stories):
     from ordo.artifacts.cards import write_card
+    from ordo.ready.pins import add_models
     from ordo.sentences.corpora.stored import Document, write_documents
     from ordo.sentences.embeddings.embed import embed_corpus
     from ordo.sentences.embeddings.settings import EmbeddingSettings
@@ -81,7 +82,9 @@ def track(tmp_path_factory, encoders, stories):
         score_pairs(orderer, *inputs(settings(name)), pairs)
         decoder = "best" if name == "crossread" else "topological"
         evaluate_orders(OrderingSettings(orderer=name, decoder=decoder), pairs, scores)
-        OrdererParts.of_run(scores, artifact).export(export)
+        parts = OrdererParts.of_run(scores, artifact)
+        parts.export(export)
+        add_models(export, parts.models)
         return SimpleNamespace(orderer=orderer, pairs=pairs, scores=scores, export=export)
 
     return SimpleNamespace(run=run, settings=settings, inputs=inputs, splits=splits)

@@ -38,7 +38,7 @@ def best_orders(scores: OrderScores, count: int) -> list[list[int]]:
     """Up to `count` distinct orders, best first. Beyond EXACT_ITEMS, the best that were found."""
     size = len(scores)
     if size > EXACT_ITEMS:
-        return local_search(scores)[:count]
+        return local_search(scores, count)
     sets = _subsets(size)
     worth = _worth(scores, sets)
     orders: list[list[int]] = []

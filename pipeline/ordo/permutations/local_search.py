@@ -1,6 +1,8 @@
 """Good orders of more items than the exact search can take."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +16,8 @@ _STEPS = 100
 _Indices = NDArray[np.intp]
 
 
-def local_search(scores: OrderScores) -> list[list[int]]:
-    """Orders that no move of a short block improves, best first.
+def local_search(scores: OrderScores, count: int) -> list[list[int]]:
+    """The best of the orders that no move of a short block improves, and of the best's neighbours.
 
     The first climb starts from the items sorted by their margins, and each later one from the
     best order so far, with a stretch of it shuffled.
@@ -28,12 +30,17 @@ def local_search(scores: OrderScores) -> list[list[int]]:
     while steps < _STEPS:
         order: _Indices | None = start
         while order is not None:
-            peak, order, steps = order, _improve(scores, order), steps + 1
+            (gain, moved), steps = next(_swaps(scores, order)), steps + 1
+            peak, order = order, None if gain < 1e-6 else moved
         found[tuple(peak.tolist())] = scores.total(peak.tolist())
         start = np.array(max(found, key=found.__getitem__))
         first = random.integers(max(size - 7, 1))
         random.shuffle(start[first : first + 8])
-    return [list(order) for order in sorted(found, key=lambda order: -found[order])]
+    best = np.array(max(found, key=found.__getitem__))
+    # A swap of two short blocks is listed twice.
+    for _, moved in islice(_swaps(scores, best), 2 * (count - 1)):
+        found[tuple(moved.tolist())] = scores.total(moved.tolist())
+    return [list(order) for order in sorted(found, key=lambda order: -found[order])[:count]]
 
 
 @lru_cache(maxsize=32)
@@ -49,8 +56,8 @@ def _moves(size: int) -> tuple[_Indices, _Indices]:
     return cuts, cuts[[0, 0, 1, 1, 2]] * (size + 1) + cuts[[1, 2, 1, 2, 0]]
 
 
-def _improve(scores: OrderScores, order: _Indices) -> _Indices | None:
-    """`order` after the best swap of two neighbouring blocks, or None if no swap gains."""
+def _swaps(scores: OrderScores, order: _Indices) -> Iterator[tuple[float, _Indices]]:
+    """What each swap of two neighbouring blocks gains, and `order` after it, best first."""
     cuts, (ab, ac, bb, bc, ca) = _moves(len(order))
     sums, link = np.zeros((2, len(order) + 1, len(order) + 1))
     precedence = scores.precedence[order][:, order]
@@ -61,8 +68,7 @@ def _improve(scores: OrderScores, order: _Indices) -> _Indices | None:
     link -= link.diagonal().copy()[:, None]
     both = sums + link
     gains = both.take(ab) + both.take(bc) + link.take(ca) - sums.take(ac) - sums.take(bb)
-    best = gains.argmax()
-    if gains[best] < 1e-6:
-        return None
-    a, b, c = cuts[:, best]
-    return np.concatenate([order[:a], order[b:c], order[a:b], order[c:]])
+    for _ in range(len(gains)):
+        a, b, c = cuts[:, best := gains.argmax()]
+        yield gains[best], np.concatenate([order[:a], order[b:c], order[a:b], order[c:]])
+        gains[best] = -np.inf

@@ -34,6 +34,11 @@ class OrderScores:
     def __len__(self) -> int:
         return len(self.precedence)
 
+    def forcing(self, forced: NDArray[np.bool_]) -> Self:
+        """The same scores, but any order gains most by having i before j wherever `forced`."""
+        enough = 1 + np.abs(self.precedence).sum() + np.abs(self.adjacency).sum()
+        return type(self)(self.precedence + 2 * enough * forced, self.adjacency)
+
     def total(self, order: Sequence[int]) -> float:
         items = np.asarray(order, dtype=int)
         before = np.triu(self.precedence[np.ix_(items, items)], 1).sum()

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Self
 
 from ordo.artifacts.atomic import copy
-from ordo.artifacts.cards import read_card
 from ordo.errors import OrdoError
 from ordo.ready.find import pretrained
 from ordo.sentences.embeddings.stored import CARD, read_settings
-from ordo.sentences.evaluation.evaluate import DECODING
+from ordo.sentences.evaluation.decoding import DECODING, read_decoding
 from ordo.sentences.orderers.settings import read_orderer_settings
+from ordo.settings import NONE
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,10 @@ class OrdererParts:
     @classmethod
     def of_run(cls, run: Path, artifact: Callable[[str, str], Path]) -> Self:
         """From a run's evaluation. `artifact(table, name)` finds what it was made of."""
-        orderer = artifact("orderers", read_card(run / DECODING)["settings"]["orderer"])
+        orderer = artifact("orderers", read_decoding(run).settings.orderer)
         used = read_orderer_settings(orderer).embeddings.used()
         embeddings = {node: artifact("embeddings", name) for node, name in used.items()}
-        models = _Models({name: artifact("models", name) for name in _names(orderer, embeddings)})
+        models = {name: artifact("models", name) for name in _names(run, orderer, embeddings)}
         return cls(run, orderer, embeddings, models)
 
     @classmethod
@@ -38,7 +38,7 @@ class OrdererParts:
         orderer = folder / "orderer"
         used = read_orderer_settings(orderer).embeddings.used()
         embeddings = {node: folder / "embeddings" / node for node in used}
-        models = _Models({name: pretrained(folder, name) for name in _names(orderer, embeddings)})
+        models = {name: pretrained(folder, name) for name in _names(folder, orderer, embeddings)}
         return cls(folder, orderer, embeddings, models)
 
     def export(self, folder: Path) -> None:
@@ -49,12 +49,7 @@ class OrdererParts:
             copy(origin / CARD, folder / "embeddings" / node / CARD)
 
 
-def _names(orderer: Path, embeddings: dict[str, Path]) -> list[str]:
+def _names(run: Path, orderer: Path, embeddings: dict[str, Path]) -> list[str]:
     tuned = read_orderer_settings(orderer).encoders.used().values()
-    return sorted({*tuned, *(read_settings(folder).model for folder in embeddings.values())})
-
-
-class _Models(dict[str, Path]):
-    """For the callers that still write `models / name`."""
-
-    __truediv__ = dict.__getitem__
+    frozen = (read_settings(folder).model for folder in embeddings.values())
+    return sorted({*tuned, *frozen, read_decoding(run).settings.language_model} - {NONE})

@@ -1,32 +1,33 @@
 """A trained orderer, as a library."""
 
+import math
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from numbers import Integral
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ordo.artifacts.cards import read_card
-from ordo.errors import OrdoError
-from ordo.permutations.canonical import canonical_order
+from ordo.errors import OrdoError, loading
+from ordo.ready.find import open_export
 from ordo.sentences.corpora.stored import MAX_SENTENCES
-from ordo.sentences.embeddings.encoders import NodeEncoder
-from ordo.sentences.embeddings.stored import read_settings
-from ordo.sentences.evaluation.confidence import Calibration
-from ordo.sentences.evaluation.evaluate import DECODING
-from ordo.sentences.evaluation.settings import OrderingSettings
+from ordo.sentences.evaluation.candidates import Candidate, find_candidates, ranked, with_opinions
+from ordo.sentences.evaluation.coherence import joins, mean_join
+from ordo.sentences.evaluation.decoding import read_decoding
+from ordo.sentences.evaluation.language_model import LanguageModel
 from ordo.sentences.export import OrdererParts
-from ordo.sentences.orderers.decoders import decode
-from ordo.sentences.orderers.examples import Example
+from ordo.sentences.orderers.decoders import order_scores
 from ordo.sentences.orderers.pairs import PairScores
-from ordo.sentences.orderers.predict import score_examples
-from ordo.sentences.orderers.stored import load_network
-from ordo.training.batches import chunks
-from ordo.training.devices import processes
+from ordo.sentences.orderers.scorer import Scored, Scorer
 
-_DOCUMENTS_AT_ONCE = 256
+MAX_ORDERS = 1000
+
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_TEMPERATURE = 2.0
+"""Turns a difference in worth into log odds. Pairs and neighbours tell of an order twice."""
 
 
 @dataclass(frozen=True)
@@ -52,61 +53,150 @@ class Ordering:
         return sorted((pair for pair in pairs if pair[2] < below), key=lambda pair: pair[2])
 
 
+class Coherence(float):
+    """From 0 to 1: how well a document reads in the order given."""
+
+    joins: list[float]
+    """`joins[i]` is how well sentence i leads to sentence i + 1, from 0 to 1."""
+
+    @property
+    def weakest_join(self) -> tuple[int, int] | None:
+        """The indices of the two neighbours that fit worst. None for one sentence."""
+        return ((i := self.joins.index(min(self.joins))), i + 1) if self.joins else None
+
+
 class Orderer:
-    """Puts a document's sentences in order. Get one with `Orderer.load`."""
+    """Puts a document's sentences in order. Get one with `Orderer.load`. Threads may share it."""
 
     def __init__(self, parts: OrdererParts) -> None:
-        card, device = read_card(parts.run / DECODING), processes().device
-        self._decoding = OrderingSettings.parse(card.pop("settings"), str(parts.run / DECODING))
-        self._calibration = Calibration(**card)
-        self._network = load_network(parts.orderer, parts.models).to(device)
-        self._encoders = {}
-        for node, folder in parts.embeddings.items():
-            settings = read_settings(folder)
-            self._encoders[node] = NodeEncoder(parts.models / settings.model, settings).to(device)
+        with loading(parts.run):
+            self._decoding = read_decoding(parts.run)
+            self._scorer = Scorer(parts.orderer, parts.embeddings, parts.models)
+            folder = parts.models.get(self._decoding.settings.language_model)
+            self._language_model = LanguageModel(folder) if folder else None
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Load a folder that `ordo export` wrote, onto CUDA, MPS or the CPU."""
-        return cls(OrdererParts.of_export(Path(path).expanduser()))
+    def load(cls, path: str | os.PathLike[str] | None = None) -> Self:
+        """Load an exported folder, a ready model or a Hugging Face repository; else `english`."""
+        folder = open_export(path, "sentences")
+        with loading(folder):
+            return cls(OrdererParts.of_export(folder))
 
-    def order(self, sentences: Sequence[str]) -> Ordering:
-        """Order one document. The order that its sentences come in makes no difference."""
-        return self.order_batch([sentences])[0]
+    def order(
+        self, sentences: Sequence[str], first: int | None = None, last: int | None = None
+    ) -> Ordering:
+        """Order one document. The order that its sentences come in makes no difference.
 
-    def order_batch(self, documents: Iterable[Sequence[str]]) -> list[Ordering]:
+        `first` and `last` are indices of sentences that must stand there.
+        """
+        return self.order_batch([sentences], first, last)[0]
+
+    def order_batch(
+        self, documents: Iterable[Sequence[str]], first: int | None = None, last: int | None = None
+    ) -> list[Ordering]:
         """Order many documents, faster than one by one and with the same results."""
-        batches = chunks(list(map(_checked, documents)), _DOCUMENTS_AT_ONCE)
-        return [ordering for batch in batches for ordering in self._order(batch)]
+        return [found[0] for found in self._best(documents, 1, first, last)]
 
-    def _order(self, documents: list[list[str]]) -> Iterator[Ordering]:
-        stripped = [[sentence.strip() for sentence in document] for document in documents]
-        shuffles = list(map(canonical_order, stripped))
-        texts = [
-            [each[k] for k in shuffle] for each, shuffle in zip(stripped, shuffles, strict=True)
-        ]
-        embedded = {node: encoder.embed(texts) for node, encoder in self._encoders.items()}
-        examples = (
-            Example(sentences, {node: each[index] for node, each in embedded.items()})
-            for index, sentences in enumerate(texts)
-        )
-        yield from map(self._decode, documents, shuffles, score_examples(self._network, examples))
+    def alternatives(
+        self,
+        sentences: Sequence[str],
+        count: int,
+        first: int | None = None,
+        last: int | None = None,
+    ) -> list[Ordering]:
+        """Up to `count` orders that read differently, best first."""
+        if not isinstance(count, Integral) or not 1 <= count <= MAX_ORDERS:
+            raise OrdoError(f"asked for {count!r} orders; ask for 1 to {MAX_ORDERS:,}")
+        return next(self._best([sentences], count, first, last))
 
-    def _decode(self, given: list[str], shuffle: list[int], scores: PairScores) -> Ordering:
-        decoded = decode(scores, self._decoding.decoder, self._decoding.adjacency_weight)
-        order, back = [shuffle[index] for index in decoded], np.argsort(shuffle)
-        return Ordering(
-            [given[index] for index in order],
-            order,
-            self._calibration.confidence(scores, decoded),
-            scores.probabilities[np.ix_(back, back)].round(4).tolist(),
-        )
+    def insert(self, sentence: str, sentences: Sequence[str]) -> Ordering:
+        """Find a new sentence's place. The others keep their order, and its index follows theirs."""
+        [scored] = self._scorer.score([_checked([*_checked(sentences, least=0), sentence])])
+        return _insertion(scored, self._decoding.settings.adjacency_weight)
+
+    def coherence(self, sentences: Sequence[str]) -> Coherence:
+        """How well the sentences read in the order given, and where they read worst."""
+        [scored] = self._scorer.score([_checked(sentences)])
+        chances = joins(scored.scores, np.argsort(scored.shuffle).tolist())
+        result = Coherence(round(mean_join(chances), 6))
+        result.joins = chances.round(6).tolist()
+        return result
+
+    def _best(
+        self, documents: Iterable[Sequence[str]], count: int, first: int | None, last: int | None
+    ) -> Iterator[list[Ordering]]:
+        checked = list(map(_checked, documents))
+        for document in checked:
+            check_pins(len(document), first, last)
+        for batch in self._scorer.batches(checked):
+            pins = [_pinned(each.shuffle, first, last) for each in batch]
+            found = [
+                find_candidates(each.sentences, each.scores, self._decoding.settings, count, pinned)
+                for each, pinned in zip(batch, pins, strict=True)
+            ]
+            if self._language_model:
+                with self._scorer.lock:
+                    found = with_opinions([x.sentences for x in batch], found, self._language_model)
+            best = (ranked(each, self._decoding.opinion_weight)[:count] for each in found)
+            yield from map(self._orderings, batch, best, pins)
+
+    def _orderings(
+        self, scored: Scored, found: list[Candidate], pinned: NDArray[np.bool_] | None
+    ) -> list[Ordering]:
+        """The first has the calibrated confidence, and the rest less, as they are worth less."""
+        scores = scored.scores
+        if pinned is not None:
+            scores = PairScores(np.where(pinned, np.inf, scores.precedence), None)
+        top = chance = self._decoding.calibration.confidence(scores, found[0].order)
+        orderings, left = [], 1.0
+        for each in found:
+            chance = min(
+                chance, left, top * math.exp(min(each.worth - found[0].worth, 0) / _TEMPERATURE)
+            )
+            orderings.append(_ordering(scored, each.order, chance))
+            left -= chance
+        return orderings
 
 
-def _checked(document: Sequence[str]) -> list[str]:
-    sentences = None if isinstance(document, str | bytes) else list(document)
+def check_pins(size: int, first: int | None, last: int | None) -> None:
+    for name, index in (("first", first), ("last", last)):
+        if index is not None and not (isinstance(index, Integral) and 0 <= index < size):
+            raise OrdoError(f"{name} is {index!r}, but the sentences are 0 to {size - 1}")
+    if first is not None and first == last and size > 1:
+        raise OrdoError(f"sentence {first} cannot be both first and last")
+
+
+def _pinned(shuffle: list[int], first: int | None, last: int | None) -> NDArray[np.bool_] | None:
+    """(n, n), in canonical order: where i must come before j."""
+    if first is None and last is None:
+        return None
+    given = np.array(shuffle)
+    return ((given == first)[:, None] | (given == last)) & ~np.eye(len(given), dtype=bool)
+
+
+def _insertion(scored: Scored, adjacency_weight: float) -> Ordering:
+    *others, new = np.argsort(scored.shuffle).tolist()
+    # Sorted, so that a tie breaks on content.
+    orders = sorted([*others[:place], new, *others[place:]] for place in range(len(others) + 1))
+    worths = np.array(list(map(order_scores(scored.scores, adjacency_weight).total, orders)))
+    shares = np.exp((worths - worths.max()) / _TEMPERATURE)
+    return _ordering(scored, orders[worths.argmax()], 1 / shares.sum())
+
+
+def _ordering(scored: Scored, decoded: list[int], confidence: float) -> Ordering:
+    order, back = [scored.shuffle[index] for index in decoded], np.argsort(scored.shuffle)
+    probabilities = scored.scores.probabilities[np.ix_(back, back)].round(4).tolist()
+    sentences = [scored.given[index] for index in order]
+    return Ordering(sentences, order, round(float(confidence), 4), probabilities)
+
+
+def _checked(document: Sequence[str], least: int = 1) -> list[str]:
+    listed = isinstance(document, Iterable) and not isinstance(document, str | bytes)
+    sentences = list(document) if listed else None
     if sentences is None or not all(isinstance(sentence, str) for sentence in sentences):
-        raise OrdoError("a document is a list of strings, one for each sentence")
-    if not 1 <= len(sentences) <= MAX_SENTENCES:
+        raise OrdoError("a document is a list of strings, one for each sentence; see `ordo.split`")
+    if not least <= len(sentences) <= MAX_SENTENCES:
         raise OrdoError(f"a document takes 1 to {MAX_SENTENCES} sentences, not {len(sentences):,}")
+    if _HALF_CHARACTER.search("".join(sentences)):
+        raise OrdoError("a sentence has half a character, a lone surrogate; decode it as UTF-8")
     return sentences

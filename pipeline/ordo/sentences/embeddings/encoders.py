@@ -76,7 +76,7 @@ class NodeEncoder(torch.nn.Module):
     ) -> tuple[dict[Tokens, int], torch.Tensor, list[torch.Tensor]]:
         """Encode each distinct input once, in batches that do not depend on the inputs' order.
 
-        Returns each one's row, the vectors, and any tokens' states for each batch, in the same order.
+        Returns each one's row, the vectors, and each batch's kept tokens, in that order.
         """
         distinct, layers = sorted(sorted(set(inputs)), key=len), self.settings.layers or [-1]
         vectors, kept = [], []

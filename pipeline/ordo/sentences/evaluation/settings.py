@@ -1,12 +1,22 @@
 """How an orderer's pair scores are decoded."""
 
-from pydantic import NonNegativeFloat
+from typing import Self
+
+from pydantic import NonNegativeFloat, model_validator
 
 from ordo.sentences.orderers.decoders import Decoder
-from ordo.settings import Name, Settings
+from ordo.settings import NONE, Name, Settings, Slot
 
 
 class OrderingSettings(Settings):
     orderer: Name
     decoder: Decoder = "topological"
     adjacency_weight: NonNegativeFloat = 1.0
+    language_model: Slot = NONE
+    """An entry of `models`, for the decoder `rerank`."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.decoder == "rerank") == (self.language_model == NONE):
+            raise ValueError("language_model", "is needed by the decoder rerank, and by no other")
+        return self

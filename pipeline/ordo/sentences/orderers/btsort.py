@@ -22,9 +22,11 @@ _INPUTS = ("input_ids", "token_type_ids")
 
 
 class BTSort(nn.Module):
-    def __init__(self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Path):
+    def __init__(
+        self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
+    ):
         super().__init__()
-        folder = models / settings.encoders.sentence
+        folder = models["sentence"]
         self.pooling = settings.tuning.pooling
         self.tokeniser = load_tokeniser(folder)
         self.encoder = load_encoder(folder, settings.tuning.depth or 0)

@@ -18,7 +18,9 @@ _FAINT = 0.01
 
 
 class Chance(nn.Module):
-    def __init__(self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Path):
+    def __init__(
+        self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
+    ):
         super().__init__()
         self.salt = f"random {settings.training.seed}"
 

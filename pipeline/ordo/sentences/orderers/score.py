@@ -29,8 +29,9 @@ def score_pairs(
     orderer: Path, corpus: Path, embeddings: Mapping[str, Path], models: Path, folder: Path
 ) -> None:
     """`folder` gets all that an evaluation needs, so that a new decoder reads nothing else."""
-    network = load_network(orderer, models).to(processes().device)
-    tokens = read_orderer_settings(orderer).traits.tokens
+    settings = read_orderer_settings(orderer)
+    network = load_network(orderer, settings.encoders.folders(models)).to(processes().device)
+    tokens = settings.traits.tokens
     with new_folder(folder) as partial:
         for split in HELD_OUT:
             documents = read_documents(corpus, split)

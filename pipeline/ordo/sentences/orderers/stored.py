@@ -23,7 +23,9 @@ def build_network(
 ) -> nn.Module:
     """`models` holds a folder for each pretrained model that the settings name."""
     torch.manual_seed(settings.training.seed)
-    return resolve_name(settings.traits.network)(settings, shapes, models).eval()
+    return resolve_name(settings.traits.network)(
+        settings, shapes, settings.encoders.folders(models)
+    ).eval()
 
 
 def save_network(
@@ -41,11 +43,17 @@ def save_network(
     )
 
 
-def load_network(folder: Path, models: Path) -> nn.Module:
+def load_network(folder: Path, models: Mapping[str, Path]) -> nn.Module:
+    """`models` has the folder of the pretrained model in each used slot of `encoders`."""
     settings = read_orderer_settings(folder)
     shapes = {node: Shape(**shape) for node, shape in read_card(folder / CARD)["shapes"].items()}
     with torch.random.fork_rng(devices=[]):
         network = resolve_name(settings.traits.network)(settings, shapes, models)
+    load_weights(network, folder)
+    return network.eval()
+
+
+def load_weights(network: nn.Module, folder: Path) -> None:
     try:
         weights = load_file(folder / _WEIGHTS)
     except SafetensorError as error:
@@ -53,7 +61,6 @@ def load_network(folder: Path, models: Path) -> nn.Module:
     if weights.keys() != set(_own_weights(network)):
         raise damaged(folder / _WEIGHTS)
     network.load_state_dict(weights, strict=False)
-    return network.eval()
 
 
 def _own_weights(network: nn.Module) -> list[str]:

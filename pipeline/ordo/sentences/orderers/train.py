@@ -18,6 +18,7 @@ from ordo.sentences.orderers.logits import pair_loss
 from ordo.sentences.orderers.predict import score_examples
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.shapes import shapes_of
+from ordo.sentences.orderers.start import start_from
 from ordo.sentences.orderers.stored import build_network, save_network
 from ordo.training.batches import chunks
 from ordo.training.curves import write_curve
@@ -46,6 +47,8 @@ def train_orderer(
     with spool("train") as training, spool("valid") as validation:
         shapes = shapes_of(training[0])
         network = build_network(settings, shapes, models).to(processes().device)
+        if settings.start_from:
+            start_from(network, settings, embeddings, models)
         curve = None
         if settings.traits.trained:
             documents = read_documents(corpus, "train"), read_documents(corpus, "valid")

@@ -30,7 +30,9 @@ _POOLED_SCALE = 0.3
 
 
 class Crossread(nn.Module):
-    def __init__(self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Path):
+    def __init__(
+        self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
+    ):
         super().__init__()
         shape, network = shapes["sentence"], settings.network
         self.centre = network.centre

@@ -20,7 +20,9 @@ _COMMONSENSE = ("past", "future")
 
 
 class Stack(nn.Module):
-    def __init__(self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Path):
+    def __init__(
+        self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
+    ):
         super().__init__()
         self.settings = network = settings.network
         self.nodes = Nodes(settings, {node: shape.width for node, shape in shapes.items()}, models)

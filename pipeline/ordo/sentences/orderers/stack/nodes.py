@@ -18,7 +18,9 @@ from ordo.training.devices import to_device
 
 
 class Nodes(nn.Module):
-    def __init__(self, settings: OrdererSettings, stored: Mapping[str, int], models: Path) -> None:
+    def __init__(
+        self, settings: OrdererSettings, stored: Mapping[str, int], models: Mapping[str, Path]
+    ) -> None:
         """`stored` is the width of each kind of node that is read from Parquet."""
         super().__init__()
         self.encoders, self.widths = nn.ModuleDict(), dict(stored)
@@ -28,7 +30,7 @@ class Nodes(nn.Module):
             layers = [tuning.depth] if tuning.depth else None
             keys["batch_tokens"] = batch_tokens()
             encoder = NodeEncoder(
-                models / model, EmbeddingSettings(**keys, pooling=tuning.pooling, layers=layers)
+                models[node], EmbeddingSettings(**keys, pooling=tuning.pooling, layers=layers)
             )
             tune_top_layers(encoder.model, tuning.layers)
             self.encoders[node], self.widths[node] = encoder, encoder.model.config.hidden_size

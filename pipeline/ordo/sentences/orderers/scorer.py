@@ -1,0 +1,84 @@
+"""From documents as a user gives them to their pair scores, with no stored embeddings."""
+
+import logging
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ordo.permutations.canonical import canonical_order
+from ordo.sentences.embeddings.encoders import NodeEncoder
+from ordo.sentences.embeddings.scripts import unknown_script
+from ordo.sentences.embeddings.stored import read_settings
+from ordo.sentences.orderers.examples import Example
+from ordo.sentences.orderers.pairs import PairScores
+from ordo.sentences.orderers.predict import score_examples
+from ordo.sentences.orderers.settings import read_orderer_settings
+from ordo.sentences.orderers.stored import load_network
+from ordo.training.devices import processes
+from ordo.training.pretrained import load_tokeniser
+
+_SENTENCES_AT_ONCE = 1500
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Scored:
+    given: Sequence[str]
+    shuffle: list[int]
+    """Indices into `given`, in canonical order: that of `sentences` and `scores`."""
+    sentences: list[str]
+    scores: PairScores
+
+
+class Scorer:
+    """Safe to share between threads: its tokenisers and encoders serve one batch at a time."""
+
+    def __init__(
+        self, orderer: Path, embeddings: Mapping[str, Path], models: Mapping[str, Path]
+    ) -> None:
+        device, used = processes().device, read_orderer_settings(orderer).encoders.used()
+        tuned = {node: models[name] for node, name in used.items()}
+        self._network, self._encoders = load_network(orderer, tuned).to(device), {}
+        for node, folder in embeddings.items():
+            settings = read_settings(folder)
+            self._encoders[node] = NodeEncoder(models[settings.model], settings).to(device)
+        self._tokeniser = load_tokeniser(tuned["sentence"]) if "sentence" in tuned else None
+        if "sentence" in self._encoders:
+            self._tokeniser = self._encoders["sentence"].tokenise.tokeniser
+        self._warned: set[str | None] = {None}
+        self.lock = threading.Lock()
+
+    def batches(self, documents: Sequence[Sequence[str]]) -> Iterator[list[Scored]]:
+        start = size = 0
+        for end, document in enumerate(documents, 1):
+            size += len(document)
+            if size >= _SENTENCES_AT_ONCE or end == len(documents):
+                yield self.score(documents[start:end])
+                start, size = end, 0
+
+    def score(self, documents: Sequence[Sequence[str]]) -> list[Scored]:
+        stripped = [[sentence.strip() for sentence in document] for document in documents]
+        shuffles = list(map(canonical_order, stripped))
+        texts = [[x[k] for k in shuffle] for x, shuffle in zip(stripped, shuffles, strict=True)]
+        with self.lock:
+            self._warn_of_scripts(texts)
+            embedded = {node: encoder.embed(texts) for node, encoder in self._encoders.items()}
+            examples = (
+                Example(sentences, {node: each[index] for node, each in embedded.items()})
+                for index, sentences in enumerate(texts)
+            )
+            scores = score_examples(self._network, examples)
+        return list(map(Scored, documents, shuffles, texts, scores))
+
+    def _warn_of_scripts(self, documents: list[list[str]]) -> None:
+        for text in map(" ".join, documents if self._tokeniser else []):
+            script = None if text.isascii() else unknown_script(self._tokeniser, text)
+            if script not in self._warned:
+                self._warned.add(script)
+                logger.warning(
+                    "this model's encoder does not know the %s script, so expect little of its "
+                    "answers; try the model `multilingual`",
+                    script,
+                )
