@@ -14,7 +14,7 @@ from stages.workspace import PARAMS, stage
 
 def _check_paths(params: Params) -> None:
     for key in params.keys("sources", "models"):
-        path = params.entry(key).path.replace("\\${", "${")
+        path = params.entry(key).path
         if path != NO_PATH and not params.named_by(key) and not Path(path).exists():
             raise OrdoError(f"{PARAMS}: {key}.path: {path} does not exist")
 

@@ -122,6 +122,16 @@ def test_a_cut_connection_goes_on_where_it_stopped(server, get):
     assert ranges(server) == [None, f"bytes={PART}-", f"bytes={2 * PART}-"]
 
 
+def test_a_download_goes_on_for_as_long_as_each_try_gets_further(server, get):
+    server.faults = [("cut", 1000), 503] * 3 * transfers.ATTEMPTS
+    assert get(server.add("a.bin", CONTENT), sha256=SHA256) == {"a.bin": CONTENT}
+    server.ranges, server.faults = False, [("cut", PART)] * 99
+    server.requests.clear()
+    with pytest.raises(OrdoError, match="it broke off"):
+        get(server.add("b.bin", CONTENT))
+    assert len(server.requests) == 1 + transfers.ATTEMPTS
+
+
 def test_a_server_that_ignores_ranges_starts_the_file_again(server, get):
     server.ranges, server.faults = False, [("cut", PART)]
     assert get(server.add("a.bin", CONTENT)) == {"a.bin": CONTENT}
@@ -182,9 +192,24 @@ def test_a_wrong_file_in_the_mirror_is_reported_and_not_used(server, get, write,
     assert "another checksum" in log.text
 
 
-def test_a_page_served_in_place_of_an_archive_is_not_kept(server, get):
+@pytest.mark.parametrize(
+    "page",
+    [
+        b"<html>Sign in</html>",
+        b"\r\n<!DOCTYPE html>\n<p>",
+        b'<?xml v?>\n<!-- a --><HTML lang="en">',
+    ],
+)
+def test_a_web_page_is_not_taken_for_unpinned_data(server, get, page):
+    with pytest.raises(OrdoError, match="gave a web page in place of the file"):
+        get(server.add("a.tsv", page))
+    assert get(server.add("a.tsv", b"<b>Tags</b>\t<html> is one."))
+    assert get(server.add("a.tsv", page), sha256=hashlib.sha256(page).hexdigest())
+
+
+def test_text_served_in_place_of_an_archive_is_not_kept(server, get):
     with pytest.raises(OrdoError, match="not an archive"):
-        get(server.add("a.zip", b"<html>Sign in</html>"))
+        get(server.add("a.zip", b"Sign in"))
     assert get(server.add("a.zip", zipped({"m/a.txt": "A."}))) == {"m/a.txt": b"A."}
     assert ranges(server) == [None, None]
 
@@ -200,6 +225,15 @@ def test_an_own_folder_keeps_its_shape_and_loses_its_litter(get, write, tmp_path
     write("own/.DS_Store", "")
     write("own/.git/HEAD", "")
     assert get(path=tmp_path / "own") == {"train/a.txt": b"A.", "test/a.txt": b"B."}
+
+
+def test_a_link_gives_its_file_and_one_to_a_folder_is_refused(get, write, tmp_path):
+    write("own/a.txt", "A.")
+    (tmp_path / "own/b.txt").symlink_to(write("elsewhere/b.txt", "B."))
+    assert get(path=tmp_path / "own") == {"a.txt": b"A.", "b.txt": b"B."}
+    (tmp_path / "own/more").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(OrdoError, match="own/more is a link to a folder"):
+        get(path=tmp_path / "own")
 
 
 def test_a_missing_own_path_is_named(get, tmp_path):

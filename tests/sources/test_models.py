@@ -88,8 +88,8 @@ def test_every_shard_that_the_index_lists_must_be_there(fetch, write_model, writ
     assert {*index["weight_map"].values(), "model.safetensors.index.json"} < fetch(model).keys()
 
 
-def test_a_torch_checkpoint_becomes_safetensors_if_it_holds_only_tensors(
-    fetch, write_model, tmp_path
+def test_a_torch_checkpoint_becomes_safetensors_if_it_holds_no_object(
+    fetch, write_model, tmp_path, log
 ):
     import torch
 
@@ -99,9 +99,13 @@ def test_a_torch_checkpoint_becomes_safetensors_if_it_holds_only_tensors(
     assert sorted(fetch(model)) == KEPT
     weights = load_file(tmp_path / "out/model.safetensors")
     assert weights["in"].tolist() == weights["out"].T.tolist() == [[0, 1, 2], [3, 4, 5]]
-    for extra in (Fraction(1, 2), 7):
-        torch.save({"in": tied, "extra": extra}, model / "pytorch_model.bin")
-        with pytest.raises(OrdoError, match="more than tensors"):
+    torch.save({"in": tied, "config": {"layers": 2}, "step": 7}, model / "pytorch_model.bin")
+    fetch(model)
+    assert list(load_file(tmp_path / "out/model.safetensors")) == ["in"]
+    assert "left out config, step" in log.text
+    for content in ({"in": tied, "extra": Fraction(1, 2)}, {"model": {"in": tied}}, tied):
+        torch.save(content, model / "pytorch_model.bin")
+        with pytest.raises(OrdoError, match=r"Python objects|no table of tensors"):
             fetch(model)
 
 

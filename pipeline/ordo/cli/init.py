@@ -72,7 +72,7 @@ def _params(folder: Path, given: dict[str, Path]) -> str:
             raise OrdoError(f"{path} would hold the workspace too; put {folder} outside it")
         # Relative, since DVC keeps no run cache for a stage that depends on an absolute path.
         relative = Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-        quoted = json.dumps(relative.replace("${", "\\${"), ensure_ascii=False)
+        quoted = json.dumps(relative, ensure_ascii=False)
         assignments.append(f"sources.{source}.path={quoted}")
     tracks = [{"documents": "sentences"}.get(source, source) for source in given]
     return render_preset(presets()["own" if given else "demo"], tracks, assignments)

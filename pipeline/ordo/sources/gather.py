@@ -1,6 +1,7 @@
 """A source is a folder of input files: downloaded and checked, or copied from the user's own."""
 
 import logging
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -10,6 +11,10 @@ from ordo.errors import OrdoError
 from ordo.sources.archives import is_archive, is_litter, unpack
 from ordo.sources.settings import NO_PATH, Download, SourceSettings
 from ordo.sources.transfers import FAILURES, reason, transfer
+
+_WEB_PAGE = re.compile(
+    rb"(?is)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]"
+)
 
 logger = logging.getLogger(__name__)
 
@@ -54,10 +59,25 @@ def _place_own(path: Path, folder: Path) -> None:
     if not path.is_dir():
         _place(path, path.name, folder)
         return
-    for file in sorted(path.rglob("*")):
-        name = file.relative_to(path).as_posix()
-        if file.is_file() and not is_litter(PurePosixPath(name)):
-            _place(file, name, folder)
+    for file in _own_files(path):
+        _place(file, file.relative_to(path).as_posix(), folder)
+
+
+def _own_files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if is_litter(PurePosixPath(path.name)):
+            continue
+        if path.is_symlink() and path.is_dir():
+            raise OrdoError(
+                f"{path} is a link to a folder, in which DVC would see no change; "
+                "put the folder itself there, or links to its files"
+            )
+        if path.is_dir():
+            yield from _own_files(path)
+        elif path.is_file():
+            yield path
+        elif path.is_symlink():
+            raise OrdoError(f"{path} is a link to nothing; mend it or remove it")
 
 
 def find_in_mirror(download: Download, mirror: Path, by_hand: Path) -> Path | None:
@@ -89,7 +109,16 @@ def _download(download: Download, scratch: Path, by_hand: Path) -> Path:
         transfer(download.url, file)
     except FAILURES as error:
         raise OrdoError(f"could not download {download.url}: {reason(error)}. {cure}") from error
+    if not download.checksum and _is_web_page(file):
+        file.unlink()
+        raise OrdoError(f"{download.url} gave a web page in place of the file. {cure}")
     if download.checksum and (found := download.checksum_of(file)) != download.checksum:
         file.unlink()
         raise OrdoError(f"{download.url} has checksum {found}, not {download.checksum}. {cure}")
     return file
+
+
+def _is_web_page(file: Path) -> bool:
+    """Servers answer with one, and the status 200, for a log-in, a quota or a moved file."""
+    with file.open("rb") as content:
+        return file.suffix not in (".html", ".htm") and bool(_WEB_PAGE.match(content.read(4096)))

@@ -22,16 +22,21 @@ _TORCH_WEIGHTS = ["pytorch_model.bin", "pytorch_model-*.bin"]
 logger = logging.getLogger(__name__)
 
 
-def fetch_model(model: ModelSettings, folder: Path, mirror: Path) -> None:
-    """Fill `folder` with a model's config, tokeniser and weights. A `path` comes before `hub`."""
+def locate_model(model: ModelSettings, mirror: Path | None) -> Path:
+    """The folder where a model's files lie, checked: its `path`, the mirror or the hub's cache."""
     if model.hub and model.path == NO_PATH:
-        origin = mirror / model.hub
-        if not origin.is_dir():
-            origin = _download(model.hub, model.revision, by_hand=origin)
+        by_hand = (mirror or Path("$ORDO_MIRROR")) / model.hub
+        origin = by_hand if by_hand.is_dir() else _download(model.hub, model.revision, by_hand)
         _check_weights(model, origin)
     else:
         origin = find_model(Path(model.path))
     check_files(origin)
+    return origin
+
+
+def fetch_model(model: ModelSettings, folder: Path, mirror: Path) -> None:
+    """Fill `folder` with a model's config, tokeniser and weights."""
+    origin = locate_model(model, mirror)
     for file in _matching(origin, _DESCRIPTIONS + _SAFE_WEIGHTS):
         shutil.copyfile(file, folder / file.name)
     if not _matching(origin, _SAFE_WEIGHTS):
@@ -106,9 +111,12 @@ def _convert(checkpoints: list[Path], path: Path) -> None:
         try:
             weights = torch.load(checkpoint, map_location="cpu", weights_only=True)
         except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
-            raise OrdoError(f"{checkpoint} is damaged, or holds more than tensors") from error
-        if not isinstance(weights, dict) or not all(map(torch.is_tensor, weights.values())):
-            raise OrdoError(f"{checkpoint} holds more than tensors; save the model's state_dict")
+            raise OrdoError(f"{checkpoint} is damaged, or holds Python objects") from error
+        entries = weights.items() if isinstance(weights, dict) else ()
+        if not (found := {name: value for name, value in entries if torch.is_tensor(value)}):
+            raise OrdoError(f"{checkpoint} is no table of tensors; save the model's state_dict")
+        if others := [str(name) for name in weights if name not in found]:
+            logger.warning("%s: left out %s, which is no tensor", checkpoint, ", ".join(others))
         # Cloned, since safetensors refuses tied weights that share memory.
-        tensors |= {name: tensor.contiguous().clone() for name, tensor in weights.items()}
+        tensors |= {name: tensor.contiguous().clone() for name, tensor in found.items()}
     save_file(tensors, path, metadata={"format": "pt"})

@@ -38,11 +38,14 @@ class Download(Settings):
             return hashlib.file_digest(file, lambda: hashlib.sha1(header)).hexdigest()
 
 
-class SourceSettings(Settings):
+class _Origin(Settings):
     path: str = Field(min_length=1)
-    downloads: list[Download] = Field(default_factory=list)
     credit: str | None = None
-    """Who made the data, and its terms, for a model's card."""
+    """Who made it, and its terms, for the card of a model that is built on it."""
+
+
+class SourceSettings(_Origin):
+    downloads: list[Download] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -53,13 +56,10 @@ class SourceSettings(Settings):
         return self
 
 
-class ModelSettings(Settings):
-    path: str = Field(min_length=1)
+class ModelSettings(_Origin):
     hub: str | None = None
     revision: str | None = None
     sha256: Sha256 | None = None
-    credit: str | None = None
-    """Who made the model, and its terms, for the card of a model that is built on it."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -10,6 +10,7 @@ import urllib3
 from tqdm import tqdm
 
 ATTEMPTS = 5
+"""In a row that get no further."""
 FIRST_WAIT_SECONDS = 1.0
 
 FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError)
@@ -20,13 +21,30 @@ logger = logging.getLogger(__name__)
 def transfer(url: str, path: Path) -> None:
     """Complete `path` from `url`, going on from whatever an earlier try left in it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    tenacity.Retrying(
+    retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception(_may_pass),
         stop=tenacity.stop_after_attempt(ATTEMPTS),
         wait=tenacity.wait_exponential(FIRST_WAIT_SECONDS),
         before_sleep=lambda _: logger.warning("%s failed; trying again", url),
         reraise=True,
-    )(_continue, url, path)
+    )
+    while not retrying(_advance, url, path, furthest := _size(path)):
+        logger.warning("%s broke off after %d more bytes; going on", url, _size(path) - furthest)
+
+
+def _advance(url: str, path: Path, furthest: int) -> bool:
+    """Whether the file is whole. A try that breaks off beyond `furthest` is no failure."""
+    try:
+        _continue(url, path)
+    except FAILURES:
+        if _size(path) > furthest:
+            return False
+        raise
+    return True
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 def reason(error: Exception) -> str:
@@ -47,7 +65,7 @@ def _may_pass(error: BaseException) -> bool:
 
 def _continue(url: str, path: Path) -> None:
     version = path.with_name(f"{path.name}.version")
-    done = path.stat().st_size if path.exists() else 0
+    done = _size(path)
     headers = {"Accept-Encoding": "identity"}
     if done:
         headers["Range"] = f"bytes={done}-"
