@@ -47,7 +47,7 @@ def test_eight_items_match_brute_force():
 def test_the_search_finds_the_exact_answer_on_most_noisy_documents():
     assert EXACT_ITEMS >= 12
     cases = [noisy_scores(12, seed, noise=1.5)[1] for seed in range(20)]
-    gaps = [each.total(best_order(each)) - each.total(local_search(each)[0]) for each in cases]
+    gaps = [each.total(best_order(each)) - each.total(local_search(each, 1)[0]) for each in cases]
     assert min(gaps) > -1e-9
     assert sum(gap < 1e-9 for gap in gaps) >= 18
 

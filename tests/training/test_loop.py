@@ -96,6 +96,15 @@ def test_a_truncated_checkpoint_starts_training_again(tmp_path, monkeypatch, sha
     assert fit(toy_task(), tmp_path) == curve
 
 
+def test_a_checkpoint_with_zeroed_weights_starts_training_again(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("ORDO_CHECKPOINT_SECONDS", "0")
+    curve = fit(toy_task(), tmp_path)
+    layer = torch.load(file := tmp_path / "checkpoint.pt")["weights"]["0.weight"].numpy().tobytes()
+    file.write_bytes(file.read_bytes().replace(layer, bytes(len(layer))))
+    assert fit(toy_task(), tmp_path) == curve
+    assert "is damaged" in caplog.text
+
+
 @pytest.mark.parametrize(("measure", "best"), [("tau", 1), ("loss", 2)])
 def test_the_weights_that_validated_best_are_kept(tmp_path, measure, best):
     task, seen = scripted(toy_task(), [0.5, 0.9, 0.1, 0.9], measure)

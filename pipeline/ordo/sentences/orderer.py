@@ -110,7 +110,7 @@ class Orderer:
         return next(self._best([sentences], count, first, last))
 
     def insert(self, sentence: str, sentences: Sequence[str]) -> Ordering:
-        """Find a new sentence's place. The others keep their order, and its index follows theirs."""
+        """Find a new sentence's place. The others keep their order, and it has the last index."""
         [scored] = self._scorer.score([_checked([*_checked(sentences, least=0), sentence])])
         return _insertion(scored, self._decoding.settings.adjacency_weight)
 

@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import torch
 
@@ -47,10 +48,14 @@ class Checkpoint:
 
     def restore(self) -> Progress:
         try:
+            # torch.load does not check the checksums that its file has.
+            with ZipFile(self.path) as archive:
+                if archive.testzip():
+                    raise BadZipFile
             state = torch.load(self.path, map_location="cpu", weights_only=True)
         except FileNotFoundError:
             return Progress()
-        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
+        except (BadZipFile, RuntimeError, EOFError, OSError, pickle.UnpicklingError):
             logger.warning("%s is damaged, so training starts again", self.path)
             return Progress()
         self.model.load_state_dict(state.pop("weights"), strict=False)

@@ -1,4 +1,4 @@
-"""A corpus of several parts, which lie one after another in each split."""
+"""A corpus of several parts, which lie one after another, by name, in each split."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,7 @@ def prepare_mix(settings: CorpusSettings, source: Path) -> tuple[Corpus, dict[st
         name: prepare_corpus(
             CorpusSettings(source=settings.source, **part.model_dump(exclude={"weight"})), source
         )
-        for name, part in settings.parts.items()
+        for name, part in sorted(settings.parts.items())
     }
     reserved = {
         _key(x) for part in parts.values() for split in HELD_OUT for x in part.splits[split]

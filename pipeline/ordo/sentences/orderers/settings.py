@@ -53,6 +53,8 @@ class NetworkSettings(Settings):
     """Crossread takes each document's mean from its vectors, and with it much of the language."""
     weights: Literal["fp32", "fp16"] = "fp32"
     """How the trained weights are stored."""
+    leaf_scale: PositiveFloat = 1.0
+    """What STaCK multiplies its commonsense and global nodes by."""
     one_commonsense_relation: bool = False
     backend: Literal["torch", "dgl", "auto"] = "torch"
     """What trains the RGCN. `auto` is DGL where it is installed and serves the device."""

@@ -46,7 +46,8 @@ class Stack(nn.Module):
 
     def forward(self, examples: Sequence[Example]) -> Logits:
         sizes = [len(example.sentences) for example in examples]
-        nodes = self.nodes(examples)
+        nodes, scale = self.nodes(examples), self.settings.leaf_scale
+        nodes = {node: rows if node == "sentence" else scale * rows for node, rows in nodes.items()}
         dgl = self.training and uses_dgl(self.settings.backend, self.w.device)
         logits = []
         for rgcn, w in zip(self.rgcns, self.w, strict=True):
