@@ -1,6 +1,7 @@
 """Embedding a shard of NIPS abstracts with MiniLM-L6 in fp32, against sentence-transformers."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import torch
@@ -10,7 +11,7 @@ from benchmarks.inputs import Inputs
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import EmbeddingSettings
 
-_SIDE = 2048
+_SHAPES = [(512, 512, 512), (2048, 384, 1536), (2048, 2048, 2048)]
 
 
 def embedding(inputs: Inputs) -> Iterator[Figure]:
@@ -24,6 +25,7 @@ def embedding(inputs: Inputs) -> Iterator[Figure]:
     [first] = ours.embed(documents[:1])
     np.testing.assert_allclose(first.vectors, peer.encode(documents[0]), atol=1e-4)
 
+    peak = _peak()
     times = race(lambda: ours.embed(documents), lambda: peer.encode(sentences), rounds=2)
     yield speed_up("Embedding, against sentence-transformers", *times, least=1.15)
 
@@ -31,7 +33,17 @@ def embedding(inputs: Inputs) -> Iterator[Figure]:
     weights = 4 * config.hidden_size**2 + 2 * config.hidden_size * config.intermediate_size
     lengths = np.array([len(tokens) for each in ours.tokenise(documents) for tokens in each])
     products = config.num_hidden_layers * lengths @ (weights + 2 * config.hidden_size * lengths)
-    square = torch.randn(_SIDE, _SIDE)
-    peak = 2 * _SIDE**3 / race(lambda: square @ square, rounds=10)[0]
+    peak = max(peak, _peak())
     share = 100 * 2 * products / times[0] / peak
     yield Figure("Embedding, share of the matmul peak", share, "%", f"of {peak / 1e9:.0f} GFLOPS")
+
+
+def _peak() -> float:
+    """The most FLOPS of many short products, some of which escape whatever else is running."""
+    rates = []
+    for rows, inner, columns in _SHAPES:
+        left, right = torch.randn(rows, inner), torch.randn(inner, columns)
+        work = 2 * rows * inner * columns
+        product = partial(torch.mm, left, right, out=torch.empty(rows, columns))
+        rates.append(work / race(product, rounds=10**11 // work)[0])
+    return max(rates)

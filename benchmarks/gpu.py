@@ -1,6 +1,6 @@
 """Speed and memory of the papers' architectures at full size, with random weights and text.
 
-python -m benchmarks.gpu [--precision bf16] [--accumulation 2] [--gradient-checkpointing]
+python -m benchmarks.gpu [JOB...] [--precision bf16] [--accumulation 2] [--gradient-checkpointing]
 
 It needs no network, DVC, DGL or Polars. `--tiny` checks it on a CPU. Each job runs at two
 sizes, and its rate is taken from the difference, which leaves out loading and warming up.
@@ -11,13 +11,14 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import torch
 import typer
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from benchmarks.figures import seconds
+from benchmarks.trainer import trainer
 from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.examples import Example
@@ -29,10 +30,15 @@ from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import NODES, EmbeddingSettings
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.train import train_orderer
-from ordo.training.devices import processes
+from ordo.training.batches import chunks
+from ordo.training.devices import autocast, processes
 from ordo.training.pretrained import quiet_transformers
 
+BATCH = 256
+"""Sentences in a step, as in the concept paper's table 7, and sets in a beam search."""
+
 Training = dict[str, Any]
+Job = Callable[[list[Any]], object]
 
 
 def save_models(folder: Path, tiny: bool) -> None:
@@ -66,15 +72,19 @@ def abstracts(count: int) -> list[list[str]]:
     return [[" ".join(words(28)) for _ in range(6)] for _ in range(count)]
 
 
-def embed(model: str, node: Any, folder: Path, training: Training, count: int) -> None:
-    keys = {"corpus": "c", "model": model, "node": node, "precision": training["precision"]}
-    encoder = NodeEncoder(folder / model, EmbeddingSettings(**keys, batch_tokens=16_384))
-    encoder.to(processes().device).embed(abstracts(count))
+def examples(count: int) -> list[Example]:
+    return [Example(words(4), " ".join(words(14))) for _ in range(count)]
 
 
-def tune_stack(folder: Path, training: Training, count: int) -> None:
-    for split, size in (("train", count), ("valid", 2)):
-        write_documents(folder / "corpus", split, map(Document.shuffle, abstracts(size)))
+def embed(model: str, node: Any, folder: Path, training: Training) -> Job:
+    settings = EmbeddingSettings(corpus="c", model=model, node=node, batch_tokens=16_384)
+    encoder = NodeEncoder(folder / model, settings).to(processes().device)
+    return lambda documents: [
+        encoder.embed(shard, training["precision"]) for shard in chunks(documents, 2048)
+    ]
+
+
+def tune_stack(folder: Path, training: Training) -> Job:
     values = {
         "corpus": "corpus",
         "method": "stack",
@@ -82,37 +92,67 @@ def tune_stack(folder: Path, training: Training, count: int) -> None:
         "encoders": {"sentence": "deberta", "global": "roberta"},
         "training": training | {"batch_size": 8},
     }
-    settings = OrdererSettings.parse(values, "benchmark")
-    train_orderer(settings, folder / "corpus", {}, folder, folder / "stack.pt", folder / "stack")
+    settings, corpus = OrdererSettings.parse(values, "benchmark"), folder / "corpus"
+
+    def job(documents: list[list[str]]) -> None:
+        for split, part in (("train", documents), ("valid", documents[:2])):
+            write_documents(corpus, split, map(Document.shuffle, part))
+        train_orderer(settings, corpus, {}, folder, folder / "stack.pt", folder / "stack")
+
+    return job
 
 
 def generator(training: Training) -> GeneratorSettings:
     slots = {"sets": "s", "plan": "p", "model": "bart", "format": "spaces"}
-    return GeneratorSettings.parse(slots | {"training": training | {"batch_size": 32}}, "benchmark")
+    return GeneratorSettings.parse(slots | {"training": training | {"batch_size": BATCH}}, "bench")
 
 
-def tune_bart(folder: Path, training: Training, count: int) -> None:
-    examples = [Example(words(4), " ".join(words(14))) for _ in range(count)]
-    finetune(generator(training), folder / "bart", examples, examples[:2], folder / "bart.pt")
-    (folder / "bart.pt").unlink(missing_ok=True)
+def tune_bart(folder: Path, training: Training) -> Job:
+    return lambda rows: finetune(generator(training), folder / "bart", rows, rows[:2], folder / "c")
 
 
-def generate(folder: Path, training: Training, count: int) -> None:
+def tune_bart_by_trainer(folder: Path, training: Training) -> Job:
+    bf16 = training["precision"] == "bf16"
+    return partial(trainer, folder / "bart", per_device_train_batch_size=BATCH, bf16=bf16)
+
+
+def generate(folder: Path, training: Training) -> Job:
     network = load_network(folder / "bart", generator(training)).to(processes().device)
-    settings = GenerationSettings(sets="s", generator="g", plan="p", max_tokens=16)
-    Decoder(network, generator(training), settings).write([words(4) for _ in range(count)])
+    slots = {"sets": "s", "generator": "g", "plan": "p"}
+    settings = GenerationSettings(**slots, max_tokens=16, batch_size=BATCH)
+    return lambda rows: Decoder(network, generator(training), settings).write(
+        [x.order for x in rows]
+    )
 
 
-JOBS: dict[str, Callable[[Path, Training, int], None]] = {
-    "embed sentences, DeBERTa-base (documents)": partial(embed, "deberta", "sentence"),
-    "embed the past, BART-large (documents)": partial(embed, "bart", "past"),
-    "tune STaCK, DeBERTa and RoBERTa (documents)": tune_stack,
-    "tune BART-large (sentences)": tune_bart,
-    "generate, BART-large, 4 beams (sets)": generate,
+def generate_by_transformers(folder: Path, training: Training) -> Job:
+    network = load_network(folder / "bart", generator(training)).to(device := processes().device)
+    options = {"num_beams": 4, "max_new_tokens": 16, "no_repeat_ngram_size": 3, "eos_token_id": 2}
+
+    def job(rows: list[Example]) -> None:
+        for batch in chunks([" ".join(each.order) for each in rows], BATCH):
+            inputs = network.tokeniser(batch, return_tensors="pt").to(device)
+            with autocast(training["precision"], device):
+                written = network.model.generate(**inputs, **options, decoder_start_token_id=2)
+            network.tokeniser.batch_decode(written)
+
+    return job
+
+
+JOBS: dict[str, tuple[Callable[[Path, Training], Job], Callable[[int], list[Any]], int]] = {
+    "embed-deberta": (partial(embed, "deberta", "sentence"), abstracts, 8192),
+    "embed-comet": (partial(embed, "bart", "past"), abstracts, 8192),
+    "tune-stack": (tune_stack, abstracts, 1280),
+    "tune-bart": (tune_bart, examples, 20_480),
+    "tune-bart-by-trainer": (tune_bart_by_trainer, examples, 10_240),
+    "generate": (generate, examples, 2048),
+    "generate-by-transformers": (generate_by_transformers, examples, 512),
 }
+"""What sets each job up, what makes its documents or sentences, and how many it gets."""
 
 
 def main(
+    names: Annotated[list[str] | None, typer.Argument(help=", ".join(JOBS))] = None,
     precision: str = "bf16",
     accumulation: int = 1,
     gradient_checkpointing: bool = False,
@@ -124,18 +164,20 @@ def main(
         "accumulation": accumulation,
         "gradient_checkpointing": gradient_checkpointing,
     }
-    cuda, count = processes().device.type == "cuda", 64 if tiny else 2048
+    cuda = processes().device.type == "cuda"
     print(torch.cuda.get_device_name() if cuda else "no GPU", "tiny" if tiny else "full size")
     random.seed(0)
     with tempfile.TemporaryDirectory() as folder:
         save_models(Path(folder), tiny)
-        for name, unbound in JOBS.items():
-            job = partial(unbound, Path(folder), training)
+        for name in names or JOBS:
+            set_up, make, count = JOBS[name]
+            few, count = (4, 32) if tiny else (BATCH, count)
             if cuda:
                 torch.cuda.reset_peak_memory_stats()
-            _, short, long = (seconds(partial(job, size)) for size in (32, 32, 32 + count))
+            job, inputs = set_up(Path(folder), training), map(make, (few, few, few + count))
+            _, short, long = (seconds(partial(job, each)) for each in inputs)
             memory = f"{torch.cuda.max_memory_allocated() / 1e9:6.1f} GB" if cuda else ""
-            print(f"{name:46}{count / (long - short):9.1f} a second {memory}")
+            print(f"{name:26}{count / (long - short):9.1f} a second {memory}", flush=True)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from ordo.sources.settings import NO_PATH
 DEMO = "The demo data is small and model-written: it shows the pipeline, not its accuracy."
 ORACLE = "oracle"
 
-_MARKS = ("stand-in", "subset", ORACLE)
+_MARKS = ("stand-in", "subset", "outside data", ORACLE)
 """What the stages' own notes may begin with."""
 
 

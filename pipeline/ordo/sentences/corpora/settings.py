@@ -38,6 +38,8 @@ class FileSettings(Settings):
 class PartSettings(FileSettings):
     weight: PositiveFloat = 1.0
     """How much each of its documents counts in training."""
+    outside: bool = False
+    """All of it is trained on, none is scored, and the results say so."""
 
 
 class CorpusSettings(FileSettings):
