@@ -1,25 +1,30 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ordo.errors import OrdoError
-from ordo.reading.dialects import Dialect, sniff
-from ordo.reading.rows import find_columns, format_row, read_rows, split_header
-from ordo.reading.text import Piped
+from ordo.reading.cells import filled
+from ordo.reading.rows import sniff
+from ordo.reading.text import File
 
 TABLE = [
     ["id", "first", "second"],
     ["1", 'She said "no, thanks".', "He left; she stayed."],
     ["2", "It cost 1,000 euros.", "Two lines\nin one cell."],
 ]
-WANTED = {"head": ["head", "source node"], "tail": ["tail", "target"], "weight": ["weight"]}
+
+
+def numbered_rows(text, name="stdin"):
+    file = File(Path(name), text.encode())
+    return list(sniff(file).read(file))
 
 
 def cells(text, name="stdin"):
-    return [row for _, row in read_rows(Piped(text.encode(), name))]
+    return [filled(row) for _, row in numbered_rows(text, name)]
 
 
 def saved(rows, **options):
@@ -93,29 +98,24 @@ def test_signs_of_a_writer_make_quotation_marks_quoting(text, rows):
 
 
 def test_one_sign_far_down_decides_for_the_whole_file():
-    rows = [["Plain.", "Plain."]] * 1000 + [['Say "hi".', "Plain."]]
+    rows = [["Plain.", "Plain."]] * 100_000 + [['Say "hi".', "Plain."]]
     assert cells(saved(rows, delimiter="\t"), "a.tsv") == rows
 
 
 def test_a_file_that_is_quoted_only_in_part_is_kept_as_text_with_a_warning(log):
     rows = [['He said "no".', "Fine."], ['"She said ""yes""."', "Good."]]
     assert cells("".join("\t".join(row) + "\n" for row in rows), "a.tsv") == rows
-    assert log.messages[0].startswith("a.tsv:2: this looks like CSV quoting")
+    assert log.messages[0].startswith("a.tsv: some cells look like CSV quoting")
 
 
 def test_a_row_has_the_number_of_its_first_line():
-    rows = read_rows(Piped(b'sep=,\na,"b\n\nc"\n\nd,e\n'))
-    assert list(rows) == [(2, ["a", "b\n\nc"]), (6, ["d", "e"])]
+    rows = numbered_rows('sep=,\na,"b\n\nc"\n\nd,e\n')
+    assert rows == [(2, ["a", "b\n\nc"]), (6, ["d", "e"])]
 
 
 def test_an_unclosed_quote_is_named_and_swallows_no_rows():
     with pytest.raises(OrdoError, match=r"a\.csv:2: a quoted cell does not end"):
         cells('a,"b, c"\nd,"e\nf,g\n', "a.csv")
-
-
-def test_a_given_dialect_is_not_second_guessed():
-    rows = read_rows(Piped(b'"a,b"\t"c"\n'), Dialect("\t", quoted=False))
-    assert list(rows) == [(1, ['"a,b"', '"c"'])]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -126,23 +126,6 @@ def test_a_given_dialect_is_not_second_guessed():
 def test_whatever_the_csv_module_writes_is_read_and_written_back(body, separator):
     rows = [["x", "y", "z"], *([f"<{cell}>" for cell in row] for row in body)]
     text = saved(rows, delimiter=separator, lineterminator="\n")
-    file = Piped(text.encode(), "a.tsv" if separator == "\t" else "a.csv")
-    assert [row for _, row in read_rows(file)] == rows
-    assert "".join(format_row(row, sniff(file)) for row in rows) == text
-
-
-def test_columns_are_found_in_any_case_and_spelling():
-    assert find_columns(["TARGET", "note", " Source-Node "], WANTED) == {"head": 2, "tail": 0}
-
-
-def test_titles_and_repeated_headers_are_passed_over(log):
-    file = Piped(b"My graph,\n\nHead,Tail\ndog,pet\nHead,Tail\ncat,pet\n")
-    header, rows = split_header(file, read_rows(file), lambda row: find_columns(row, WANTED))
-    assert (header, list(rows)) == (["Head", "Tail"], [(4, ["dog", "pet"]), (6, ["cat", "pet"])])
-    assert log.messages == ["stdin:3: the header; passed over 1 above it"]
-
-
-def test_with_no_header_no_row_is_lost():
-    file = Piped(b"dog,pet\n" * 30)
-    header, rows = split_header(file, read_rows(file), lambda row: find_columns(row, WANTED))
-    assert (header, len(list(rows))) == (None, 30)
+    file = File(Path("a.tsv" if separator == "\t" else "a.csv"), text.encode())
+    assert [row for _, row in sniff(file).read(file)] == rows
+    assert "".join(map(sniff(file).write, rows)) == text

@@ -1,12 +1,17 @@
 import gzip
+from pathlib import Path
 
 import pytest
 
 from ordo.errors import OrdoError
-from ordo.reading.text import MAX_LINE, Piped, extension, read_json_lines, read_lines
+from ordo.reading.text import MAX_LINE, File, extension, read_lines
 
 LINES = [(1, "Zoë paid €3 for “tea”."), (2, ""), (3, "It was cold.")]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+def lines(content):
+    return list(File(Path("stdin"), content).lines())
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -15,19 +20,33 @@ def test_every_encoding_and_line_ending_gives_the_same_lines(write, encoding, en
     content = ending.join(line for _, line in LINES).encode(encoding)
     assert list(read_lines(write("a.txt", content))) == LINES
     assert list(read_lines(write("unnamed", gzip.compress(content)))) == LINES
-    assert list(read_lines(Piped(content))) == LINES
+    assert lines(content) == LINES
 
 
 def test_only_line_endings_end_a_line():
     text = "a\u2028b\x0cc\x85d 你好 👩\u200d🔬"
-    assert list(read_lines(Piped(text.encode()))) == [(1, text)]
+    assert lines(text.encode()) == [(1, text)]
 
 
-def test_files_of_two_encodings_joined_are_read_with_one_warning(write, log):
-    content = "é\n".encode() + "è\nà\n".encode("cp1252") + "ü\n".encode("utf-8-sig")
-    assert [line for _, line in read_lines(write("a.txt", content))] == ["é", "è", "à", "ü"]
-    (warning,) = log.messages
-    assert warning.endswith("a.txt:2: not UTF-8, so read as Windows-1252")
+@pytest.mark.parametrize("text", ["é\né", "A.\tB.", "0 1 2", "€5;£3\n...!!!???", "😀\t🎉"])
+def test_utf_8_that_looks_like_noise_is_still_utf_8(text):
+    assert "\n".join(line for _, line in lines(text.encode())) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("filler", ["It was cold.\n", "Zoë paid €3 for tea.\n"])
+def test_a_long_file_is_decoded_to_its_end(log, encoding, filler):
+    text = filler * 100_000 + "It was Zoë who paid."
+    assert lines(text.encode(encoding))[-1] == (100_001, "It was Zoë who paid.")
+    assert ("Windows-1252" in log.text) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_file_is_refused_by_its_unpacked_size(write, monkeypatch, pack):
+    monkeypatch.setattr("ordo.reading.text.MAX_BYTES", 2_000_000)
+    File.at(write("a", pack(b"a\n" * 1_000_000)))
+    with pytest.raises(OrdoError, match="a holds over 2 MB"):
+        File.at(write("a", pack(b"a\n" * 1_000_001)))
 
 
 @pytest.mark.parametrize(
@@ -38,37 +57,17 @@ def test_files_of_two_encodings_joined_are_read_with_one_warning(write, log):
         pytest.param("今天天气很好。".encode("gbk"), "unknown text encoding", id="chinese"),
         pytest.param(gzip.compress(b"line\n" * 99)[:-9], "gzip data is cut short", id="gzip"),
         pytest.param(b"a\n" + b"x" * (MAX_LINE + 1), "stdin:2: over 1,000,000", id="long"),
-        pytest.param(b"```tsv\na\tb\n```\n", "stdin:1: a Markdown code fence", id="fence"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(content, fault):
     with pytest.raises(OrdoError, match=fault):
-        list(read_lines(Piped(content)))
+        lines(content)
 
 
 def test_a_line_at_the_limit_is_read():
-    assert [len(line) for _, line in read_lines(Piped(b"x" * MAX_LINE + b"\ny"))] == [MAX_LINE, 1]
-
-
-def test_json_lines_may_have_capitals_blank_lines_and_commongens_last_comma():
-    content = b'{"Scene": "A, }"}\n\n{"scene": "\\ud83d\\ude00", }\n'
-    assert list(read_json_lines(Piped(content))) == [(1, {"scene": "A, }"}), (3, {"scene": "😀"})]
-
-
-@pytest.mark.parametrize(
-    ("line", "fault"),
-    [
-        (b'{"a": ', "not JSON"),
-        (b"[1]", "not a JSON object"),
-        (b'{"a": "\\ud83d"}', "half a character"),
-        pytest.param(b"[" * 100_000, "not JSON", id="deep"),
-    ],
-)
-def test_a_bad_json_line_is_named(line, fault):
-    with pytest.raises(OrdoError, match=f"stdin:2: .*{fault}"):
-        list(read_json_lines(Piped(b"{}\n" + line)))
+    assert [len(line) for _, line in lines(b"x" * MAX_LINE + b"\ny")] == [MAX_LINE, 1]
 
 
 def test_the_extension_is_seen_through_gzip_and_capitals():
     names = ["a.TSV", "a.b.csv.GZ", "a.gz"]
-    assert [extension(Piped(b"", name)) for name in names] == [".tsv", ".csv", ""]
+    assert [extension(Path(name)) for name in names] == [".tsv", ".csv", ""]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ordo.cli.order import read_documents
+from ordo.cli.documents import Answer, Columns, Form, Header, Prose, read_documents
 
 
 def score_orders(
@@ -15,15 +15,28 @@ def score_orders(
         typer.Option("--indices", help="PREDICTED has a line of gold positions for each document."),
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    prose: Prose = None,
+    form: Form = None,
+    columns: Columns = None,
+    header: Header = None,
+    answer: Answer = None,
 ) -> None:
-    """Score predicted orders with STaCK's metrics."""
+    """Score predicted orders with STaCK's metrics.
+
+    The flags for reading describe GOLD, and PREDICTED too unless its extension is another.
+    """
+    from ordo.reading.text import extension
     from ordo.sentences.evaluation.metrics import summarise, tally
     from ordo.sentences.evaluation.outside import compare_documents, compare_indices
 
+    truth = read_documents(gold, prose, form, columns, header, answer)
     if indices:
-        places = compare_indices(predicted, read_documents(gold))
+        places = compare_indices(predicted, truth)
+    elif len({extension(predicted), extension(gold)} - {""}) > 1:
+        places = compare_documents(read_documents(predicted, prose, answer=answer), truth)
     else:
-        places = compare_documents(read_documents(predicted), read_documents(gold))
+        ours = read_documents(predicted, prose, form, columns, header, answer)
+        places = compare_documents(ours, truth)
     scores = summarise(tally(places))
     if as_json:
         print(json.dumps(scores))

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from ordo.cli.documents import Columns, Header, listed
+
 
 def score_sentences(
     predicted: Annotated[
@@ -19,11 +21,14 @@ def score_sentences(
         bool, typer.Option(help="Compute METEOR and SPICE too, where they can run.")
     ] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    columns: Columns = None,
+    header: Header = None,
 ) -> None:
     """Score sentences as CommonGen's official scripts do."""
     from ordo.concepts.evaluation.outside import score_files
 
-    result = score_files(predicted, concepts, references, ["meteor", "spice"] if java else [])
+    coco = ["meteor", "spice"] if java else []
+    result = score_files(predicted, concepts, references, coco, listed(columns), header)
     for name, reason in result.reasons.items():
         print(f"no {name}: {reason}", file=sys.stderr)
     if as_json:

@@ -4,97 +4,134 @@ import csv
 import io
 import logging
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import dropwhile, islice
 
 from ordo.errors import OrdoError
-from ordo.reading.dialects import Dialect, sniff
-from ordo.reading.text import Readable, read_lines
+from ordo.reading.cells import filled, share
+from ordo.reading.text import MAX_LINE, File, extension
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
 
-TITLE_ROWS = 10
-"""How many rows may stand above a header."""
+SAMPLE = 200
+"""Guesses about a file look at this many of its first rows, so they hold as it grows."""
 
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_WRAPPED = r' *"([^"]*+(?:""[^"]*+)*)"'
+
+csv.field_size_limit(MAX_LINE)
 logger = logging.getLogger(__name__)
 
 
-def read_rows(path: Readable, dialect: Dialect | None = None) -> Iterator[Row]:
-    """Stream the rows that hold anything, with their cells stripped and no empty ones last."""
-    for number, written in read_written_rows(path, dialect or sniff(path)):
-        cells = [cell.strip() for cell in written]
-        while not cells[-1]:
-            cells.pop()
-        yield number, cells
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quoted: bool
+    """Whether quotation marks are CSV quoting. If not, they are text."""
+    declaration: str = ""
+    """Excel's `sep=` line."""
+
+    def read(self, file: File) -> Iterator[Row]:
+        """Stream the rows that hold anything, with every cell and its spaces."""
+        lines = (line + "\n" for _, line in islice(file.lines(), bool(self.declaration), None))
+        reader = csv.reader(
+            lines,
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            skipinitialspace=self.quoted and self.separator not in "\t ",
+            strict=True,
+        )
+        number = first = 1 + bool(self.declaration)
+        try:
+            for cells in reader:
+                if any(map(str.strip, cells)):
+                    yield number, cells
+                number = first + reader.line_num
+        except csv.Error:
+            raise OrdoError(
+                f"{file}:{number}: a quoted cell does not end at a separator; "
+                'close it, and write each " inside it as ""'
+            ) from None
+
+    def write(self, cells: Sequence[str]) -> str:
+        if not self.quoted:
+            return self.separator.join(cells) + "\n"
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator="\n").writerow(cells)
+        return text.getvalue()
 
 
-def read_written_rows(path: Readable, dialect: Dialect) -> Iterator[Row]:
-    """Stream the rows that hold anything, with every cell and its spaces."""
-    lines = islice(read_lines(path), dialect.declared, None)
-    if dialect.quoted:
-        rows = _unquote(path, lines, dialect)
-    else:
-        rows = ((number, line.split(dialect.separator)) for number, line in lines)
-    return (row for row in rows if any(map(str.strip, row[1])))
+def sniff(file: File) -> Dialect:
+    """csv.Sniffer takes the commas and quotation marks of prose for the file's own."""
+    declared = _DECLARATION.match(file.start)
+    sample = file.start[declared.end() if declared else 0 :]
+    mark = declared[1] if declared else _separator(sample, extension(file.path))
+    if '"' not in sample:
+        later = dropwhile(lambda line: '"' not in line, (line for _, line in file.lines()))
+        sample += "\n".join(
+            line[: MAX_LINE // 100] for line in islice(later, bool(declared), SAMPLE)
+        )
+    return Dialect(mark, _is_quoted(file, sample, mark), f"sep={mark}\n" if declared else "")
 
 
-def format_row(cells: Sequence[str], dialect: Dialect) -> str:
-    """One row, with its line ending."""
-    if not dialect.quoted:
-        return dialect.separator.join(cells) + "\n"
-    text = io.StringIO()
-    csv.writer(text, delimiter=dialect.separator, lineterminator="\n").writerow(cells)
-    return text.getvalue()
+def _cell(marks: str) -> re.Pattern[str]:
+    """A cell that is wrapped in quotation marks. It may hold anything, line breaks included."""
+    return re.compile(rf"(?<![^{re.escape(marks)}\n]){_WRAPPED}(?![^{re.escape(marks)}\n])")
 
 
-def column_name(cell: str) -> str:
-    """A header's cell in one spelling: `Concept Set` and `concept-set` give `concept_set`."""
-    return "_".join(re.findall(r"[^\W_]+", cell.casefold()))
+def _separator(sample: str, suffix: str) -> str:
+    tabbed = any("\t" in line.strip() for line in sample.split("\n")[:SAMPLE])
+    named = suffix in (".tsv", ".tab")
+    masked = _cell(",;|\t").sub("x", sample).split("\n")[:SAMPLE]
+    lines = [line for line in masked if line.strip(",;|\t ")]
+    if (tabbed and named) or share(lambda line: "\t" in line.strip(), lines) >= 0.5:
+        return "\t"
+
+    def tight(mark: str) -> int:
+        """Lines with the mark before something other than a space, as prose never has it."""
+        return sum(bool(re.search(rf"{re.escape(mark)}\S", line)) for line in lines)
+
+    def regular(mark: str) -> int:
+        return max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
+
+    # A tie goes to the rarer mark: `dog;animal;1,5` has a decimal comma.
+    for evidence in (tight,) if named else (tight, regular):
+        if evidence(best := max(";|,", key=evidence)) >= len(lines) / 2:
+            return best
+    return "\t" if named or (tabbed and suffix != ".csv") else max(",;", key=tight)
 
 
-def find_columns(header: Sequence[str], wanted: Mapping[str, Collection[str]]) -> dict[str, int]:
-    """Where each wanted column is, under the first of its names that the header has."""
-    names = [column_name(cell) for cell in header]
-    found = {}
-    for key, choices in wanted.items():
-        if places := [names.index(name) for name in map(column_name, choices) if name in names]:
-            found[key] = places[0]
-    return found
+def _is_quoted(file: File, sample: str, separator: str) -> bool:
+    """Whether a CSV writer made the quotation marks.
 
-
-def split_header(
-    path: Readable, rows: Iterable[Row], is_header: Callable[[list[str]], object]
-) -> tuple[list[str] | None, Iterator[Row]]:
-    """The header, if there is one near the top, and the rows below it.
-
-    Rows above the header are a title. A header that comes again, as it does in files that were
-    joined, is passed over.
+    A writer wraps each cell that holds a mark, so one bare mark shows that none wrote the file.
+    Between tabs, where most files have no quoting, a wrapped cell is a line of dialogue unless
+    there is a sign of a writer: doubled marks, a line break in a cell, every cell wrapped, or
+    just those with a comma.
     """
-    rows = iter(rows)
-    top = list(islice(rows, TITLE_ROWS + 1))
-    for index, (number, header) in enumerate(top):
-        if is_header(header):
-            if index:
-                logger.warning("%s:%d: the header; passed over %d above it", path, number, index)
-            return header, (row for row in chain(top[index + 1 :], rows) if row[1] != header)
-    return None, chain(top, rows)
-
-
-def _unquote(path: Readable, lines: Iterator[tuple[int, str]], dialect: Dialect) -> Iterator[Row]:
-    reader = csv.reader(
-        (line + "\n" for _, line in lines),
-        delimiter=dialect.separator,
-        skipinitialspace=dialect.separator not in "\t ",
-        strict=True,
-    )
-    number = first = 1 + dialect.declared
-    try:
-        for cells in reader:
-            yield number, cells
-            number = first + reader.line_num
-    except csv.Error:
-        raise OrdoError(
-            f"{path}:{number}: a quoted cell does not end at a separator; "
-            'close it, and write each " inside it as ""'
-        ) from None
+    wrapped, masked = _cell(separator).findall(sample), _cell(separator).sub("\0", sample)
+    # The sample may end inside a cell.
+    bare = '"' in (masked if len(sample) < MAX_LINE else masked.rpartition('"')[0])
+    sign = any('""' in cell or ("\n" in cell and "\t" not in cell) for cell in wrapped)
+    holds_separator = any(separator in cell for cell in wrapped)
+    if separator != "\t":
+        return not bare or sign or holds_separator
+    if bare and any('""' in cell for cell in wrapped):
+        logger.warning(
+            "%s: some cells look like CSV quoting, but other quotation marks are bare, so all are "
+            "kept as text; quote the whole file or none of it",
+            file,
+        )
+    if bare or sign or not wrapped:
+        return sign and not bare
+    # Nothing wraps a title that was typed in later.
+    rows = [row for line in masked.split("\n") if len(filled(row := line.split("\t"))) > 1]
+    if holds_separator:  # Speech that runs over two cells looks so too, but leaves its row short.
+        widths = {line.count("\t") for line in sample.split("\n") if "\t" in line.strip()}
+        return len(set(map(len, rows))) == 1 and len(widths) > 1
+    others = [cell for row in rows for cell in filled(row) if cell != "\0"]
+    just_commas = all("," in cell for cell in wrapped) and "," not in "".join(others)
+    return just_commas or all(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in others)

@@ -1,132 +1,118 @@
-"""Read text files as people save them: any common encoding or line ending, gzipped or not."""
+"""Step 1: from a file's bytes, gzipped or not, to numbered lines of text."""
 
-import codecs
 import gzip
 import io
-import json
 import logging
 import re
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, Self, TextIO, cast
 
 from ordo.errors import OrdoError
+
+MAX_BYTES = 250_000_000
+"""In a file, once it is unzipped. All of NSF's abstracts take about 190 MB."""
 
 MAX_LINE = 1_000_000
 """Characters in a line. A 40-sentence abstract has about 6,000."""
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark it begins with.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*(?=[\0-\x7f]{2})|")
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Piped:
-    """Bytes that came through a pipe, to be read as a file is."""
+class File:
+    path: Path
+    piped: bytes | None = None
+    """What came through a pipe, which can be read only once."""
 
-    content: bytes
-    name: str = "stdin"
-
-    def open(self, mode: str) -> BinaryIO:
-        return io.BytesIO(self.content)
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        """A file, a pipe or `-`, of no more than MAX_BYTES."""
+        if str(path) == "-":
+            file = cls(Path("stdin"), sys.stdin.buffer.read(MAX_BYTES + 1))
+        elif path.is_dir():
+            raise OrdoError(f"{path} is a folder; name a file")
+        else:
+            with path.open("rb") as stream:
+                file = cls(path, None if path.is_file() else stream.read(MAX_BYTES + 1))
+        file.limit(MAX_BYTES)
+        return file
 
     def __str__(self) -> str:
-        return self.name
+        return str(self.path)
 
+    def limit(self, size: int, cure: str = "split it into several files") -> None:
+        with self.bytes() as stream:
+            stream.seek(size)
+            if stream.read(1):
+                raise OrdoError(f"{self} holds over {size // 1_000_000} MB; {cure}")
 
-Readable = Path | Piped
+    @contextmanager
+    def bytes(self) -> Iterator[BinaryIO]:
+        try:
+            with self.path.open("rb") if self.piped is None else io.BytesIO(self.piped) as stream:
+                zipped = stream.read(2) == b"\x1f\x8b"
+                stream.seek(0)
+                yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if zipped else stream
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise OrdoError(
+                f"{self}: the gzip data is cut short or damaged; get it again"
+            ) from error
 
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        try:
+            with self.bytes() as stream:
+                yield io.TextIOWrapper(stream, self._encoding)
+        except UnicodeDecodeError:
+            raise OrdoError(f"{self}: unknown text encoding; save the file as UTF-8") from None
 
-def read_lines(path: Readable, quiet: bool = False) -> Iterator[tuple[int, str]]:
-    """Stream (line number, line without its ending). A first look at a file is `quiet`."""
-    try:
-        with open_bytes(path) as file:
-            text = io.TextIOWrapper(file, _encoding(file), errors="surrogateescape")
-            warned = quiet
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Stream (line number, line without its ending)."""
+        with self.text() as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
                 line = line.removesuffix("\n").removeprefix("\ufeff")
                 if "\0" in line:
-                    raise OrdoError(f"{path}:{number}: a NUL byte; save the file as UTF-8 text")
+                    raise OrdoError(f"{self}:{number}: a NUL byte; save the file as UTF-8 text")
                 if len(line) > MAX_LINE:
-                    raise OrdoError(f"{path}:{number}: over {MAX_LINE:,} characters; split it")
-                if number == 1 and line.startswith("```"):
-                    raise OrdoError(f"{path}:1: a Markdown code fence; remove the ``` lines")
-                if not line.isascii() and _NOT_UTF8.search(line):
-                    line = _from_windows_1252(line)
-                    if not warned:
-                        logger.warning("%s:%d: not UTF-8, so read as Windows-1252", path, number)
-                        warned = True
+                    raise OrdoError(f"{self}:{number}: over {MAX_LINE:,} characters; split it")
                 yield number, line
-    except UnicodeError as error:
-        raise OrdoError(f"{path}: unknown text encoding; save the file as UTF-8") from error
+
+    @cached_property
+    def start(self) -> str:
+        """The first million characters or so. They decide a file's form, whatever comes later."""
+        with self.text() as text:
+            return (text.read(MAX_LINE) + text.readline(MAX_LINE)).removeprefix("\ufeff")
+
+    @cached_property
+    def _encoding(self) -> str:
+        from charset_normalizer import from_bytes
+
+        with self.bytes() as stream:
+            blocks = iter(lambda: stream.read(MAX_LINE), b"")
+            sample = next((each for each in blocks if b"\0" in each or not each.isascii()), b"")
+        if len(sample) == MAX_LINE and (whole := _WHOLE_CHARACTERS.match(sample)):
+            sample = whole[0]
+        # Almost any bytes are valid in these too, and the library would rank them by taste.
+        allowed = ["utf_8", "utf_16", "utf_32"] + ["utf_16_le", "utf_16_be"] * (b"\0" in sample)
+        allowed += ["cp1252"] * ("\ufffd" in sample.decode(errors="replace"))
+        found = from_bytes(sample, cp_isolation=allowed, preemptive_behaviour=False).best()
+        if found and found.encoding == "cp1252":
+            logger.warning("%s: not UTF-8, so read as Windows-1252", self)
+        return found.encoding if found else "utf_8"
 
 
-def read_json_lines(path: Readable) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Stream (line number, object), with the keys in lower case. Blank lines are passed over."""
-    for number, line in read_lines(path):
-        if not line.strip():
-            continue
-        record = parse_json_line(path, number, line)
-        if not isinstance(record, dict):
-            raise OrdoError(f"{path}:{number}: not a JSON object; put an object a line")
-        yield number, {key.lower(): value for key, value in record.items()}
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    return File.at(path).lines()
 
 
-def parse_json_line(path: Readable, number: int, line: str) -> Any:
-    try:
-        # CommonGen's official files end some objects with a comma.
-        value = json.loads(re.sub(r",\s*}\s*$", "}", line))
-        json.dumps(value, ensure_ascii=False).encode()
-    except UnicodeError:
-        raise OrdoError(f"{path}:{number}: a \\u escape is half a character; remove it") from None
-    except (ValueError, RecursionError) as error:
-        fault = getattr(error, "msg", error)
-        raise OrdoError(f"{path}:{number}: not JSON ({fault}); put an object a line") from None
-    return value
-
-
-def extension(path: Readable) -> str:
+def extension(path: Path) -> str:
     """The file's extension in lower case, looking through `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-@contextmanager
-def open_bytes(path: Readable) -> Iterator[BinaryIO]:
-    """A file's bytes, unzipped if they are gzip."""
-    try:
-        with path.open("rb") as file:
-            zipped = file.read(2) == b"\x1f\x8b"
-            file.seek(0)
-            yield cast(BinaryIO, gzip.GzipFile(fileobj=file)) if zipped else file
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise OrdoError(f"{path}: the gzip data is cut short or damaged; get it again") from error
-
-
-def _encoding(file: BinaryIO) -> str:
-    start = file.read(4096)
-    file.seek(0)
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    # UTF-16 with no mark: in Latin script, every other byte is zero.
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 4 > 8 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
-
-
-def _from_windows_1252(line: str) -> str:
-    written = line.encode("utf-8", "surrogateescape")
-    # Western text has accents among plain letters. Whole words of them are another script.
-    if re.search(rb"[\xa1-\xff]{6}", written):
-        raise UnicodeError
-    return written.decode("cp1252")

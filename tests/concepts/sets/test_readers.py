@@ -1,6 +1,8 @@
+import polars as pl
 import pytest
 
 from ordo.concepts.sets.parsing import Row
+from ordo.concepts.sets.prepare import group_rows
 from ordo.concepts.sets.readers import read_concept_file
 from ordo.errors import OrdoError
 
@@ -20,12 +22,12 @@ def saved(folder, name, text, encoding="utf-8"):
     [
         (
             "official.jsonl",
-            '{"concept_set": "dog_N#run_V", "scene": ["A dog runs, fast."], }\n\n'
+            '{"concept_set": "dog#run", "scene": ["A dog runs, fast."], }\n\n'
             '{"concept_set": "ice_cream#melt", "scene": ["Ice cream melts."]}',
         ),
         (
             "hub.txt",
-            '{"Concepts": ["Dog", "run"], "target": "A dog runs, fast."}\n'
+            '{"Concepts": ["Dog", "Run"], "target": "A dog runs, fast."}\n'
             '{"concepts": ["ice cream", "melt", "melt"], "target": "Ice cream melts."}\n',
         ),
         (
@@ -74,9 +76,10 @@ def test_a_file_of_sets_alone_has_no_references(tmp_path, name):
         ("a.jsonl", '{"words": "dog"}', r'a.jsonl:1: needs "concepts"'),
         ("a.jsonl", '{"concepts": "dog", "scene": [1]}', "a.jsonl:1: the references should"),
         ("a.jsonl", '\n{"concepts": []}', "a.jsonl:2: no concepts"),
-        ("a.csv", "concepts,reference\ndog run,A dog runs, fast.\n", "a.csv:2: more cells"),
+        ("a.csv", "concepts,reference\ndog run,A dog runs, fast.\n", "a.csv:2: 3 cells under"),
         ("a.csv", "dog,run,A dog runs on the grass.\n", "a.csv:1: cannot tell"),
         ("a.txt", " ".join(map(str, range(33))), "a.txt:1: 33 concepts"),
+        ("a.txt", "dog run,A dog runs on the grass.\n", "a.txt:1: cannot tell"),
         ("a.txt", "x" * 101, "a.txt:1: a concept has over 100"),
         ("a.txt", "\n", "has no concept set"),
     ],
@@ -94,3 +97,55 @@ def test_line_files_of_different_lengths_are_refused(tmp_path):
 def test_a_set_that_resembles_a_header_is_kept(tmp_path):
     rows = read_concept_file(saved(tmp_path, "sets.txt", "keywords, search\n"))
     assert rows == [Row(["keywords", "search"], [])]
+
+
+@pytest.mark.parametrize("name", ["concept-set", "conceptSet", "Concept Set", "input_text", "x"])
+@pytest.mark.parametrize("container", ["csv", "jsonl", "json", "parquet"])
+def test_every_container_takes_every_spelling_of_a_key(tmp_path, container, name):
+    sets, sentences = ["dog#run", "ice_cream#melt"], [row.references[0] for row in ROWS]
+    frame = pl.DataFrame({"n": [1, 2], name: sets, "y" if name == "x" else "Target": sentences})
+    getattr(frame, f"write_{container.replace('jsonl', 'ndjson')}")(tmp_path / f"a.{container}")
+    assert read_concept_file(tmp_path / f"a.{container}") == ROWS
+    assert read_concept_file((tmp_path / f"a.{container}").rename(tmp_path / "unnamed")) == ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '["dog", "run"]\n["ice cream", "melt"]',
+        "['dog', 'run']\n['ice cream' 'melt']",
+        "{'dog', 'run'}\n('ice cream', 'melt')",
+        "[dog, run]\n[ice cream, melt]",
+        '[["dog", "run"], ["ice cream", "melt"]]',
+        'keywords\n"dog,run"\n"ice cream,melt"',
+    ],
+)
+def test_a_set_may_be_written_as_a_list(write, text):
+    assert read_concept_file(write("a.txt", text)) == [Row(row.concepts, []) for row in ROWS]
+
+
+def test_names_keep_their_capitals_and_concepts_their_tags(write):
+    (row,) = read_concept_file(write("a.txt", "Priya#ice_cream_N#plant_V#Plant#UNESCO"))
+    assert row.concepts == ["Priya", "ice cream_N", "plant_V", "UNESCO"]
+    assert group_rows([row])[0].concepts == ["Priya", "ice cream", "plant", "UNESCO"]
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("a.txt", "{}\n{}"),
+        ("a.csv", "id,Sentence,who\n1,{},me\n2,{},me"),
+        ("a.jsonl", '{{"text": "{}"}}\n{{"text": "{}"}}'),
+    ],
+)
+def test_plain_sentences_give_their_own_sets(write, name, form):
+    sentences = ["Priya planted the trees.", "It is."]
+    rows = read_concept_file(write(name, form.format(*sentences)), derive=True)
+    assert [sorted(row.concepts) for row in rows] == [["Priya", "plant", "tree"], []]
+    assert [row.references[0] for row in rows] == sentences
+
+
+def test_the_caller_can_name_the_columns_and_the_header(write):
+    file = write("a.csv", "text,a,b\nNot this one.,dog run,Dogs run\n")
+    assert read_concept_file(file, columns=["a", "b"]) == [Row(["dog", "run"], ["Dogs run"])]
+    assert len(read_concept_file(write("a.csv", "keywords,search\n"), header=False)) == 1

@@ -11,7 +11,7 @@ import pytest
 from ordo.errors import OrdoError
 from ordo.sentences.corpora.files import read_files
 from ordo.sentences.corpora.prepare import prepare_corpus
-from ordo.sentences.corpora.settings import CorpusSettings
+from ordo.sentences.corpora.settings import CorpusSettings, Reading
 from ordo.sentences.corpora.stored import read_documents
 
 ROOT = Path(__file__).parents[3]
@@ -174,8 +174,8 @@ def test_nsf_awards_are_split_by_year_and_cleaned(tmp_path):
         "Part1/awards_1990/awd_1990_00/a9000002.txt": award("Not Available"),
         "Part1/awards_1990/awd_1990_00/a9000003.txt": b"",
         "Part1/awards_1990/awd_1990_00/links.html": b"<html>",
-        "Part3/awards_2000/awd_2000_00/a0000001.txt": award("We drill. We count."),
-        "Part3/awards_2003/awd_2003_00/a0300001.txt": award("We dive. We film."),
+        "Part3/awards_2000/awd_2000_00/a0000001.txt": award("We drill. We count.\r\n    ***//"),
+        "Part3/awards_2003/awd_2003_00/a0300001.txt": award("We dive. We film. *** \\\\"),
     }
     years = {"train": "**/awards_199?", "valid": "**/awards_2000", "test": "**/awards_200[1-3]"}
     corpus = prepare(fill(tmp_path, files), form="nsf", **years)
@@ -212,11 +212,11 @@ SQUAD = {"data": [{"paragraphs": [{"context": "\ufeffIt rose. It set.", "qas": [
     ],
 )
 def test_a_public_release_gives_its_true_documents(write, form, text, documents):
-    found, _ = read_files([write("a.txt", text)], form, [])
+    found, _ = read_files([write("a.txt", text)], Reading(form=form))
     assert [" ".join(each) for each in found] == documents
     assert min(map(len, found)) == 2
     with pytest.raises(OrdoError, match="check its `form`"):
-        read_files([write("a.txt", "It rose.\tIt set.\n")], form, [])
+        read_files([write("a.txt", '{"It": "rose."}')], Reading(form=form))
 
 
 def test_vist_stories_are_gathered_and_sorted_from_one_long_line(tmp_path):
@@ -248,6 +248,7 @@ def test_the_stage_stores_the_splits_and_reports_counts_in_both_places(tmp_path)
         "documents": {"train": 3, "valid": 1, "test": 1},
         "dropped": {"train: one sentence": 1},
         "notes": [note],
+        "parts": {},
     }
     stored = [d.gold for split in ("train", "valid", "test") for d in read_documents(folder, split)]
     assert sorted(stored) == stories(0, 5)
@@ -275,7 +276,7 @@ def test_roc_small_is_what_the_csv_module_reads_and_its_split_never_moves():
 
 @needs_shared
 def test_samples_of_the_raw_releases_are_read():
-    awards, dropped = read_files(sorted((SHARED / "formats/nsf").iterdir()), "nsf", [])
+    awards, dropped = read_files(sorted((SHARED / "formats/nsf").iterdir()), Reading(form="nsf"))
     assert ([len(award) for award in awards], dropped) == ([4, 1, 5], {"no text": 1})
     assert "a sonar system and in situ observations" in awards[2][3]
     for name, sizes in {
@@ -283,4 +284,4 @@ def test_samples_of_the_raw_releases_are_read():
         "formats/vist-sis.json": [1, 1],
         "mirror/sind/dev.tsv": [5] * 4990,
     }.items():
-        assert list(map(len, read_files([SHARED / name], "auto", [])[0])) == sizes
+        assert list(map(len, read_files([SHARED / name], Reading())[0])) == sizes

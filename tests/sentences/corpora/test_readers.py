@@ -13,9 +13,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from ordo.cli.documents import read_documents
 from ordo.errors import OrdoError
-from ordo.reading.text import Piped
+from ordo.reading.text import File
 from ordo.sentences.corpora.readers import read_document_file
+from ordo.sentences.corpora.settings import Reading
 from ordo.sentences.corpora.stored import MAX_SENTENCES
 
 DOCUMENTS = [
@@ -43,7 +45,8 @@ def json_lines(records):
 
 
 def read(text, name="stdin", **options):
-    return read_document_file(Piped(text.encode(), name), **options)
+    content = text.encode() if isinstance(text, str) else text
+    return read_document_file(File(Path(name), content), Reading(**options))
 
 
 TSV = lines("\t".join(document) for document in DOCUMENTS)
@@ -89,9 +92,8 @@ def test_every_form_gives_the_same_documents_however_it_is_saved(name, tmp_path)
         windows.encode("cp1252"),
     ):
         (tmp_path / name).write_bytes(content)
-        assert read_document_file(tmp_path / name).documents == DOCUMENTS
-    zipped = Piped(gzip.compress(FORMS[name].encode()), f"{name}.gz".upper())
-    assert read_document_file(zipped).documents == DOCUMENTS
+        assert read_documents(tmp_path / name).documents == DOCUMENTS
+    assert read(gzip.compress(FORMS[name].encode()), f"{name}.gz".upper()).documents == DOCUMENTS
 
 
 @pytest.mark.parametrize("name", sorted(FORMS.keys() - {"one-column.csv"}))
@@ -171,8 +173,8 @@ def test_documents_that_look_like_something_else_are_left_alone(text, name, docu
 
 def test_the_caller_can_say_whether_text_is_prose():
     text = "Stop here. Look left.\nGo on. Walk fast.\n"
-    assert read(text, prose=False).documents == [text.splitlines()]
-    assert read("Stop here. Go.\nWait.\n", prose=True).documents == [
+    assert read(text, form="lines").documents == [text.splitlines()]
+    assert read("Stop here. Go.\nWait.\n", form="prose").documents == [
         ["Stop here.", "Go."],
         ["Wait."],
     ]
@@ -217,20 +219,20 @@ def test_records_with_no_text_are_counted():
 )
 def test_parquet_is_read_and_written_back_as_json_lines(column, tmp_path):
     pq.write_table(pa.table({"id": [1, 2], **column}), path := tmp_path / "data")
-    file = read_document_file(path)
+    file = read_documents(path)
     assert file.documents == DOCUMENTS
     records = map(json.loads, file.format([[0, 1, 2], [0, 1]]).splitlines())
     assert list(records) == pq.read_table(path).to_pylist()
-    assert read_document_file(Piped(gzip.compress(path.read_bytes()))).documents == DOCUMENTS
+    assert read(gzip.compress(path.read_bytes())).documents == DOCUMENTS
     with pytest.raises(OrdoError, match="Parquet data is cut short"):
-        read_document_file(Piped(path.read_bytes()[:-9]))
+        read(path.read_bytes()[:-9])
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes")
 def test_a_named_pipe_is_read_once(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=pipe.write_bytes, args=(TSV.encode(),), daemon=True).start()
-    assert read_document_file(pipe).documents == DOCUMENTS
+    assert read_documents(pipe).documents == DOCUMENTS
 
 
 @pytest.mark.parametrize(
@@ -239,26 +241,32 @@ def test_a_named_pipe_is_read_once(tmp_path):
         ("a.tsv", "\n\t\n", " holds no documents"),
         ("a.json", "", " holds no documents"),
         ("a.csv", "id,sentence1,sentence2\n", " holds no documents"),
-        ("a.csv", "id\n1\n2\n", ":1: cannot tell which columns"),
-        ("a.csv", "sentence\nA a.\nB b.\n", ":1: cannot tell which columns"),
+        ("a.csv", "id\n1\n2\n", ":2: cannot tell which columns"),
+        ("a.csv", "sentence\nA a.\nB b.\n", ":2: cannot tell which columns"),
         ("a.csv", "s1,s2\nA.,B.\nWell, yes.,No.\n", ":3: 3 cells under a header of 2"),
         ("a.csv", "A a.,B b.\nAfter that, he left.,No.\n", ":2: the ',' after 'After that'"),
         ("a.csv", "doc,sentence\n1,A a.\n,B b.\n", ":3: no document id"),
         ("a.csv", "doc,order,sentence\n1,nan,A a.\n", ":2: the sentence's position"),
         ("a.jsonl", '{"text": "A."}\n{"text": \n', ":2: not JSON"),
-        ("a.jsonl", '{"id": 1, "words": []}\n', r":1: no sentences in its fields \(id, words\)"),
+        ("a.jsonl", '{"id": 1, "words": []}\n', r":1: cannot tell .* \(id, words\)"),
         ("a.jsonl", '{"sentences": ["A.", 2]}\n', ":1: a sentence should be text, not 2"),
         ("a.jsonl", '{"sentences": {"a": 1}}\n', ":1: expected text or a list"),
         ("a.json", '[\n["A."],\n["B."\n', r":\d: not JSON"),
-        ("a.json", '[["\\ud83d"]]', ": a .u escape is half a character"),
+        ("a.json", '[["\\ud83d"]]', ":1: a .u escape is half a character"),
         ("a.json", '{"annotations": [[{"text": "a"}]]}', ": its annotations are not"),
+        ("a.txt", "```tsv\na\tb\n```\n", ":1: a Markdown code fence"),
+        (
+            "a.txt",
+            "Title   : Tides\nAbstract   :\n  We count.\n",
+            " looks like an NSF award; pass --form nsf",
+        ),
         ("a.xlsx", "PK\x03\x04", " is an office file"),
         pytest.param("a.txt", "It rained. " * 20_000, ":1: a paragraph of over", id="paragraph"),
     ],
 )
-def test_a_file_that_cannot_be_read_is_named_with_its_line_and_cause(name, text, fault):
-    with pytest.raises(OrdoError, match=rf"^{name}{fault}.*\Z"):
-        read(text, name)
+def test_a_file_that_cannot_be_read_is_named_with_its_line_and_cause(write, name, text, fault):
+    with pytest.raises(OrdoError, match=rf"{name}{fault}.*\Z"):
+        read_documents(write(name, text))
 
 
 @pytest.mark.parametrize("join", ["\t".join, "\n".join, " ".join, " <eos> ".join, json.dumps])

@@ -11,10 +11,15 @@ from ordo.reading.text import read_lines
 
 
 def score_files(
-    predicted: Path, concepts: Path, references: Path | None, coco: Sequence[str]
+    predicted: Path,
+    concepts: Path,
+    references: Path | None,
+    coco: Sequence[str],
+    columns: Sequence[str] = (),
+    header: bool | None = None,
 ) -> TextScores:
     """`predicted` has a line for each reference or, failing that, for each set."""
-    sets = group_rows(read_concept_file(concepts, references))
+    sets = group_rows(read_concept_file(concepts, references, columns, header))
     if bare := next((each for each in sets if not each.references), None):
         raise OrdoError(
             f"{concepts} has no reference for `{' '.join(bare.concepts)}`; give --references"

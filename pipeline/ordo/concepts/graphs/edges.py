@@ -2,33 +2,38 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from ordo.errors import OrdoError
-from ordo.reading.dialects import Dialect
-from ordo.reading.rows import find_columns, read_rows, split_header
-from ordo.reading.text import read_lines
+from ordo.reading.cells import key
+from ordo.reading.headers import known_header
+from ordo.reading.records import peek
+from ordo.reading.rows import sniff
+from ordo.reading.text import File
 
-_COLUMNS = {
-    "head": ["head", "source", "start", "from", "subject", "node1"],
-    "tail": ["tail", "target", "end", "to", "object", "node2"],
-}
-_NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
+_ENDS = (
+    ("head", "source", "start", "from", "subject", "node1"),
+    ("tail", "target", "end", "to", "object", "node2"),
+)
+_WEIGHT = re.compile(r"([-+]?[\d.,]+([eE][-+]?\d+)?)?")
 
 
 def read_edges(path: Path, language: str, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
     """(head, tail) as concepts. Counts in `dropped` the rows that are left out, by reason."""
-    # Sniffing reads a file to its end, and ConceptNet's is 10 GB unzipped.
-    first = next((line for _, line in read_lines(path, quiet=True) if line.strip()), "")
-    official = re.match(r'/a/\[[^\t]*\t/r/[^"]*\t\{', first)
-    rows = read_rows(path, Dialect("\t", quoted=False) if official else None)
-    header, rows = split_header(path, rows, lambda cells: len(find_columns(cells, _COLUMNS)) == 2)
-    if (top := next(rows, None)) is None:
+    file = File(path)  # Streamed, so with no limit: ConceptNet's is 10 GB unzipped.
+    top, rows = peek((n, [cell.strip() for cell in cells]) for n, cells in sniff(file).read(file))
+    if not top:
         return
-    head, tail = find_columns(header, _COLUMNS).values() if header else _guess_columns(path, *top)
-    for number, cells in chain([top], rows):
+    index = known_header(top, lambda cells: len(_named_ends(cells)) == 2)
+    header = [] if index is None else top[index][1]
+    head, tail = _named_ends(header) or _guess_columns(path, *top[0])
+    if index:
+        dropped["title row"] += index
+    for number, cells in islice(rows, index, None):
+        if cells == header:
+            continue
         if len(cells) <= max(head, tail) or not (cells[head] and cells[tail]):
             raise OrdoError(f"{path}:{number}: no head or no tail; complete the edge or delete it")
         start = _concept(cells[head], language)
@@ -41,13 +46,18 @@ def read_edges(path: Path, language: str, dropped: Counter[str]) -> Iterator[tup
             yield start, end
 
 
+def _named_ends(cells: Sequence[str]) -> list[int]:
+    keys = list(map(key, cells))
+    return [at for names in _ENDS for at in [keys.index(x) for x in names if x in keys][:1]]
+
+
 def _guess_columns(path: Path, number: int, cells: list[str]) -> tuple[int, int]:
     uris = [place for place, cell in enumerate(cells) if cell.startswith("/c/")]
     if cells[0].startswith("/a/") and len(cells) >= 4 and cells[1].startswith("/r/"):
         return 2, 3
     if len(uris) == 2:
         return uris[0], uris[1]
-    if len(cells) == 2 or (len(cells) == 3 and _NUMBER.fullmatch(cells[2])):
+    if len(cells) > 1 and _WEIGHT.fullmatch(" ".join(cells[2:]).strip()):
         return 0, 1
     raise OrdoError(
         f"{path}:{number}: cannot tell which columns are an edge's ends; "

@@ -16,6 +16,7 @@ from ordo.concepts.graphs import counts
 from ordo.concepts.graphs import stored as graphs
 from ordo.concepts.graphs.settings import WalkSettings
 from ordo.concepts.sets.stored import SPLITS, read_sets
+from ordo.concepts.words.concept import plain
 from ordo.errors import OrdoError
 
 _Numbers = NDArray[np.int64]
@@ -76,7 +77,7 @@ def walk_graph(settings: WalkSettings, graph_folder: Path, sets: Path, folder: P
     """Walk from the training concepts, and keep the counts between any of the dataset's."""
     graph = Graph(read_table(graph_folder / graphs.EDGES, graphs.SCHEMA), settings.directed)
     found = {
-        split: {concept for each in read_sets(sets, split) for concept in each.concepts}
+        split: {plain(concept) for each in read_sets(sets, split) for concept in each.concepts}
         for split in SPLITS
     }
     starts = sorted(found["train"] & graph.number.keys())

@@ -6,24 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from ordo.concepts.words.concept import cased, plain, untagged
 from ordo.errors import OrdoError
+from ordo.reading.cells import as_list, filled
 
 MAX_CONCEPTS = 32
 MAX_CONCEPT_CHARACTERS = 100
 
-CONCEPT_KEYS = ("concept_set", "concepts", "concept", "keywords", "source", "src")
-REFERENCE_KEYS = (
-    "scene",
-    "references",
-    "reference",
-    "target",
-    "sentences",
-    "sentence",
-    "text",
-    "tgt",
-)
 _SEPARATORS = ("#", "\t", "|", ";", ",")
-_PART_OF_SPEECH = re.compile(r"_[NV]$")
+_BRACKETED = re.compile(r"[\[({](.*)[\])}]", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -39,13 +30,18 @@ class Row:
 
 
 def parse_concepts(given: str | Sequence[str], place: str) -> list[str]:
-    """Distinct lower-case concepts, from a list or from text such as `dog_N#run_V`."""
-    if isinstance(given, str):
-        given = given.strip()
-        given = given.split(next((mark for mark in _SEPARATORS if mark in given), None))
-    bare = (_PART_OF_SPEECH.sub("", concept.strip()).replace("_", " ") for concept in given)
-    cleaned = (" ".join(unicodedata.normalize("NFC", each).lower().split()) for each in bare)
-    concepts = list(dict.fromkeys(filter(None, cleaned)))
+    """Distinct concepts with their capitals and tags, from a list or text like `dog_N#run_V`."""
+    distinct: dict[str, str] = {}
+    for item in map(str.strip, _split(given.strip()) if isinstance(given, str) else given):
+        try:
+            item.encode()
+        except UnicodeError:
+            raise OrdoError(f"{place}: {item!r:.40} is not UTF-8 text; type it again") from None
+        words = unicodedata.normalize("NFC", untagged(item)).replace("_", " ").split()
+        if words:
+            concept = " ".join(words) + item[len(untagged(item)) :]
+            distinct.setdefault(plain(concept), concept)
+    concepts = list(distinct.values())
     if not concepts:
         raise OrdoError(f"{place}: no concepts; give at least one")
     if len(concepts) > MAX_CONCEPTS:
@@ -55,4 +51,12 @@ def parse_concepts(given: str | Sequence[str], place: str) -> list[str]:
             f"{place}: a concept has over {MAX_CONCEPT_CHARACTERS} characters; "
             "give words or short phrases"
         )
-    return concepts
+    return cased(concepts)
+
+
+def _split(text: str) -> list[str]:
+    if inside := _BRACKETED.fullmatch(text):
+        if (items := as_list(f"[{inside[1]}]")) is not None:
+            return filled(items)
+        text = inside[1]
+    return text.split(next((mark for mark in _SEPARATORS if mark in text), None))

@@ -12,6 +12,7 @@ from ordo.concepts.sets.readers import read_concept_file
 from ordo.concepts.sets.settings import ConceptSetSettings, PartOfTest
 from ordo.concepts.sets.stored import SPLITS, ConceptSet
 from ordo.concepts.words.alignment import mentioned, words
+from ordo.concepts.words.concept import plain, untagged
 from ordo.errors import OrdoError
 from ordo.sources.members import find_member
 
@@ -37,20 +38,26 @@ def prepare_dataset(settings: ConceptSetSettings, source: Path) -> Dataset:
         if isinstance(files, int | float | PartOfTest):
             continue
         paths = [find_member(source, name) for name in files or [None]]  # type: ignore[list-item]
-        sets = group_rows(read_concept_file(*paths))
+        references = paths[1] if len(paths) > 1 else None
+        rows = read_concept_file(paths[0], references, settings.columns, settings.header, True)
+        dropped[f"{split}: a sentence of under two concepts"] = sum(not x.concepts for x in rows)
+        sets = group_rows([row for row in rows if row.concepts])
         splits[split] = [each for each in sets if each.references]
         dropped[f"{split}: no reference"] = len(sets) - len(splits[split])
         if not splits[split]:
             raise OrdoError(
                 f"{paths[0]} has no reference sentences; add them, give [concepts file, "
-                "references file], or name it under `submission`"
+                "references file], or name it under `submission`. If its lines are sentences, "
+                "put a line `sentence` above them"
             )
     if settings.submission:
-        rows = read_concept_file(find_member(source, settings.submission))
+        rows = read_concept_file(
+            find_member(source, settings.submission), None, settings.columns[:1], settings.header
+        )
         splits["submission"] = group_rows([Row(row.concepts, []) for row in rows])
 
-    reserved = {frozenset(each.concepts) for each in splits["valid"] + splits["test"]}
-    pool = [each for each in splits["train"] if frozenset(each.concepts) not in reserved]
+    reserved = set(map(_key, splits["valid"] + splits["test"]))
+    pool = [each for each in splits["train"] if _key(each) not in reserved]
     dropped["train: also in valid or test"] = len(splits["train"]) - len(pool)
     splits["train"] = []
     for each, split in zip(pool, hold_out(_groups(pool), parts), strict=True):
@@ -79,15 +86,16 @@ def group_rows(rows: Sequence[Row]) -> list[ConceptSet]:
     sets: dict[tuple[str, ...], ConceptSet] = {}
     line = 0
     for row in rows:
-        found = sets.setdefault(tuple(row.concepts), ConceptSet(row.concepts, [], [], []))
+        concepts = list(map(untagged, row.concepts))
+        found = sets.setdefault(tuple(map(plain, concepts)), ConceptSet(concepts, [], [], []))
         found.references.extend(row.references)
-        found.orders.extend(mentioned(row.concepts, sentence) for sentence in row.references)
+        found.orders.extend(mentioned(found.concepts, sentence) for sentence in row.references)
         found.rows.extend(range(line, line := line + max(len(row.references), 1)))
     return list(sets.values())
 
 
 def _key(concept_set: ConceptSet) -> str:
-    return digest(sorted(concept_set.concepts))
+    return digest(sorted(map(plain, concept_set.concepts)))
 
 
 def _groups(sets: Sequence[ConceptSet]) -> list[str]:

@@ -1,32 +1,156 @@
-"""Read concept sets, with or without references, from a user's files."""
+"""Step 3 for concept sets: which fields of a record hold its concepts, and which its references."""
 
-from collections.abc import Iterator
-from typing import TypeGuard
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
 
-from ordo.concepts.sets.parsing import CONCEPT_KEYS, REFERENCE_KEYS, Row
-from ordo.concepts.sets.spreadsheets import opens_a_table, table_rows
+from ordo.concepts.sets.parsing import Row
+from ordo.concepts.words.derive import concepts_of
 from ordo.errors import OrdoError
-from ordo.reading.text import Readable, extension, read_json_lines, read_lines
+from ordo.reading.cells import as_list, ends_sentence, filled, is_text, key, numbered, share
+from ordo.reading.records import Record, find_columns, peek, read_records
+from ordo.reading.text import File, read_lines
+
+# Alone in a row, the later ones may be concepts themselves.
+_SURE = ("conceptset", "concepts", "keywords", "inputtext", "sourcetext")
+_CONCEPTS = (*_SURE[:2], "concept", *_SURE[2:], "source", "src", "input")
+_REFERENCES = (
+    *("scene", "references", "reference", "target", "sentences", "sentence", "text", "tgt"),
+    *("targettext", "output", "caption"),
+)
+_CURE = "--columns, with the concepts first (in params, `columns`)"
+
+logger = logging.getLogger(__name__)
 
 
-def read_concept_file(path: Readable, references: Readable | None = None) -> list[Row]:
-    """A row for each record. `references` goes line by line with a file of a set a line."""
-    first = next((line.strip() for _, line in read_lines(path, quiet=True) if line.strip()), "")
+def read_concept_file(
+    path: Path,
+    references: Path | None = None,
+    columns: Sequence[str] = (),
+    header: bool | None = None,
+    derive: bool = False,
+) -> list[Row]:
+    """A row for each record. `references` goes line by line with a file of a set a line.
+
+    With `derive`, sentences that come without concepts get their own, or none if they are short.
+    """
     if references:
         rows = list(_paired_rows(path, references))
-    elif first.startswith("{") or extension(path) in (".jsonl", ".json", ".ndjson"):
-        rows = list(_json_rows(path))
-    elif extension(path) in (".csv", ".tsv") or opens_a_table(first):
-        rows = list(table_rows(path))
     else:
-        lines = read_lines(path)
-        rows = [Row.parse(text, [], f"{path}:{n}") for n, text in lines if text.strip()]
+        rows = list(_rows(File.at(path), columns, header, derive))
     if not rows:
         raise OrdoError(f"{path} has no concept set; put one on each line")
     return rows
 
 
-def _aligned_lines(path: Readable) -> list[str]:
+def _rows(file: File, columns: Sequence[str], header: bool | None, derive: bool) -> Iterator[Row]:
+    records = read_records(file, _knows, header, columns)
+    if records.kind == "lines" and header is None and _knows(file.start.lstrip().split("\n")[:1]):
+        records = read_records(file, _knows, header=True)
+    known: dict[tuple[str, ...], tuple[list[int], list[int]]] = {}
+    for names, run in groupby(records.stream, lambda record: record.names):
+        sample, rest = peek(run)
+        if names not in known:
+            known[names] = _find_roles(f"{file}:{sample[0].line}", names, sample, columns, derive)
+        concepts, references = known[names]
+        for record in rest:
+            place = f"{file}:{record.line}"
+            if not concepts and not references:
+                yield _bare_row(record.values, place)
+                continue
+            sentences = _texts(record, references, f"{place}: the references")
+            if concepts:
+                given = _texts(record, concepts, f"{place}: the concepts")
+                one_cell = len(concepts) == 1 and as_list(record.values[concepts[0]]) is None
+                yield Row.parse("".join(given) if one_cell else given, sentences, place)
+                continue
+            for sentence in filled(sentences):
+                found = concepts_of(sentence)
+                yield Row.parse(found, [sentence], place) if found else Row([], [sentence])
+
+
+def _knows(names: Sequence[str]) -> bool:
+    keys = set(map(key, names))
+    if any(map(ends_sentence, names)) and any(map(is_text, names)):
+        return False
+    paired = _fields(names, _CONCEPTS) and _fields(names, _REFERENCES)
+    alone = keys - {"", "id"} in ({"sentence"}, {"sentences"}, {"text"}, {"reference"})
+    return bool(keys & {*_SURE, "concept1"} or paired or alone)
+
+
+def _find_roles(
+    place: str, names: Sequence[str], sample: list[Record], columns: Sequence[str], derive: bool
+) -> tuple[list[int], list[int]]:
+    """The fields of concepts, and those of references. With neither, each row tells its own."""
+    if columns:
+        concepts, *references = find_columns(place, names, columns)
+        return ([], [concepts]) if derive and not references else ([concepts], references)
+    if not names:
+        alone = all(len(filled(each.values)) == 1 for each in sample)
+        sentences = alone and share(ends_sentence, filled(x.values[0] for x in sample)) >= 0.5
+        return [], [0] if derive and sentences else []
+    named, references = _fields(names, _CONCEPTS), _fields(names, _REFERENCES)
+    if named and (references or not derive):
+        return named, references
+    # Under other names, the shortest field of several words is the set, and sentences the rest.
+    cells = [
+        filled(str(x.values[i] or "") for x in sample if i < len(x.values))
+        for i in range(len(names))
+    ]
+    wordy = [
+        i
+        for i, texts in enumerate(cells)
+        if share(re.compile(r"\w[\s#|;,']+\w|', '").search, texts) > 0.5
+    ]
+    wordy = sorted(set(wordy) - {*named, *references}, key=lambda i: len("".join(cells[i])))
+    if not named and wordy and share(ends_sentence, cells[wordy[0]]) < 0.5:
+        named = [wordy.pop(0)]
+    references = references or [index for index in wordy if share(is_text, cells[index]) >= 0.5]
+    if not named and not (derive and references):
+        raise OrdoError(f'{place}: needs "concepts" or "concept_set"; to name others, pass {_CURE}')
+    chosen = [", ".join(names[index] for index in each) or "none" for each in (named, references)]
+    logger.warning("%s: concepts: %s; references: %s; to choose, pass %s", place, *chosen, _CURE)
+    return named, references
+
+
+def _fields(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """Those under the first of the `wanted` names that is there, numbered or not."""
+    stems = [numbered(name)[0] for name in names]
+    first = next((name for name in wanted if name in stems), None)
+    return [index for index, stem in enumerate(stems) if stem == first]
+
+
+def _texts(record: Record, fields: Sequence[int], what: str) -> list[str]:
+    texts = []
+    for value in (record.values[index] for index in fields):
+        items = as_list(value)
+        texts += [text for text in ([value] if items is None else items) if text is not None]
+    if not all(isinstance(text, str) for text in texts):
+        raise OrdoError(f"{what} should be text, or a list of it")
+    return texts
+
+
+def _bare_row(values: list[Any], place: str) -> Row:
+    """With no header: a set and then its sentences, or a concept in each cell."""
+    first, rest = values[0], filled(values[1:])
+    if not isinstance(first, str):
+        return Row.parse(_texts(Record(0, values), [0], f"{place}: the concepts"), [], place)
+    if not any(map(is_text, rest)):
+        row = Row.parse(filled(values) if rest else first, [], place)
+        if not any(ends_sentence(each) and each.count(" ") > 3 for each in row.concepts):
+            return row
+    elif all(" " in cell for cell in rest):
+        return Row.parse(first, _texts(Record(0, rest), range(len(rest)), place), place)
+    raise OrdoError(
+        f"{place}: cannot tell concepts from sentences; "
+        "start the file with a header that names `concepts` and `reference`"
+    )
+
+
+def _aligned_lines(path: Path) -> list[str]:
     """Lines whose numbers matter, so that only the blank ones at the end are passed over."""
     lines = [line.strip() for _, line in read_lines(path)]
     while lines and not lines[-1]:
@@ -34,7 +158,7 @@ def _aligned_lines(path: Readable) -> list[str]:
     return lines
 
 
-def _paired_rows(path: Readable, references: Readable) -> Iterator[Row]:
+def _paired_rows(path: Path, references: Path) -> Iterator[Row]:
     sets, sentences = _aligned_lines(path), _aligned_lines(references)
     if len(sets) != len(sentences):
         raise OrdoError(
@@ -46,20 +170,3 @@ def _paired_rows(path: Readable, references: Readable) -> Iterator[Row]:
             raise OrdoError(f"{references}:{number}: blank; give a sentence for `{concepts}`")
         if sentence:
             yield Row.parse(concepts, [sentence], f"{path}:{number}")
-
-
-def _json_rows(path: Readable) -> Iterator[Row]:
-    for number, record in read_json_lines(path):
-        place = f"{path}:{number}"
-        concepts = next((record[key] for key in CONCEPT_KEYS if key in record), None)
-        if not _is_text(concepts):
-            raise OrdoError(f'{place}: needs "concepts" or "concept_set", as text or a list of it')
-        given: object = next((record[key] for key in REFERENCE_KEYS if record.get(key)), [])
-        if not _is_text(given):
-            raise OrdoError(f"{place}: the references should be text, or a list of it")
-        sentences = [given] if isinstance(given, str) else given
-        yield Row.parse(concepts, sentences, place)
-
-
-def _is_text(value: object) -> TypeGuard[str | list[str]]:
-    return isinstance(value, str | list) and all(isinstance(item, str) for item in value)

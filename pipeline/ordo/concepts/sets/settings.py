@@ -28,3 +28,6 @@ class ConceptSetSettings(Settings):
     valid: Annotated[Files | int | float | PartOfTest, FILE_OR_PART] = 0.1
     test: Annotated[Files | int | float, FILE_OR_PART] = 0.1
     submission: Member | None = None
+    columns: list[str] = Field(default_factory=list)
+    """The field of concepts and those of references, if their names don't tell."""
+    header: bool | None = None

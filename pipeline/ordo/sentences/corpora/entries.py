@@ -1,36 +1,66 @@
 """Documents as a file has them, with all that it takes to write them back in another order."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from ordo.errors import OrdoError
-from ordo.reading.text import Readable
+from ordo.reading.cells import key
+from ordo.reading.text import File
+from ordo.sentences.corpora.markers import set_aside
 from ordo.sentences.corpora.stored import MAX_SENTENCES
 
-Render = Callable[[Sequence[int]], str]
-"""From an order of a document's sentences to the document's text in its file."""
+_ID = re.compile(r"(?i:(^|[\W_]|u|story|doc|document)id)$|[a-z]I[dD]$")
+
+Write = Callable[[list[str], Sequence[int]], str]
+"""From a document's sentences in a new order, and that order, to its text in the file."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
+    file: File
     line: int
     """Where it starts. In Parquet and in a JSON array, the record's number."""
     written: list[str]
-    """The sentences, with any spaces around them."""
-    render: Render
+    """The sentences in the file's order, with any spaces around them, less any list markers."""
+    write: Write
     fields: dict[str, Any] = field(default_factory=dict)
     """Whatever else its record holds, such as an id or a title."""
+    answer: Sequence[int] | None = None
+    """The true order of `written`, if the record gives one."""
+
+    def __post_init__(self) -> None:
+        if len(self.written) > MAX_SENTENCES:
+            raise OrdoError(
+                f"{self.file}:{self.line}: a document of {len(self.written):,} sentences, "
+                f"over the limit of {MAX_SENTENCES}; split it into several"
+            )
+        self.markers, self.written = set_aside(self.written)
 
     @property
     def sentences(self) -> list[str]:
         return [sentence.strip() for sentence in self.written]
 
+    @property
+    def gold(self) -> list[str]:
+        """The sentences in the order that the file says is right."""
+        return [self.written[i].strip() for i in self.answer] if self.answer else self.sentences
+
+    @property
+    def id(self) -> Any:
+        names = sorted(filter(_ID.search, self.fields), key=lambda name: key(name) != "id")
+        return self.fields[names[0]] if names else None
+
+    def render(self, order: Sequence[int]) -> str:
+        pairs = zip(self.markers, order, strict=True)
+        return self.write([marker + self.written[index] for marker, index in pairs], order)
+
 
 @dataclass(frozen=True)
 class DocumentFile:
-    path: Readable
+    path: File
     records: list[Entry]
     """Those with no sentence too, which are written back as they came."""
     head: str = ""
@@ -38,21 +68,13 @@ class DocumentFile:
     tail: str = ""
     title_rows: int = 0
 
-    def __post_init__(self) -> None:
-        for record in self.records:
-            if len(record.written) > MAX_SENTENCES:
-                raise OrdoError(
-                    f"{self.path}:{record.line}: a document of {len(record.written):,} sentences, "
-                    f"over the limit of {MAX_SENTENCES}; split it into several"
-                )
-
     @cached_property
     def entries(self) -> list[Entry]:
         return [record for record in self.records if record.written]
 
-    @cached_property
+    @property
     def documents(self) -> list[list[str]]:
-        return [entry.sentences for entry in self.entries]
+        return [entry.gold for entry in self.entries]
 
     @property
     def dropped(self) -> dict[str, int]:
@@ -62,7 +84,7 @@ class DocumentFile:
 
     def format(self, orders: Sequence[Sequence[int]]) -> str:
         """The file's text, with each document's sentences in its order."""
-        if [sorted(order) for order in orders] != [list(range(len(d))) for d in self.documents]:
+        if list(map(sorted, orders)) != [list(range(len(each.written))) for each in self.entries]:
             raise ValueError("each document needs a permutation of its sentences")
         remaining = iter(orders)
         texts = (each.render(next(remaining) if each.written else []) for each in self.records)

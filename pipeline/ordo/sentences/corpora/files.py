@@ -8,23 +8,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ordo.artifacts.splits import SPLITS, Split
-from ordo.errors import OrdoError
-from ordo.reading.text import extension
-from ordo.sentences.corpora.forms import releases
-from ordo.sentences.corpora.readers import EXTENSIONS, read_any_form
-from ordo.sentences.corpora.settings import Form
-from ordo.sentences.corpora.stored import MAX_SENTENCES
+from ordo.reading.records import EXTENSIONS
+from ordo.reading.text import File, extension
+from ordo.sentences.corpora.readers import read_document_file
+from ordo.sentences.corpora.settings import Form, Reading
 from ordo.sources.members import find_members
 
-_RELEASES = {
-    "aan": releases.read_aan,
-    "nsf": releases.read_nsf,
-    "listed": releases.read_listed,
-    "discoeval-position": releases.read_discoeval_position,
-    "discoeval-coherence": releases.read_discoeval_coherence,
-    "squad": releases.read_squad,
-}
-_PROSE = {"auto": None, "lines": False, "prose": True}
 _SPLIT_NAMES = {"train": "train|training", "valid": "valid|validation|val|dev", "test": "test"}
 _NOTICE = re.compile(r"(readme|licen[cs]e|copying)(\..*)?|\..*", re.IGNORECASE)
 
@@ -56,26 +45,14 @@ def assign_files(
     return chosen, sorted(taken.difference(*chosen.values()))
 
 
-def read_files(
-    files: Sequence[Path], form: Form, columns: Sequence[str]
-) -> tuple[list[list[str]], Counter[str]]:
+def read_files(files: Sequence[Path], reading: Reading) -> tuple[list[list[str]], Counter[str]]:
     """The documents of `files`, and how many rows or files gave none, by reason."""
     documents: list[list[str]] = []
     dropped: Counter[str] = Counter()
     for path in tqdm(files, desc="reading", unit="file", delay=2):
-        if form in _RELEASES:
-            found = list(_RELEASES[form](path))
-            if any(len(document) > MAX_SENTENCES for document in found):
-                raise OrdoError(
-                    f"{path}: a document of over {MAX_SENTENCES} sentences; "
-                    f"check that `form: {form}` is right"
-                )
-            documents += filter(None, found)
-            dropped["no text"] += found.count([])
-        else:
-            file = read_any_form(path, _PROSE[form], columns)
-            documents += file.documents
-            dropped.update(file.dropped if file.records else {"empty file": 1})
+        file = read_document_file(File.at(path), reading)
+        documents += file.documents
+        dropped.update(file.dropped if file.records else {"empty file": 1})
     return documents, dropped
 
 

@@ -39,7 +39,7 @@ def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
     splits: dict[Split, list[list[str]]] = {split: [] for split in SPLITS}
     read: dict[Split, int] = {}
     for split in SPLITS:
-        documents, lost = read_files(files.get(split, []), settings.form, settings.columns)
+        documents, lost = read_files(files.get(split, []), settings)
         # One sentence has no pair to learn from, and no tau.
         splits[split] = [each for each in documents if 1 < len(each) <= settings.max_sentences]
         lost["one sentence"] = sum(len(document) == 1 for document in documents)

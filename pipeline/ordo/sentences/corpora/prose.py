@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ordo.errors import OrdoError
+from ordo.reading.cells import ends_sentence
+from ordo.reading.rows import SAMPLE
 
 MAX_PROSE = 200_000
 """Characters in a paragraph. Splitting one can take time that grows with their square."""
-
-# Full stops of Latin, East Asian, Devanagari and Arabic text, and what may close after them.
-_END = re.compile("[.!?\u2026\u3002\uff01\uff1f\u0964\u061f][\"')\\]\u2019\u201d\u00bb\u300d]*$")
-SAMPLE = 200
-"""Guesses about a file look at this many of its first rows, so they hold as it grows."""
 
 _LEADING = "approx|ca|cf|dept|esp|incl|viz|vs|Ms|Mx|Thm|Eqn|Def|Prop|Alg"
 _MEASURES = "[Tt](?:bsp?|sp|bl?)s?|c|oz|lbs?|pkgs?|qts?|pts?|gal|doz|env|lg|med|sm"
@@ -19,8 +17,8 @@ _MEASURES = "[Tt](?:bsp?|sp|bl?)s?|c|oz|lbs?|pkgs?|qts?|pts?|gal|doz|env|lg|med|
 # sentencex reads a copy in which the first group of each match is overwritten with a letter.
 _DISGUISES = [
     # Words that it takes for abbreviations, before a capital: "... told me. I", "20 min. Cool".
-    rf"(?<!\S)(?!(?:{_LEADING}|{_MEASURES}|al|fig)\.)([a-z]{{2,}}|May)(?=\. +[A-Z])",
-    r"(?:\d|degrees|\u00b0)( [CF])(?=\. +[A-Z])",
+    rf"(?<!\S)(?!(?:{_LEADING}|{_MEASURES}|al|fig)\.)([a-z]{{2,}}|May)(?=\.\s+[A-Z])",
+    r"(?:\d|degrees|\u00b0)( [CF])(?=\.\s+[A-Z])",
     # Full stops that end no sentence: "Ms. Roe", "1 tbsp. oil", "et al. [2011]".
     rf"\b(?:{_LEADING})(\.)(?= )",
     rf"[\d\u00bc-\u00be] ?(?:{_MEASURES})(\.)(?= +[a-z(])",
@@ -35,6 +33,8 @@ _STRAY_MARKS = [
     r"|(?<=\w)'(?=\w)|''|(?<![.!?])(')",
     r"(\u2018)(?=\d\ds)",
 ]
+_NUMBER = re.compile(r"(?<!\S)(?:Step )?(\d{1,3})\. +(?=\w)")
+_CITES = re.compile(r"\b(?:Fig|Eq|Eqn|Sec|Thm|Def|No|Ch|Tab|Ref|Vol|[Pp]p?)[.x]$")
 _RULES = [re.compile(pattern) for pattern in _DISGUISES + _STRAY_MARKS]
 
 
@@ -47,12 +47,30 @@ def split_sentences(text: str, place: str = "text") -> list[str]:
     copy = re.sub(r"[^\S\n]", " ", text)  # It panics at some no-break spaces.
     for rule in _RULES:
         copy = rule.sub(_disguise, copy)
-    sentences, end = [], 0
-    for piece in filter(None, map(str.strip, segment("en", copy))):
-        start = copy.index(piece, end)
-        end = start + len(piece)
-        sentences.append(text[start:end])
+    sentences = []
+    for offset, stop in pairwise([0, *_steps(copy), len(copy)]):
+        step, end = re.sub(r"^(?:Step )?\d{1,3}(\.)(?= )", _disguise, copy[offset:stop]), 0
+        for piece in filter(None, map(str.strip, segment("en", step))):
+            start = step.index(piece, end)
+            end = start + len(piece)
+            sentences.append(text[offset + start : offset + end])
     return sentences
+
+
+def _steps(text: str) -> list[int]:
+    """Where numbered steps start: at a number that opens a sentence or a line, and has a neighbour.
+
+    In a list that has no full stops, any number that is the next will do.
+    """
+    steps: dict[int, int] = {}
+    for found in _NUMBER.finditer(text):
+        before, number = text[max(found.start() - 20, 0) : found.start()].rstrip(" "), int(found[1])
+        opens = not before or before[-1] in ":\n" or ends_sentence(before)
+        is_next = number - 1 in steps and not ends_sentence(text)
+        if is_next or (opens and not _CITES.search(before)):
+            steps.setdefault(number, found.start())
+    listed = (at for n, at in steps.items() if not at or n - 1 in steps or n + 1 in steps)
+    return sorted(listed)
 
 
 def _disguise(match: re.Match[str]) -> str:
@@ -60,15 +78,6 @@ def _disguise(match: re.Match[str]) -> str:
         return match[0]
     start, end = (place - match.start() for place in match.span(1))
     return match[0][:start] + "x" * (end - start) + match[0][end:]
-
-
-def ends_sentence(text: str) -> bool:
-    return bool(_END.search(text.rstrip()[-8:]))
-
-
-def share_ending(texts: Sequence[str]) -> float:
-    """The share of `texts` that end as a sentence does."""
-    return sum(map(ends_sentence, texts)) / max(len(texts), 1)
 
 
 def are_paragraphs(texts: Sequence[str]) -> bool:

@@ -20,15 +20,24 @@ Form = Literal[
     "discoeval-coherence",
     "squad",
 ]
+Meaning = Literal["order", "positions", "none"]
+"""What an answer gives: the sentence at each place, each sentence's place, or nothing."""
 
 
-class FileSettings(Settings):
-    train: Member | None = None
-    valid: Annotated[Member | int | float | None, FILE_OR_PART] = None
-    test: Annotated[Member | int | float | None, FILE_OR_PART] = None
+class Reading(Settings):
+    """What a file's content may leave open. Each key is a flag of the commands too."""
+
     form: Form = "auto"
     columns: list[str] = Field(default_factory=list)
     """The fields that hold the sentences, if their names don't tell."""
+    header: bool | None = None
+    answer: Meaning | None = None
+
+
+class FileSettings(Reading):
+    train: Member | None = None
+    valid: Annotated[Member | int | float | None, FILE_OR_PART] = None
+    test: Annotated[Member | int | float | None, FILE_OR_PART] = None
     max_sentences: int = Field(default=MAX_SENTENCES, ge=2, le=MAX_SENTENCES)
     """Longer documents are left out."""
     published: dict[Split, PositiveInt] = Field(default_factory=dict)

@@ -1,6 +1,7 @@
 """Match anyone's predicted orders to the gold documents. Each becomes its `gold_places`."""
 
 import logging
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -16,23 +17,23 @@ def compare_documents(predicted: DocumentFile, gold: DocumentFile) -> list[list[
     places = []
     mine = [entry for entry in predicted.entries if len(entry.written) > 1]
     for ours, theirs in zip(mine, _scored(gold, predicted.path, len(mine)), strict=True):
-        counts = Counter(ours.sentences), Counter(theirs.sentences)
+        counts = Counter(ours.gold), Counter(theirs.gold)
         if odd := [*(counts[0] - counts[1]), *(counts[1] - counts[0])]:
             raise OrdoError(
                 f"{predicted.path}:{ours.line} and {gold.path}:{theirs.line} differ in "
                 f"{odd[0][:60]!r}; both files need the same documents, in the same order"
             )
-        places.append(gold_places(ours.sentences, theirs.sentences))
+        places.append(gold_places(ours.gold, theirs.gold))
     return places
 
 
 def compare_indices(predicted: Path, gold: DocumentFile) -> list[list[int]]:
     """Each line of `predicted` lists a document's gold positions, from 0, in predicted order."""
-    rows = [(number, line.replace(",", " ").split()) for number, line in read_lines(predicted)]
+    rows = [(number, re.findall(r"[^\s,;\[\]]+", line)) for number, line in read_lines(predicted)]
     rows = [(number, words) for number, words in rows if words not in ([], ["0"])]
     places = []
     for (number, words), entry in zip(rows, _scored(gold, predicted, len(rows)), strict=True):
-        sentences = entry.sentences
+        sentences = entry.gold
         if sorted(words) != sorted(map(str, range(len(sentences)))):
             raise OrdoError(
                 f"{predicted}:{number}: expected each of 0 to {len(sentences) - 1} once, "

@@ -1,0 +1,69 @@
+"""What a single cell looks like: a name, a sentence or a list."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+
+END_OF_SENTENCE = "<eos>"
+
+# Full stops of Latin, East Asian, Devanagari and Arabic text, and what may close after them.
+_END = re.compile("[.!?\u2026\u3002\uff01\uff1f\u0964\u061f][\"')\\]\u2019\u201d\u00bb\u300d]*$")
+_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|None|nan""", re.DOTALL)
+_LIST = re.compile(rf"\[\s*(?:(?:{_ITEM.pattern})[\s,]*)*+\]", re.DOTALL)
+
+
+def key(name: str) -> str:
+    """One spelling for a field's name: `Concept Set`, `concept-set` and `conceptSet` are one."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def numbered(name: str) -> tuple[str, int | None]:
+    """`Sentence 2` gives ("sentence", 2)."""
+    stem = key(name).rstrip("0123456789")
+    digits = key(name)[len(stem) :][:9]
+    return stem, int(digits) if digits else None
+
+
+def filled(values: Iterable[Any]) -> list[str]:
+    """The values that are text and not blank, stripped."""
+    return [text for value in values if isinstance(value, str) and (text := value.strip())]
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_END.search(text.rstrip()[-8:]))
+
+
+def is_text(cell: str) -> bool:
+    """Whether it is more than a name, a number or a word or two."""
+    words = len(cell.split(maxsplit=3))
+    return words > 3 or (ends_sentence(cell) and (words > 1 or not cell.isascii()))
+
+
+def share(test: Callable[[Any], object], items: Iterable[Any]) -> float:
+    passed = [bool(test(item)) for item in items]
+    return sum(passed) / max(len(passed), 1)
+
+
+def as_list(value: Any) -> list[Any] | None:
+    """A list, or the texts of one that JSON, pandas or NumPy wrote into a cell."""
+    if not isinstance(value, str) or not value.lstrip().startswith("["):
+        return value if isinstance(value, list) else None
+    # Item by item, as NumPy separates them with spaces, which Python would read as one string.
+    for parse in (json.loads, _python_items):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                items: list[Any] = parse(value.strip())
+            "".join(item for item in items if item is not None).encode()
+        except (ValueError, SyntaxError, TypeError, RecursionError):
+            continue
+        return items
+    return None
+
+
+def _python_items(text: str) -> list[str | None]:
+    if not _LIST.fullmatch(text):
+        raise ValueError(text)
+    return [None if item == "nan" else ast.literal_eval(item) for item in _ITEM.findall(text)]

@@ -1,0 +1,93 @@
+"""Which rows at the top of a table are titles, and which is its header."""
+
+import logging
+from collections.abc import Callable, Sequence
+
+from ordo.errors import OrdoError
+from ordo.reading.cells import ends_sentence, filled, is_text, numbered, share
+from ordo.reading.rows import Row
+
+TITLE_ROWS = 10
+"""How many rows may stand above a header."""
+
+Knows = Callable[[Sequence[str]], object]
+"""Whether a row holds names that a track knows."""
+
+_NAMING = {"beginning", "end", "event", "first", "line", "middle", "part", "sentence", "text"}
+_FLAGS = "--header or --no-header (in params, `header: true` or `false`)"
+
+logger = logging.getLogger(__name__)
+
+
+def find_header(
+    name: object, rows: Sequence[Row], knows: Knows, header: bool | None
+) -> tuple[int, bool]:
+    """How many of a table's first `rows` are titles, and whether a header follows them."""
+    if header is False or not rows:
+        return 0, False
+    if (index := known_header(rows, knows)) is not None:
+        return index, True
+    titles = _count_titles(rows)
+    if header:
+        return titles, True
+    number, names = rows[titles][0], filled(rows[titles][1])
+    body = [filled(cells) for _, cells in rows[titles + 1 :]]
+    if any(map(is_text, names)) or share(ends_sentence, names) >= 0.5 or not body:
+        return titles, False
+    if any(filled(cells[len(rows[titles][1]) :]) for _, cells in rows):
+        return titles, False
+    shown = f"{name}:{number}: `{', '.join(names)[:60]}`"
+    words = {numbered(word)[0] for each in names for word in each.split()}
+    a_series = len(names) > 1 and len({numbered(each)[0] for each in names}) == 1
+    above_phrases = share(lambda row: any(" " in cell for cell in row), body) >= 0.9
+    above_text = share(lambda row: any(map(_is_plainly_text, row)), body) >= 0.75
+    if len(names) > 1 and (above_text or (a_series and above_phrases and len(words) == 1)):
+        if all(" " in each for each in names) and not (a_series or words & _NAMING):
+            raise OrdoError(f"{shown} may or may not be a header; pass {_FLAGS}")
+        logger.warning("%s is read as a header; to settle it, pass %s", shown, _FLAGS)
+        return titles, True
+    if above_phrases and not any(" " in each for each in names):
+        logger.warning("%s is not read as a header; to settle it, pass %s", shown, _FLAGS)
+    return titles, False
+
+
+def known_header(rows: Sequence[Row], knows: Knows) -> int | None:
+    """The index of the fullest row of known names that has only titles above it."""
+    top = [cells for _, cells in rows[: TITLE_ROWS + 1]]
+    found = [index for index, cells in enumerate(top) if knows(cells)]
+    if len(found) == len(top) > top.count(top[0]):
+        return None  # Documents with stand-ins for sentences, such as `s2 s1 s3`.
+    for index in sorted(found, key=lambda index: -len(filled(top[index]))):
+        width, above = len(filled(top[index])), filled(top[index - 1]) if index else []
+        below_data = len(above) >= width and ends_sentence(above[-1]) and not _gap(rows, index - 1)
+        if not below_data and (width > 1 or not _gap(rows, index)):
+            return index
+    return None
+
+
+def _count_titles(rows: Sequence[Row]) -> int:
+    """A title stands above rows of sentences, and doesn't end as they do.
+
+    It is a comment, a cell of words on its own or, before a blank row, anything.
+    """
+    count = 0
+    for index, (_, cells) in enumerate(rows[: min(TITLE_ROWS, len(rows) - 1)]):
+        if any(map(ends_sentence, cells)):
+            break
+        alone = len(filled(cells)) == 1 and any(map(str.isalpha, "".join(cells)))
+        if _gap(rows, index) or (count == index and (alone or cells[0].startswith("#"))):
+            count = index + 1
+    below = share(lambda row: any(map(ends_sentence, row[1])), rows[count:])
+    return count if below >= 0.6 else 0
+
+
+def _is_plainly_text(cell: str) -> bool:
+    return is_text(cell) and (ends_sentence(cell) or cell.count(" ") >= 5)
+
+
+def _gap(rows: Sequence[Row], index: int) -> bool:
+    """Whether a blank row comes after this one, and not after every one."""
+    gaps = [
+        b[0] > a[0] + 1 for a, b in zip(rows[index : index + 3], rows[index + 1 :], strict=False)
+    ]
+    return bool(gaps) and gaps[0] and not (len(gaps) > 1 and all(gaps))

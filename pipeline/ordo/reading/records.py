@@ -1,0 +1,226 @@
+"""Step 2: from a file to records with named fields, be it rows, JSON, Parquet or plain lines."""
+
+import json
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, dropwhile
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from ordo.errors import OrdoError
+from ordo.reading.cells import END_OF_SENTENCE, as_list, ends_sentence, filled, key, share
+from ordo.reading.headers import TITLE_ROWS, Knows, find_header
+from ordo.reading.rows import SAMPLE, Row, sniff
+from ordo.reading.text import MAX_BYTES, MAX_LINE, File, extension
+
+MAX_JSON = 50_000_000
+"""Bytes in a file that is one JSON value, which cannot be read a record at a time."""
+
+_JSON, _ROWS = (".jsonl", ".ndjson", ".json"), (".tsv", ".tab", ".csv")
+EXTENSIONS = (*_JSON, *_ROWS, ".parquet", ".txt", ".text", ".lower")
+"""Of the files in a folder, those that are read."""
+
+_OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
+_JSON_START = re.compile(r'\s*((\{\s*"|\[\s*["\[{]).*[\[\]{},]|[\[{])\s*$')
+_ONE_VALUE = re.compile(r"\s*(\[\s*[\[{]|[\[{][ \t]*\n)")
+_A_VALUE_A_LINE = re.compile(r"\s*[\[{].*[\]}]\s*\n\s*[\[{]")
+_SENTENCE_THEN_CELL = re.compile(r'[.!?\u3002]"*[,;]"*[^\s"]|","|";"')
+
+Item = TypeVar("Item")
+logger = logging.getLogger(__name__)
+
+
+class Record(NamedTuple):
+    line: int
+    """Where it starts. In Parquet and in a JSON array, its number."""
+    values: list[Any]
+    names: tuple[str, ...] = ()
+    """None for a row without a header, a plain line, or JSON that is not an object."""
+
+
+def _dump(record: Record) -> str:
+    value = (
+        dict(zip(record.names, record.values, strict=True)) if record.names else record.values[0]
+    )
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+@dataclass(frozen=True)
+class Records:
+    kind: Literal["rows", "json", "lines"]
+    stream: Iterator[Record]
+    write: Callable[[Record], str] = _dump
+    """With the next three, it gives the file's text again. Parquet comes back as JSON lines."""
+    head: str = ""
+    between: str = ""
+    tail: str = ""
+    titles: int = 0
+
+
+def read_records(
+    file: File,
+    knows: Knows,
+    header: bool | None = None,
+    columns: Sequence[str] = (),
+    plain: bool = False,
+) -> Records:
+    """The extension or the start of the file picks a parser. `plain` text holds no rows."""
+    suffix = extension(file.path)
+    with file.bytes() as stream:
+        magic = stream.read(8)
+    if magic.startswith(b"PAR1") or suffix == ".parquet":
+        return from_json(enumerate(_parquet(file), 1))
+    if magic.startswith(_OFFICE):
+        raise OrdoError(f"{file} is an office file or an archive; save it as CSV or plain text")
+    if file.start.startswith("```"):
+        raise OrdoError(f"{file}:1: a Markdown code fence; remove the ``` lines")
+    lines = filled(file.start.split("\n"))[:SAMPLE] or [""]
+    if suffix in _JSON or _JSON_START.match(lines[0]):
+        return _json(file)
+    knows = partial(_has_all, columns) if columns else knows
+    # One-sentence documents have no separator, so a third of the lines is enough.
+    tabbed, headed = share(lambda line: "\t" in line, lines) >= 1 / 3, _is_headed(lines, knows)
+    listed = share(lambda line: END_OF_SENTENCE in line or as_list(line), lines) >= 1 / 3
+    if header or columns or tabbed or headed or not listed:
+        celled = tabbed or headed or share(_SENTENCE_THEN_CELL.search, lines) > 0.5
+        if suffix in _ROWS or header or columns or (celled and not plain):
+            return _rows(file, knows, header)
+    return Records("lines", (Record(n, [line]) for n, line in file.lines() if line.strip()))
+
+
+def peek(items: Iterable[Item]) -> tuple[list[Item], Iterator[Item]]:
+    """The first SAMPLE items, or fewer if they are large, and then all of them again."""
+    items, sample, size = iter(items), [], 0
+    for item in items:
+        sample.append(item)
+        size += len(str(item))
+        if len(sample) == SAMPLE or size > 2 * MAX_LINE:
+            break
+    return sample, chain(sample, items)
+
+
+def find_columns(place: str, names: Sequence[str], columns: Sequence[str]) -> list[int]:
+    """Where the fields are that the user named."""
+    keys = list(map(key, names))
+    if missing := [column for column in columns if key(column) not in keys]:
+        raise OrdoError(
+            f"{place}: no header has the columns {', '.join(missing)}; "
+            "check --columns (in params, `columns`)"
+        )
+    return [keys.index(key(column)) for column in columns]
+
+
+def _has_all(columns: Sequence[str], names: Sequence[str]) -> bool:
+    return set(map(key, columns)) <= set(map(key, names))
+
+
+def _is_headed(lines: list[str], knows: Knows) -> bool:
+    """Whether text of no known extension opens as a table. `keywords, search` does not."""
+    lines = list(dropwhile(re.compile(r"[^,;\t.=]*").fullmatch, lines[: TITLE_ROWS + 1])) or [""]
+    names = re.split(r"[,;\t]", lines[0])
+    if len(names) == 1 or any(len(name.split()) > 2 for name in names):
+        return lines[0].startswith("sep=")
+    if any(name.startswith(" ") for name in names):
+        return bool(knows(names)) and any(knows([name]) for name in names[1:])
+    above_sentences = " " not in lines[0] and share(ends_sentence, lines[1:]) > 0.5
+    return lines[0].startswith("sep=") or bool(knows(names)) or above_sentences
+
+
+def _rows(file: File, knows: Knows, header: bool | None) -> Records:
+    dialect = sniff(file)
+    sample, rows = peek(dialect.read(file))
+    titles, headed = find_header(file, sample, knows, header)
+    if headed and len(sample[titles][1]) == 1 < max(len(cells) for _, cells in sample):
+        # A spreadsheet that separates by `;` leaves commas bare, and one column shows no `;`.
+        dialect = replace(dialect, separator="\x1f")
+        rows = dialect.read(file)
+    top = [next(rows)[1] for _ in range(titles + headed)]
+    if titles:
+        logger.warning(
+            "%s:%d: rows read as a title, down to here: %d; with --no-header (in params, "
+            "`header: false`) every row is data",
+            *(file, sample[titles - 1][0], titles),
+        )
+    head = dialect.declaration + "".join(map(dialect.write, top)) + "\n" * (titles and not headed)
+    stream = (
+        _named(file, rows, top[-1], dialect.separator) if headed else (Record(*r) for r in rows)
+    )
+    return Records("rows", stream, lambda row: dialect.write(row.values), head, titles=titles)
+
+
+def _named(file: File, rows: Iterator[Row], header: list[str], mark: str) -> Iterator[Record]:
+    """Between tabs, numbered columns may run on past the last name. Elsewhere that is a slip."""
+    names = tuple(name.strip() for name in header)
+    for number, cells in rows:
+        if filled(cells[len(names) :]) and not (mark == "\t" and names[-1][-1:].isdigit()):
+            raise OrdoError(
+                f"{file}:{number}: {len(cells)} cells under a header of {len(names)}; put "
+                f"quotation marks around each cell that holds {mark!r}, or name every column"
+            )
+        if cells != header:  # It comes again in files that were joined.
+            yield Record(number, cells + [""] * (len(names) - len(cells)), names)
+
+
+def from_json(values: Iterable[tuple[int, Any]]) -> Records:
+    stream = (
+        Record(n, [*value.values()], (*value,))
+        if value and isinstance(value, dict)
+        else Record(n, [value])
+        for n, value in values
+    )
+    return Records("json", stream, between="\n", tail="\n")
+
+
+def load_json(file: File, limit: int = MAX_JSON) -> Any:
+    file.limit(limit, "save it as JSON lines, with a record on each line")
+    with file.text() as text:
+        return _parse(file, 1, text.read().removeprefix("\ufeff"))
+
+
+def _json(file: File) -> Records:
+    whole = extension(file.path) == ".json" or _ONE_VALUE.match(file.start)
+    if whole and file.start.strip() and not _A_VALUE_A_LINE.match(file.start):
+        value = load_json(file)
+        if not isinstance(value, list) or any(isinstance(item, str) for item in value):
+            return from_json([(1, value)])
+        return replace(from_json(enumerate(value, 1)), head="[\n", between=",\n", tail="\n]\n")
+    # CommonGen's official files end some objects with a comma.
+    lines = ((n, re.sub(r",\s*}$", "}", line.rstrip())) for n, line in file.lines())
+    return from_json((n, _parse(file, n, line)) for n, line in lines if line)
+
+
+def _parse(file: File, line: int, text: str) -> Any:
+    try:
+        value = json.loads(text)
+        if re.search(r"\\u[dD]", text):
+            json.dumps(value, ensure_ascii=False).encode()
+    except UnicodeError:
+        raise OrdoError(f"{file}:{line}: a \\u escape is half a character; remove it") from None
+    except (ValueError, RecursionError) as error:
+        line, fault = line + getattr(error, "lineno", 1) - 1, getattr(error, "msg", error)
+        raise OrdoError(f"{file}:{line}: not JSON ({fault}); put an object a line") from None
+    return value
+
+
+def _parquet(file: File) -> Iterator[dict[str, Any]]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    too_large = OrdoError(f"{file} unpacks to over {MAX_BYTES // 1_000_000} MB; split it")
+    try:
+        with file.bytes() as stream:
+            table, size = pq.ParquetFile(pa.BufferReader(stream.read())), 0
+        groups = table.metadata.to_dict()["row_groups"]
+        chunks = [chunk for group in groups for chunk in group["columns"]]
+        if sum(max(c["total_uncompressed_size"], 8 * c["num_values"]) for c in chunks) > MAX_BYTES:
+            raise too_large
+        for batch in table.iter_batches(64):
+            if (size := size + batch.nbytes) > MAX_BYTES:  # Repeated values are stored once.
+                raise too_large
+            yield from batch.to_pylist()
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise OrdoError(
+            f"{file}: the Parquet data is cut short or damaged; save it again"
+        ) from error

@@ -1,1 +1,0 @@
-"""One module for each form that a file of documents can take."""
