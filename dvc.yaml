@@ -3,22 +3,25 @@
 # docs/pipeline.md has the graph.
 
 stages:
-  # An unused slot names one of these constant files.
+  # An unused slot names one of these constant files. data/inputs/TABLE/ENTRY holds what this file
+  # cannot name: an entry less the keys that only describe it, and what its optional keys name.
+  # This command must take nothing from params.yaml, which is not checked yet.
   check_params:
     cmd: >-
-      python -m stages.check_params data/checked data/none data/models/none data/embeddings/none
-      data/walks/none data/generations/none results/${preset}/runs/none
+      python -m stages.check_params data/checked data/none data/models/none
+      data/embeddings/none/training.sha256 data/walks/none data/generations/none
     params:
       - params.yaml:
     outs:
       - data/checked
+      - data/inputs
       - data/none
       - data/models/none
       - data/embeddings/none
       - data/walks/none
       - data/generations/none
       - results/${preset}/runs/none
-    deps: [pipeline/ordo, stages]
+    deps: [data/watched, pipeline/ordo, stages]
 
   # data/code/STAGE has the checksum of each source file that the stage imports.
   list_code:
@@ -62,11 +65,13 @@ stages:
     foreach: ${embeddings}
     do:
       cmd: python -m stages.embed ${key}
-      params: ["embeddings.${key}"]
       outs: ["data/embeddings/${key}"]
       deps:
         - data/code/embed
-        - data/corpora/${item.corpus}
+        - data/inputs/embeddings/${key}
+        - data/corpora/${item.corpus}/train.parquet
+        - data/corpora/${item.corpus}/valid.parquet
+        - data/corpora/${item.corpus}/test.parquet
         - data/models/${item.model}
 
   train_orderer:
@@ -77,11 +82,13 @@ stages:
       outs: ["data/orderers/${key}"]
       deps:
         - data/code/train_orderer
-        - data/corpora/${item.corpus}
-        - data/embeddings/${item.embeddings.sentence}
-        - data/embeddings/${item.embeddings.past}
-        - data/embeddings/${item.embeddings.future}
-        - data/embeddings/${item.embeddings.global}
+        - data/inputs/orderers/${key}
+        - data/corpora/${item.corpus}/train.parquet
+        - data/corpora/${item.corpus}/valid.parquet
+        - data/embeddings/${item.embeddings.sentence}/training.sha256
+        - data/embeddings/${item.embeddings.past}/training.sha256
+        - data/embeddings/${item.embeddings.future}/training.sha256
+        - data/embeddings/${item.embeddings.global}/training.sha256
         - data/models/${item.encoders.sentence}
         - data/models/${item.encoders.global}
 
@@ -109,6 +116,7 @@ stages:
       outs: ["results/${preset}/runs/orderings/${key}"]
       deps:
         - data/code/evaluate_orders
+        - data/inputs/orderings/${key}
         - data/pairs/${item.orderer}
 
   # Concepts
@@ -171,22 +179,24 @@ stages:
     foreach: ${generators}
     do:
       cmd: python -m stages.train_generator ${key}
-      params: ["generators.${key}"]
       outs: ["data/generators/${key}"]
       deps:
         - data/code/train_generator
-        - data/concept_sets/${item.sets}
-        - data/plans/${item.plan}
+        - data/inputs/generators/${key}
+        - data/concept_sets/${item.sets}/train.parquet
+        - data/concept_sets/${item.sets}/valid.parquet
+        - data/plans/${item.plan}/train.parquet
+        - data/plans/${item.plan}/valid.parquet
         - data/models/${item.model}
 
   generate:
     foreach: ${generations}
     do:
       cmd: python -m stages.generate ${key}
-      params: ["generations.${key}"]
       outs: ["data/generations/${key}"]
       deps:
         - data/code/generate
+        - data/inputs/generations/${key}
         - data/generators/${item.generator}
         - data/plans/${item.plan}
 
@@ -219,4 +229,5 @@ stages:
       - results/${preset}/curves:
           x: epoch
           y: validation
-    deps: ["results/${preset}/runs", pipeline/ordo, stages]
+    # The file itself too: its order is the report's, and DVC compares params in any order.
+    deps: ["results/${preset}/runs", params.yaml, pipeline/ordo, stages]

@@ -1,5 +1,6 @@
 """What a stage knows of the workspace: its params, where artifacts lie, and how it is run."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -13,8 +14,10 @@ from typing import TypeVar
 import typer
 
 from ordo.artifacts.code import code_checksums
-from ordo.artifacts.digests import digest, path_digest
+from ordo.artifacts.digests import digest
+from ordo.artifacts.training import training_list
 from ordo.errors import OrdoError, plain_errors
+from ordo.params.unread import without_unread
 from ordo.params.yaml import read_yaml
 from ordo.settings import Settings
 
@@ -31,6 +34,15 @@ Command = Callable[..., None]
 def entry(table: str, name: str, kind: type[Entry]) -> Entry:
     """One entry of params.yaml: all that its stages may read."""
     return kind.parse(read_yaml(PARAMS)[table][name], str(PARAMS), table, name)
+
+
+def listed_entry(table: str, name: str, kind: type[Entry]) -> Entry:
+    """For the stage that depends on data/inputs in place of its entry: just the keys there."""
+    values = without_unread(table, read_yaml(PARAMS)[table][name])
+    listing = DATA / "inputs" / table / name
+    if "DVC_STAGE" in os.environ and json.loads(listing.read_bytes())["entry"] != values:
+        raise OrdoError(f"{table}.{name} has changed; run `dvc repro check_params`, and this again")
+    return kind.parse(values, str(PARAMS), table, name)
 
 
 def artifact(table: str, name: str) -> Path:
@@ -53,7 +65,8 @@ def code_list(name: str) -> str:
 def checkpoint(name: str, settings: Settings, *inputs: Path) -> Path:
     """The resume state for just these params, inputs, code and libraries."""
     libraries = [version(name) for name in ("torch", "transformers", "accelerate")]
-    key = digest(settings.model_dump(), list(map(path_digest, inputs)), code_list(name), libraries)
+    read = list(map(training_list, inputs))
+    key = digest(settings.model_dump(), read, code_list(name), libraries)
     return SCRATCH / "checkpoints" / f"{key}.pt"
 
 

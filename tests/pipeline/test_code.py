@@ -12,6 +12,8 @@ from tests.pipeline.workspaces import ALWAYS, ROOT, stage_code
 PACKAGE = ROOT / "pipeline" / "ordo"
 STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 
+SHARED = ("params/yaml.py", "params/unread.py")
+
 LAYERS = [
     ["errors"], ["settings", "bootstrap"], ["permutations"], ["artifacts"], ["reading"],
     ["sources"], ["training"], ["ready"], ["sentences", "concepts"], ["params"],
@@ -81,7 +83,7 @@ def test_a_fix_to_a_reader_retrains_nothing(name):
 
 @pytest.mark.parametrize("name", sorted(STAGES.keys() - ALWAYS))
 def test_a_stage_follows_one_track_at_most_and_neither_the_cli_nor_the_report(name):
-    parts = {part(ROOT / path) for path in stage_code(name) if not path.endswith("params/yaml.py")}
+    parts = {part(ROOT / path) for path in stage_code(name) if not path.endswith(SHARED)}
     assert not parts & {"cli", "report", "params"}
     assert not parts >= {"sentences", "concepts"}
 

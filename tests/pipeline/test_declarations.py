@@ -3,7 +3,9 @@
 That is in another folder, and under another hash seed. Its outputs must have the same bytes.
 """
 
+import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -30,6 +32,8 @@ def isolate(warm, stage, root, environment, without=None):
     paths = {dependency["path"] for dependency in stage["deps"]}
     for listing in [path for path in paths if path.startswith("data/code/")]:
         paths |= set((warm / listing).read_text().split()[1::2])
+    for listing in [Path(path) for path in paths if path.endswith(".sha256")]:
+        paths |= {f"{listing.parent}/{name}" for name in (warm / listing).read_text().split()[1::2]}
     for path in paths - {without}:
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (warm / path).is_dir() else shutil.copy2)(warm / path, root / path)
@@ -38,7 +42,12 @@ def isolate(warm, stage, root, environment, without=None):
         table, _, name = key.partition(".")
         if key != without:
             params[table] = params.get(table, {}) | {name: value} if name else value
-    (root / "params.yaml").write_text(format_yaml(params))
+    for path in (path for path in paths if path.startswith("data/inputs/")):
+        table, name = path.split("/")[2:]
+        if entry := json.loads((warm / path).read_text()).get("entry"):
+            params[table] = {name: entry}
+    if "params.yaml" not in paths:
+        (root / "params.yaml").write_text(format_yaml(params))
     return Workspace(root, environment)
 
 

@@ -42,13 +42,20 @@ def test_params_diff_shows_the_one_change(warm, changed):
 
 def test_metrics_show_gives_each_run_a_short_row(warm):
     header, *runs = rows(warm.dvc("metrics", "show"))
-    assert set(header) == {"Path", "tau", "pmr", "bleu4", "cider", "coverage"}
+    scores = {"tau", "pmr", "bleu4", "cider", "coverage"}
+    assert set(header) == {"Path", *scores, *(f"valid_{name}" for name in scores)}
     assert sorted(run[0].removeprefix("results/tiny/metrics/") for run in runs) == [
         "generations/bart.json",
         "orderings/stack.json",
         "plans/example.json",
         "plans/walked.json",
     ]
+
+
+def test_the_validation_scores_stand_beside_the_test_scores(warm):
+    scores = json.loads((warm / "results/tiny/runs/orderings/stack/scores.json").read_text())
+    shown = json.loads((warm / ORDERS).read_text())
+    assert shown["valid_tau"] == round(scores["valid"]["tau"], 4) != shown["tau"]
 
 
 def test_metrics_diff_shows_only_the_changed_run(warm, changed):
@@ -61,7 +68,7 @@ def test_exp_show_puts_the_parameter_beside_its_score(warm, changed):
     table = rows(changed.dvc("exp", "show", "--only-changed", "--drop", "^(data|results/.*runs)"))
     row = next(row for row in table if "[fast]" in row)
     assert {"0.1", str(tau(changed))} <= set(row)
-    assert len(row) < 12
+    assert len(row) < 15
 
 
 def test_plots_show_draws_each_learning_curve(changed):

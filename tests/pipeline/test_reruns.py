@@ -95,7 +95,7 @@ def test_going_back_to_an_earlier_value_and_preset_executes_nothing(workspace):
 
 def test_editing_code_outdates_just_the_stages_that_import_it(workspace):
     for part in ("report", "cli", "params"):
-        for file in (workspace / "pipeline/ordo" / part).glob("[!y]*.py"):  # All read yaml.py.
+        for file in (workspace / "pipeline/ordo" / part).glob("[!yu]*.py"):  # All read two.
             workspace.append(file, "# An edit.\n")
     workspace.append("pipeline/ordo/concepts/generations/beams.py", "# An edit.\n")
     workspace.repro("list_code")

@@ -2,13 +2,18 @@ import json
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ordo.cli.workspace import find_workspace
 from ordo.errors import OrdoError
+
+if TYPE_CHECKING:
+    from ordo.params.schema import Params
+    from ordo.params.slots import Key
 
 _STAGES = {"orderings": "evaluate_orders", "generations": "evaluate_sentences"}
 
@@ -39,7 +44,7 @@ def export(
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise OrdoError(f"{folder} is not empty; name a new folder")
     finished = finished_run(workspace, params, found[0])
-    _require_current(workspace, f"{_STAGES[found[0].table]}@{found[0].name}")
+    _require_current(workspace, params, found[0])
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(".partial", dir=folder.parent) as scratch:
         (whole := Path(scratch) / "model").mkdir()
@@ -56,11 +61,20 @@ def export(
     print(f"Wrote {folder}.", file=sys.stderr)
 
 
-def _require_current(workspace: Path, stage: str) -> None:
+def _require_current(workspace: Path, params: "Params", run: "Key") -> None:
     """The card quotes params.yaml, so that must be what the model was made from."""
+    from ordo.params.inputs import INPUTS, LISTED, input_list
+    from ordo.params.yaml import read_yaml
+
+    stage = f"{_STAGES[run.table]}@{run.name}"
     command = [sys.executable, "-m", "dvc", "status", "--json", "--with-deps", stage]
     status = subprocess.run(command, cwd=workspace, capture_output=True, text=True, check=False)
     if status.returncode:
         raise OrdoError(f"`dvc status` failed: {status.stderr.strip()}")
     if changed := [name for name in json.loads(status.stdout) if name != "check_params"]:
         raise OrdoError(f"the stage {changed[0]} is out of date; run `dvc repro {stage}` first")
+    with chdir(workspace):
+        values = read_yaml(Path("params.yaml"))
+        for key in (key for key in params.needed_by([run]) if key.table in LISTED):
+            if INPUTS.joinpath(*key).read_text() != input_list(values, params, key):
+                raise OrdoError(f"{key} is out of date; run `dvc repro {stage}` first")

@@ -1,5 +1,4 @@
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -9,13 +8,11 @@ from typing import Annotated
 
 import typer
 
-from ordo.cli.workspace import PACKAGE, TEMPLATE, is_workspace, presets
+from ordo.cli.workspace import TEMPLATE, is_workspace, presets
 from ordo.errors import OrdoError
 
-_LINKS = {"pipeline/ordo": PACKAGE, "stages": TEMPLATE / "stages"}
-"""Linked, so that upgrading the package reruns just the stages whose code changed."""
-
 _COPIES = (".dvc/config", ".dvc/.gitignore", ".dvcignore")
+_WATCHED = "data/watched/.gitignore"
 
 
 def init(
@@ -32,6 +29,7 @@ def init(
     In a workspace that exists, link the installed code and renew dvc.yaml. Do that after an
     upgrade, or in a fresh clone.
     """
+    from ordo.cli.links import CODE, link_code
     from ordo.params.presets import write_params
 
     own = {"documents": documents, "concepts": concepts}
@@ -39,22 +37,22 @@ def init(
     if is_workspace(folder):
         if given:
             raise OrdoError(f"{folder} is a workspace already; name the file in its params.yaml")
-        _link_code(folder)
+        link_code(folder)
         _renew_stages(folder)
         print(f"{folder} now runs the installed Ordo.", file=sys.stderr)
         return
     if folder.exists() and not folder.is_dir():
         raise OrdoError(f"{folder} is a file; name a folder for the workspace")
-    for name in ("dvc.yaml", "params.yaml", ".dvc", "data/demo", "results", *_LINKS):
+    for name in ("dvc.yaml", "params.yaml", ".dvc", "data/demo", "results", "stages.py", *CODE):
         if (folder / name).exists():
             raise OrdoError(f"{folder / name} would be overwritten; name another folder")
     params = _params(folder, given)
     for name in _COPIES:
         _append(folder / name, (TEMPLATE / name).read_text())
-    ignored = "".join(f"/{name}\n" for name in _LINKS)
+    ignored = "".join(f"/{name}\n" for name in CODE)
     _append(folder / ".gitignore", (TEMPLATE / ".gitignore").read_text() + ignored)
     shutil.copytree(TEMPLATE / "data/demo", folder / "data/demo", copy_function=shutil.copyfile)
-    _link_code(folder)
+    link_code(folder)
     _start_git(folder)
     write_params(folder / "params.yaml", params)
     _renew_stages(folder)
@@ -62,37 +60,28 @@ def init(
 
 
 def _params(folder: Path, given: dict[str, Path]) -> str:
+    from ordo.cli.links import link_data
     from ordo.params.presets import render_preset
 
     assignments = []
-    for source, path in given.items():
+    for path in given.values():
         if not path.exists():
             raise OrdoError(f"{path} does not exist")
         if folder.resolve().is_relative_to(path.resolve()):
             raise OrdoError(f"{path} would hold the workspace too; put {folder} outside it")
-        # Relative, since DVC keeps no run cache for a stage that depends on an absolute path.
-        relative = Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-        quoted = json.dumps(relative, ensure_ascii=False)
+    for source, path in given.items():
+        quoted = json.dumps(link_data(folder, source, path), ensure_ascii=False)
         assignments.append(f"sources.{source}.path={quoted}")
     tracks = [{"documents": "sentences"}.get(source, source) for source in given]
     return render_preset(presets()["own" if given else "demo"], tracks, assignments)
 
 
-def _link_code(folder: Path) -> None:
-    for name, target in _LINKS.items():
-        link = folder / name
-        if link.is_symlink():
-            link.unlink()
-        elif link.exists():
-            raise OrdoError(f"{link} is no link: this workspace has its own copy of the code")
-        link.parent.mkdir(exist_ok=True)
-        try:
-            link.symlink_to(target, target_is_directory=True)
-        except OSError:  # Windows, outside developer mode.
-            shutil.copytree(target, link)
-
-
 def _renew_stages(folder: Path) -> None:
+    from ordo.cli.links import RESTORER
+
+    (folder / "stages.py").write_text(RESTORER)
+    (folder / _WATCHED).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(TEMPLATE / _WATCHED, folder / _WATCHED)
     path, shipped = folder / "dvc.yaml", (TEMPLATE / "dvc.yaml").read_bytes()
     if path.exists() and path.read_bytes() != shipped:
         print(f"The old {path} is kept as {path.replace(f'{path}.old')}.", file=sys.stderr)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ordo.artifacts.cards import read_card
+from ordo.cli.lock import require_matching_parts
 from ordo.cli.workspace import nearest_workspace
 from ordo.concepts.export import GeneratorParts
 from ordo.errors import OrdoError, loading
@@ -60,6 +61,7 @@ def run_parts(workspace: Path, run: Run) -> OrdererParts | GeneratorParts:
             raise OrdoError(f"{path} is missing; run `dvc repro`")
         return path
 
+    require_matching_parts(workspace, run.folder)
     if run.key.table == "orderings":
         return OrdererParts.of_run(run.folder, artifact)
     return GeneratorParts.of_run(run.key.name, artifact)

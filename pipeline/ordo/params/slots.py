@@ -19,7 +19,7 @@ SLOTS: dict[str, dict[str, str]] = {
         "encoders.sentence": "models",
         "encoders.global": "models",
     },
-    "orderings": {"orderer": "orderers"},
+    "orderings": {"orderer": "orderers", "language_model": "models"},
     "concept_sets": {"source": "sources"},
     "graphs": {"source": "sources"},
     "walks": {"graph": "graphs", "sets": "concept_sets"},
@@ -49,8 +49,8 @@ def named_by(table: str, entry: dict[str, Any]) -> dict[str, Key]:
     for slot, target in SLOTS[table].items():
         value: Any = entry
         for part in slot.split("."):
-            value = value[part]
-        if value != NONE:
+            value = value.get(part)
+        if value not in (NONE, None):
             named[slot] = Key(target, value)
     # A model may lie in an archive that a source downloads.
     parts = PurePosixPath(entry["path"]).parts if table == "models" else ()

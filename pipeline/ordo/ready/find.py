@@ -39,12 +39,17 @@ def pretrained(export: Path, name: str) -> Path:
     return inside if inside.is_dir() else pinned_model(export, name)
 
 
-def _find(model: str | os.PathLike[str]) -> Path:
-    name, ready = os.fspath(model), ready_models()
+def local_export(name: str) -> Path | None:
+    """The folder or the ready model of that name."""
     if name and os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112
         return Path(folder)
-    if name in ready:
-        return ready[name]
+    return ready_models().get(name)
+
+
+def _find(model: str | os.PathLike[str]) -> Path:
+    name, ready = os.fspath(model), ready_models()
+    if folder := local_export(name):
+        return folder
     cure = "name a folder that `ordo export` wrote, a Hugging Face repository as OWNER/NAME"
     cure += f", or a ready model: {', '.join(ready)}" if ready else ""
     found = re.fullmatch(rf"({REPOSITORY})(?:@(\w[\w.-]*))?", name)

@@ -35,10 +35,13 @@ def write_headlines(runs: Sequence[Run], folder: Path) -> None:
     """A file for each run, since `dvc metrics show` gives each file a row."""
     with new_folder(folder) as partial:
         for run in runs:
-            test = run.scores["test"]
-            known = (name for name in _HEADLINES if test.get(name) is not None)
-            shown = {name: round(test[name], 4 if name == "tau" else 2) for name in known}
+            shown = _headlines(run.scores["valid"], "valid_") | _headlines(run.scores["test"], "")
             write_text(partial / run.key.table / f"{run.key.name}.json", json.dumps(shown) + "\n")
+
+
+def _headlines(scores: dict[str, Any], prefix: str) -> dict[str, float]:
+    known = (name for name in _HEADLINES if scores.get(name) is not None)
+    return {prefix + name: round(scores[name], 4 if name == "tau" else 2) for name in known}
 
 
 def write_curves(runs: Sequence[Run], folder: Path) -> None:

@@ -15,10 +15,11 @@ from typing import Any
 import pyarrow as pa
 from tqdm import tqdm
 
-from ordo.artifacts.atomic import new_folder
+from ordo.artifacts.atomic import new_folder, write_text
 from ordo.artifacts.cards import write_card
 from ordo.artifacts.digests import digest
 from ordo.artifacts.tables import read_table
+from ordo.artifacts.training import LISTING, training_list
 from ordo.errors import OrdoError
 from ordo.training.devices import processes
 
@@ -46,7 +47,7 @@ def write_shards(
     """Make `folder` hold a file for each shard, calling `write` for those that `store` lacks.
 
     `recipe` is a digest of all that decides a shard's content besides its items. `cards` are
-    written beside the shards.
+    written beside the shards, and so is a list of what training reads of the folder.
     """
     group = processes()
     machine = [group.device.type, *map(version, ("torch", "transformers", "tokenizers"))]
@@ -71,6 +72,7 @@ def write_shards(
                     os.link(path, partial / name)
                 except OSError:
                     shutil.copyfile(path, partial / name)
+            write_text(partial / LISTING, training_list(partial))
 
 
 def _is_whole(path: Path, schema: pa.Schema) -> bool:

@@ -1,0 +1,80 @@
+"""The links of an installed workspace, which git does not hold."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from ordo.cli.workspace import PACKAGE, TEMPLATE
+from ordo.errors import OrdoError, plain_errors
+from ordo.params.checks import read_params
+from ordo.sources.settings import NO_PATH
+
+CODE = {"pipeline/ordo": PACKAGE, "stages": TEMPLATE / "stages"}
+"""Linked, so that upgrading the package reruns just the stages whose code changed."""
+
+RESTORER = '''\
+"""Python runs this only if the link `stages` is missing: in a clone, or an experiment's copy."""
+
+from ordo.cli.links import restore_links
+
+__path__ = restore_links()
+'''
+
+_COPIES = (".dvc", "tmp", "exps")
+"""Where DVC copies what git holds, for `dvc exp run --temp` and `--queue`."""
+
+
+def link_code(folder: Path) -> None:
+    for name, target in CODE.items():
+        link = folder / name
+        if link.is_symlink():
+            link.unlink()
+        elif link.exists():
+            raise OrdoError(f"{link} is no link: this workspace has its own copy of the code")
+        link.parent.mkdir(exist_ok=True)
+        try:
+            link.symlink_to(target, target_is_directory=True)
+        except OSError:  # Windows, outside developer mode.
+            shutil.copytree(target, link)
+
+
+def link_data(folder: Path, source: str, path: Path) -> str:
+    """A path to the user's file from the workspace, which an experiment's copy can have too.
+
+    It is relative, since DVC keeps no run cache for a stage that depends on an absolute path.
+    """
+    root, target = folder.resolve(), path.resolve()
+    if not target.is_relative_to(root):
+        link = root / "data/own" / source / target.name
+        link.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(OSError):
+            link.unlink(missing_ok=True)
+            link.symlink_to(os.path.relpath(target, link.parent), target.is_dir())
+            target = link
+    return Path(os.path.relpath(target, root)).as_posix()
+
+
+def restore_links() -> list[str]:
+    """Link the code and, in an experiment's copy, the user's files. Returns the stages' path."""
+    here = Path.cwd()
+    with plain_errors():
+        link_code(here)
+        if copies := next((each for each in here.parents if each.parts[-3:] == _COPIES), None):
+            _link_own_files(copies.parents[2], here)
+    return [str(here / "stages")]
+
+
+def _link_own_files(workspace: Path, copy: Path) -> None:
+    params = read_params(Path("params.yaml"))
+    owned = (key for key in params.keys("sources", "models") if not params.named_by(key))
+    starts = (getattr(each, "start_from", None) for each in params.orderers.values())
+    for path in {"data/mirror", *(params.entry(key).path for key in owned), *filter(None, starts)}:
+        link, target = Path(os.path.normpath(copy / path)), (workspace / path).resolve()
+        if path == NO_PATH or link.exists() or not target.exists():
+            continue
+        if not link.is_relative_to(workspace / ".dvc/tmp"):
+            raise OrdoError(f"an experiment cannot reach {path}; link to it from the workspace")
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(target, target.is_dir())
