@@ -1,6 +1,10 @@
+from functools import partial
+
 from ordo.concepts.generations.generate import generate_sentences
+from ordo.concepts.generations.models import shared_models
 from ordo.concepts.generations.settings import GenerationSettings
-from stages.workspace import SCRATCH, SHARDS, artifact, entry, parallel_stage
+from ordo.sources.models import locate_model
+from stages.workspace import SCRATCH, SHARDS, artifact, entry, mirror, parallel_stage
 
 
 @parallel_stage
@@ -9,4 +13,7 @@ def generate(name: str) -> None:
     settings = entry("generations", name, GenerationSettings)
     generator, plan = artifact("generators", settings.generator), artifact("plans", settings.plan)
     folder = artifact("generations", name)
-    generate_sentences(settings, generator, plan, SHARDS, SCRATCH / "replies", folder)
+    models = shared_models(
+        generator, settings, partial(artifact, "models"), lambda x: locate_model(x.model, mirror())
+    )
+    generate_sentences(settings, generator, plan, models, SHARDS, SCRATCH / "replies", folder)

@@ -9,16 +9,20 @@ from stages.workspace import artifact, checkpoint, entry, parallel_stage
 
 @parallel_stage
 def train_generator(name: str) -> None:
-    """Fine-tune a generator on a plan's orders. An endpoint gets its examples, and no training."""
+    """Fine-tune a generator on a plan's orders. An endpoint, or one with `tune: false`, is not."""
     settings = entry("generators", name, GeneratorSettings)
     sets, plan = artifact("concept_sets", settings.sets), artifact("plans", settings.plan)
     model = artifact("models", settings.model)
     examples, held_out = gather_examples(settings, sets, plan)
     resume = checkpoint("train_generator", settings, sets, plan, model)
-    trained = settings.traits.network and finetune(settings, model, examples, held_out, resume)
+    trained = (
+        settings.tune
+        and settings.traits.network
+        and finetune(settings, model, examples, held_out, resume)
+    )
     if processes().is_main_process:
         with new_folder(artifact("generators", name)) as folder:
-            write_examples(folder, settings, examples)
+            write_examples(folder, settings, examples, model)
             if trained:
                 network, curve = trained
                 network.save(folder)

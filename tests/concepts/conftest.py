@@ -6,6 +6,7 @@ import pytest
 from ordo.concepts.generators.settings import GeneratorSettings
 
 KINDS = {"bart": "seq2seq", "t5": "seq2seq", "gpt2": "causal", "bert": "bert-gen"}
+KINDS["roberta"] = "bert-gen"
 
 
 @pytest.fixture(scope="session")

@@ -75,3 +75,11 @@ def save_bert(folder):
     sizes = {"hidden_size": 32, "intermediate_size": 64, "initializer_range": 0.2}
     depth = {"num_hidden_layers": 2, "num_attention_heads": 2}
     return _save(folder, tokeniser, transformers.BertForMaskedLM, **sizes, **depth)
+
+
+def save_roberta(folder):
+    tokeniser = _byte_pairs("<s> $A </s>")
+    tokeniser.sep_token = "</s>"
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "initializer_range": 0.2}
+    depth = {"num_hidden_layers": 1, "num_attention_heads": 2, "type_vocab_size": 1}
+    return _save(folder, tokeniser, transformers.RobertaForMaskedLM, **sizes, **depth)

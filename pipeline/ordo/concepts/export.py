@@ -1,18 +1,23 @@
 """Where a generator's parts lie, in a workspace or in an export, and copying one to the other."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from ordo.artifacts.atomic import copy
 from ordo.artifacts.cards import read_card, write_card
+from ordo.concepts.generations.models import shared_models
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import CARD, read_generation_card
 from ordo.concepts.generators.settings import EXAMPLES
 from ordo.concepts.plans.stored import read_plan_card
 from ordo.concepts.sets.stored import SPLITS
 from ordo.errors import OrdoError
+from ordo.ready.find import pretrained
+from ordo.sources.models import locate_model
+from ordo.sources.settings import ModelSettings
 
 
 @dataclass(frozen=True)
@@ -22,8 +27,16 @@ class GeneratorParts:
     plan: Path
     planner: "GeneratorParts | None"
     """Whose sentences give the orders, under the strategy `generated`."""
-    models: dict[str, Path] = field(default_factory=dict)
+    models: dict[str, Path]
     """The pretrained models that it and its planner use unchanged, by their names in params."""
+    exported: bool
+    """If so, somebody else may have chosen its settings."""
+
+    @property
+    def pins(self) -> dict[str, ModelSettings]:
+        """Where the judges among `models` come from, since the table `models` does not say."""
+        judge, planned = self.settings.judge, self.planner.pins if self.planner else {}
+        return planned | ({judge.name: judge.model} if judge else {})
 
     @classmethod
     def of_run(cls, name: str, artifact: Callable[[str, str], Path]) -> Self:
@@ -36,18 +49,28 @@ class GeneratorParts:
         first = (
             cls.of_run(planned.generation, artifact) if planned.strategy == "generated" else None
         )
-        return cls(settings, artifact("generators", settings.generator), plan, first)
+        generator = artifact("generators", settings.generator)
+        models = shared_models(
+            generator, settings, partial(artifact, "models"), lambda x: locate_model(x.model, None)
+        )
+        return cls(
+            settings, generator, plan, first, models | (first.models if first else {}), False
+        )
 
     @classmethod
-    def of_export(cls, folder: Path) -> Self:
+    def of_export(cls, folder: Path, root: Path | None = None) -> Self:
+        """A planner lies inside an export, whose `root` has the models of both."""
         if not (folder / CARD).is_file() or not (folder / "generator").is_dir():
             raise OrdoError(f"{folder} is not an exported generator; make one with `ordo export`")
         settings = GenerationSettings.parse(
             read_card(folder / CARD)["settings"], str(folder / CARD)
         )
-        generated = read_plan_card(folder / "plan").settings.strategy == "generated"
-        first = cls.of_export(folder / "plan" / "generation") if generated else None
-        return cls(settings, folder / "generator", folder / "plan", first)
+        generator, plan, root = folder / "generator", folder / "plan", root or folder
+        generated = read_plan_card(plan).settings.strategy == "generated"
+        first = cls.of_export(plan / "generation", root) if generated else None
+        find = partial(pretrained, root)
+        models = shared_models(generator, settings, find, lambda judge: find(judge.name))
+        return cls(settings, generator, plan, first, models | (first.models if first else {}), True)
 
     def export(self, folder: Path) -> None:
         """Copy its own files. `ordo export` adds the pretrained models."""

@@ -1,23 +1,38 @@
 """The public `Generator`: an exported model that writes a sentence from concepts."""
 
 import os
+import shlex
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Self
+from typing import Self, TypedDict, Unpack
 
 from ordo.concepts.export import GeneratorParts
 from ordo.concepts.generations.decoding import Decoder
+from ordo.concepts.generations.steering import steer
+from ordo.concepts.generations.wishes import Wishes
 from ordo.concepts.generations.writers import open_writer
+from ordo.concepts.generators.settings import EndpointSettings, read_generator_settings
 from ordo.concepts.plans.stored import read_plan_card
 from ordo.concepts.plans.strategies import Planner
 from ordo.concepts.sets.parsing import parse_concepts
-from ordo.errors import OrdoError
+from ordo.concepts.words.concept import untagged
+from ordo.concepts.words.grammar import Tense
+from ordo.errors import OrdoError, loading
+from ordo.ready.find import open_export
 
 MAX_SENTENCES = 50
 
 Concepts = str | Sequence[str]
 """A list of words or phrases, or text such as "dog frisbee catch" or "ice cream, cone"."""
+
+
+class Style(TypedDict, total=False):
+    """What else may be asked of a sentence. A model meets it where it can."""
+
+    tense: Tense | None
+    min_words: int | None
+    max_words: int | None
 
 
 @dataclass(frozen=True)
@@ -30,57 +45,118 @@ class Sentence:
 
 
 class Generator:
-    """Plans an order for a set of concepts, and writes a sentence with all of them."""
+    """Plans an order for a set of concepts, and writes a sentence with all of them.
 
-    def __init__(self, parts: GeneratorParts):
-        self._writer = open_writer(parts.generator, parts.settings)
-        planned = read_plan_card(parts.plan).settings
-        self._planner = Generator(parts.planner) if parts.planner else Planner(planned, parts.plan)
+    Threads may share one. Their calls take turns.
+    """
+
+    def __init__(
+        self, parts: GeneratorParts, endpoint: str | None = None, key_variable: str | None = None
+    ):
+        self._turn = threading.Lock()
+        with loading(parts.generator):
+            own = read_generator_settings(parts.generator)
+            if own.endpoint and (parts.exported or endpoint or key_variable):
+                own = own.model_copy(
+                    update={"endpoint": _named(own.endpoint, endpoint, key_variable)}
+                )
+            self._writer = open_writer(parts.generator, own, parts.settings, parts.models)
+            self._planner = (
+                Generator(parts.planner, endpoint, key_variable)
+                if parts.planner
+                else Planner(read_plan_card(parts.plan).settings, parts.plan)
+            )
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Load a folder that `ordo export` wrote."""
-        return cls(GeneratorParts.of_export(Path(path)))
+    def load(
+        cls,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        endpoint: str | None = None,
+        key_variable: str | None = None,
+    ) -> Self:
+        """Load an exported folder, a ready model or a hub repository. By default, `writer`.
 
-    def generate(self, concepts: Concepts, keep_order: bool = False) -> Sentence:
+        One that writes through a server needs its URL, and the environment variable with its key.
+        """
+        folder = open_export(path, "concepts")
+        with loading(folder):
+            return cls(GeneratorParts.of_export(folder), endpoint, key_variable)
+
+    def generate(
+        self, concepts: Concepts, keep_order: bool = False, **style: Unpack[Style]
+    ) -> Sentence:
         """The best sentence. With `keep_order`, it has the concepts in the order given."""
-        return self.generate_batch([concepts], keep_order)[0]
+        return self.generate_batch([concepts], keep_order, **style)[0]
 
-    def generate_batch(self, sets: Iterable[Concepts], keep_order: bool = False) -> list[Sentence]:
+    def generate_batch(
+        self, sets: Iterable[Concepts], keep_order: bool = False, **style: Unpack[Style]
+    ) -> list[Sentence]:
         """The best sentence for each set."""
-        return [found[0] for found in self.suggest_batch(sets, 1, keep_order)]
+        return [found[0] for found in self.suggest_batch(sets, 1, keep_order, **style)]
 
-    def suggest(self, concepts: Concepts, count: int, keep_order: bool = False) -> list[Sentence]:
-        """Up to `count` different sentences, best first."""
-        return self.suggest_batch([concepts], count, keep_order)[0]
+    def suggest(
+        self,
+        concepts: Concepts,
+        count: int,
+        keep_order: bool = False,
+        *,
+        varied: bool = False,
+        **style: Unpack[Style],
+    ) -> list[Sentence]:
+        """Up to `count` different sentences, best first. `varied` ones differ in three words."""
+        return self.suggest_batch([concepts], count, keep_order, varied=varied, **style)[0]
 
     def suggest_batch(
-        self, sets: Iterable[Concepts], count: int, keep_order: bool = False
+        self,
+        sets: Iterable[Concepts],
+        count: int,
+        keep_order: bool = False,
+        *,
+        varied: bool = False,
+        **style: Unpack[Style],
     ) -> list[list[Sentence]]:
         """Up to `count` different sentences for each set."""
         if isinstance(sets, str):
             raise OrdoError("a batch is a list of concept sets; for one set, use `generate`")
         if not 1 <= count <= MAX_SENTENCES:
             raise OrdoError(f"asked for {count} sentences; ask for 1 to {MAX_SENTENCES}")
+        wishes, writer = Wishes(**style), self._writer
         given = [parse_concepts(each, f"concept set {n}") for n, each in enumerate(sets, 1)]
-        writer = self._writer
-        if isinstance(writer, Decoder):
-            writer = _adjusted(writer, count, keep_order)
-        results = []
-        for output in writer.write(given if keep_order else self._plan(given)):
-            best = output.candidates[0]
-            peers = [
-                Sentence(each.order, each.sentence, 100 * each.coverage)
-                for each in output.candidates
-                if each.coverage >= best.coverage and (not keep_order or each.order == best.order)
+        if not isinstance(writer, Decoder) and (varied or wishes != Wishes()):
+            raise OrdoError("an endpoint takes no tense, length or variety; use a local model")
+        with self._turn:
+            orders = given if keep_order else self._plan(given)
+            if isinstance(writer, Decoder):
+                pools = steer(_adjusted(writer, count, keep_order), orders, wishes, count * varied)
+            else:
+                bare = [list(map(untagged, order)) for order in orders]
+                pools = [output.candidates for output in writer.write(bare)]
+        return [
+            [
+                Sentence(list(map(untagged, each.order)), each.sentence, 100 * each.coverage)
+                for each in pool[:count]
             ]
-            results.append(peers[:count])
-        return results
+            for pool in pools
+        ]
 
     def _plan(self, sets: list[list[str]]) -> list[list[str]]:
         if isinstance(self._planner, Planner):
             return list(map(self._planner.order, sets))
-        return [each.concepts for each in self._planner.generate_batch(sets)]
+        drafts = zip(sets, self._planner.generate_batch(sets), strict=True)
+        return [sorted(x, key=lambda each: y.concepts.index(untagged(each))) for x, y in drafts]
+
+
+def _named(stored: EndpointSettings, url: str | None, key_variable: str | None) -> EndpointSettings:
+    """A folder may be a stranger's, so it decides neither which secret is sent nor where."""
+    if not (url and key_variable):
+        flags = shlex.join(["--endpoint", stored.url, "--key-variable", stored.key_variable])
+        raise OrdoError(
+            "this model sends your concepts and a key to a server; if you trust it, name both: "
+            f"{flags!a} (in Python, endpoint= and key_variable=)"
+        )
+    named = {"url": url, "key_variable": key_variable}
+    return EndpointSettings.parse(stored.model_dump() | named, "the endpoint")
 
 
 def _adjusted(decoder: Decoder, count: int, keep_order: bool) -> Decoder:

@@ -51,6 +51,57 @@ def test_one_beam_writes_what_transformers_greedy_search_writes(tiny_generator):
     assert beam.best()[0].tokens[:-1] == tuple(theirs[0, len(source) :].tolist())
 
 
+@pytest.mark.parametrize("name", ["t5", "bart"])
+@pytest.mark.parametrize("penalty", [0.0, 1.0])
+@torch.no_grad()
+def test_four_beams_find_what_transformers_beam_search_finds(tiny_generator, name, penalty):
+    network = load_network(*tiny_generator(name))
+    # So that sentences end by themselves, at several lengths.
+    network.model.lm_head.register_forward_hook(
+        lambda _, __, logits: logits.index_copy(
+            -1, torch.tensor([network.end]), logits.amax(-1, True) - 0.3
+        )
+    )
+    sources = [network.source(text) for text in ("dog ball", "girl throw ball park", "cat")]
+    options = generation(max_tokens=30, no_repeat=2, length_penalty=penalty)
+    beams = [Beam(source, set(), 4, network.end, options) for source in sources]
+    run_beams(network, beams)
+    opening = network.opening
+    for source, beam in zip(sources, beams, strict=True):
+        theirs = network.model.generate(
+            torch.tensor([source]),
+            decoder_input_ids=torch.tensor([opening]),
+            num_beams=4,
+            num_return_sequences=4,
+            early_stopping=True,
+            length_penalty=penalty,
+            no_repeat_ngram_size=2,
+            min_new_tokens=1,
+            max_new_tokens=30,
+            suppress_tokens=[0, 1],
+            eos_token_id=network.end,
+            decoder_start_token_id=opening[0],
+            pad_token_id=1,
+            output_scores=True,
+            return_dict_in_generate=True,
+        )
+        # Ours may go on after the fourth sentence, while a better one is in sight.
+        ours = {each.tokens: each.merit(penalty) for each in beam.finished}
+        for row, merit in zip(theirs.sequences.tolist(), theirs.sequences_scores, strict=True):
+            tokens = tuple(row[len(opening) : row.index(network.end, len(opening)) + 1])
+            assert ours[tokens] == pytest.approx(merit.item(), abs=1e-4)
+
+
+@torch.no_grad()
+def test_a_step_brings_the_host_a_few_scores_in_one_transfer(tiny_generator, monkeypatch):
+    network, sizes = load_network(*tiny_generator("bart")), []
+    monkeypatch.setattr(torch.Tensor, "cpu", lambda tensor: sizes.append(tensor.numel()) or tensor)
+    beams = [Beam([0, 300 + n, 2], set(), 4, network.end, generation()) for n in range(3)]
+    run_beams(network, beams)
+    assert len(sizes) == 6
+    assert max(sizes) <= 3 * 4 * (2 * 5 + 1)
+
+
 @pytest.mark.parametrize(
     ("tokens", "size", "banned"),
     [((1, 2, 3, 1, 2), 3, [3]), ((1, 2), 3, []), ((1, 2), 1, [1, 2]), ((1, 1, 1), 0, [])],

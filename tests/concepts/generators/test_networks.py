@@ -35,7 +35,7 @@ def test_a_sentence_scores_the_same_alone_in_a_batch_and_step_by_step(
         assert [together[row], total] == pytest.approx([alone, alone], abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["t5", "gpt2"])
+@pytest.mark.parametrize("name", ["bart", "t5", "gpt2"])
 @torch.no_grad()
 def test_equation_1_matches_the_loss_that_transformers_computes(tiny_generator, name):
     network = load_network(*tiny_generator(name))
@@ -44,18 +44,23 @@ def test_equation_1_matches_the_loss_that_transformers_computes(tiny_generator, 
         given, labels = source + target, [-100] * len(source) + target
     else:
         given, labels = source, target
-    loss = network.model(input_ids=torch.tensor([given]), labels=torch.tensor([labels])).loss
+    inputs = {"input_ids": torch.tensor([given])}
+    if name == "bart":
+        # Its decoder was pretrained on </s> <s> and then the sentence, and <s> is not scored.
+        inputs["decoder_input_ids"], labels = torch.tensor([[2, 0, *target[:-1]]]), [-100, *target]
+    loss = network.model(**inputs, labels=torch.tensor([labels])).loss
     assert network([source], [target]).item() == pytest.approx(-loss.item() * len(target), rel=1e-4)
 
 
+@pytest.mark.parametrize("name", ["bert", "roberta"])
 @torch.no_grad()
-def test_bert_gen_reads_its_input_as_plain_bert_does(tiny_generator):
+def test_bert_gen_reads_its_input_as_the_plain_model_does(tiny_generator, name):
     import transformers
 
-    folder, settings = tiny_generator("bert")
+    folder, settings = tiny_generator(name)
     network = load_network(folder, settings)
     source = network.source("girl throw ball")
-    plain = transformers.BertForMaskedLM.from_pretrained(folder)(torch.tensor([source])).logits
+    plain = transformers.AutoModelForMaskedLM.from_pretrained(folder)(torch.tensor([source])).logits
     assert torch.allclose(network.start([source], [()])[0], plain[:, -1].log_softmax(-1), atol=1e-4)
 
 
@@ -81,3 +86,44 @@ def test_each_kind_learns_and_is_the_same_after_saving(tiny_generator, tmp_path,
 def test_a_model_of_another_kind_is_refused_with_the_kind_that_fits(tiny_generator):
     with pytest.raises(OrdoError, match="kind: causal"):
         load_network(*tiny_generator("gpt2", kind="seq2seq"))
+
+
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_an_adapter_learns_and_is_all_that_is_stored(tiny_generator, tmp_path, name):
+    training = {"epochs": 8, "batch_size": 3, "learning_rate": 0.02}
+    model, settings = tiny_generator(name, lora={"rank": 2}, training=training, dropout=0.0)
+    examples = [Example(x.split(), y) for x, y in PAIRS]
+    network, _ = finetune(settings, model, examples, examples, tmp_path / "checkpoint.pt")
+    (own := tmp_path / "own").mkdir()
+    network.save(own)
+    assert [file.name for file in own.iterdir()] == ["adapter.safetensors"]
+    tuned, loaded, base = (
+        each(*encoded(network))
+        for each in (network, load_network(model, settings, own), load_network(model, settings))
+    )
+    assert torch.allclose(loaded, tuned, atol=0.05)
+    assert tuned.sum() > base.sum() + 5
+
+
+def test_an_adapter_needs_layers_that_the_model_has(tiny_generator, tmp_path):
+    model, settings = tiny_generator("t5", lora={"modules": ["q_proj"]})
+    with pytest.raises(OrdoError, match="no linear layer named q_proj"):
+        load_network(model, settings, tmp_path)
+
+
+def test_a_prompt_goes_round_the_concepts(tiny_generator):
+    _, settings = tiny_generator("t5", format="commas", prompt="Use {}. {Go}")
+    assert settings.input(["Priya", "plant_V"]) == "Use Priya, plant. {Go}"
+
+
+@pytest.mark.parametrize(
+    ("keys", "fault"),
+    [
+        ({"prompt": "Write"}, "prompt: needs {}"),
+        ({"tune": False, "lora": {}}, "tune: must be true"),
+        ({"lora": {}, "format": "token"}, "needs full tuning"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused(tiny_generator, keys, fault):
+    with pytest.raises(OrdoError, match=fault):
+        tiny_generator("t5", **keys)

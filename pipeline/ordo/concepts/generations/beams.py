@@ -1,7 +1,12 @@
-"""Beam search over a batch of inputs. An input leaves the batch as soon as it is done."""
+"""Beam search over a batch of inputs. An input leaves the batch as soon as it is done.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+The vocabulary's scores stay on the device. Each step brings the host only the likeliest few, and
+those that a beam asks for, in one transfer.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 import torch
 
@@ -9,9 +14,14 @@ from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.shortlist import NEVER
 
+Rule = Callable[[tuple[int, ...]], bool]
+"""Whether a sentence may begin with these tokens or, if they close it, consist of them."""
 
-@dataclass(frozen=True)
-class Hypothesis:
+_SPARE = 8
+"""Tokens to consider beyond the beam's width, for those that a rule refuses."""
+
+
+class Hypothesis(NamedTuple):
     tokens: tuple[int, ...] = ()
     log_probability: float = 0.0
     parent: int = 0
@@ -24,6 +34,15 @@ class Hypothesis:
         return self.log_probability / len(self.tokens) ** length_penalty
 
 
+class Next(NamedTuple):
+    """How one hypothesis may go on."""
+
+    tokens: list[int]
+    """The likeliest, best first."""
+    scores: list[float]
+    asked: dict[int, float]
+
+
 class Beam:
     """The search for one input's sentences."""
 
@@ -34,41 +53,57 @@ class Beam:
         width: int,
         end: int,
         settings: GenerationSettings,
+        rule: Rule | None = None,
     ):
-        self.source, self.extras = source, extras
+        self.source, self.extras, self.rule = source, extras, rule
         self.width, self.end, self.settings = width, end, settings
+        self.considered = width + (_SPARE if rule else 1)
         self.live = [Hypothesis()]
         self.finished: list[Hypothesis] = []
 
-    def advance(self, log_probabilities: torch.Tensor) -> None:
-        """Take (live hypotheses, vocabulary) scores for the next token."""
-        if len(self.live[0].tokens) + 1 >= self.settings.max_tokens:
-            ends = log_probabilities[:, self.end].tolist()
-            self.finished += [x.then(self.end, ends[row], row) for row, x in enumerate(self.live)]
+    def banned(self) -> list[list[int]]:
+        """For each live hypothesis, the tokens that may not be among its likeliest."""
+        size = self.settings.no_repeat
+        return [repeats(each.tokens, size) if each.tokens else [self.end] for each in self.live]
+
+    def asks(self) -> list[list[int]]:
+        """For each live hypothesis, the tokens whose scores it needs, however unlikely."""
+        return [[self.end] if self._at_limit() else []] * len(self.live)
+
+    def advance(self, rows: Sequence[Next]) -> None:
+        if self._at_limit():
+            pairs = enumerate(zip(self.live, rows, strict=True))
+            ended = (each.then(self.end, row.asked[self.end], n) for n, (each, row) in pairs)
+            self.finished += filter(self.allows, ended)
             self.live = []
             return
-        options = self.likeliest(log_probabilities)
-        self.finished += [each for each in options[: self.width] if each.tokens[-1] == self.end]
-        self.live = [each for each in options if each.tokens[-1] != self.end][: self.width]
+        self.live, options = [], self.likeliest(self.live, rows)
+        for rank, each in enumerate(options):
+            if each.tokens[-1] != self.end:
+                self.live.append(each)
+            elif rank < self.width:
+                self.finished.append(each)
+            if len(self.live) == self.width:
+                break
         if len(self.finished) >= self.width and not self.promising():
             self.live = []
 
-    def likeliest(self, log_probabilities: torch.Tensor) -> list[Hypothesis]:
+    def likeliest(self, live: Sequence[Hypothesis], rows: Sequence[Next]) -> Iterator[Hypothesis]:
         """The best ways to go on by a token, best first."""
-        count = min(self.width + 1, log_probabilities.shape[1])
-        open_to = log_probabilities.clone()
-        for row, each in enumerate(self.live):
-            open_to[
-                row, repeats(each.tokens, self.settings.no_repeat) if each.tokens else [self.end]
-            ] = NEVER
-        scores, tokens = (part.tolist() for part in open_to.topk(count))
-        options = [
-            each.then(token, score, row)
-            for row, each in enumerate(self.live)
-            for score, token in zip(scores[row], tokens[row], strict=True)
+        options = sorted(
+            (-each.log_probability - score, parent, place)
+            for parent, (each, row) in enumerate(zip(live, rows, strict=True))
+            for place, score in enumerate(row.scores[: self.considered])
             if score > NEVER / 2
-        ]
-        return sorted(options, key=lambda each: -each.log_probability)
+        )
+        longer = (
+            Hypothesis((*live[parent].tokens, rows[parent].tokens[place]), -cost, parent)
+            for cost, parent, place in options
+        )
+        return filter(self.allows, longer) if self.rule else longer
+
+    def allows(self, hypothesis: Hypothesis) -> bool:
+        return not self.rule or self.rule(hypothesis.tokens)
 
     def promising(self) -> bool:
         penalty = self.settings.length_penalty
@@ -79,19 +114,22 @@ class Beam:
         penalty = self.settings.length_penalty
         return sorted(self.finished, key=lambda each: -each.merit(penalty))[: self.width]
 
+    def _at_limit(self) -> bool:
+        return len(self.live[0].tokens) + 1 >= self.settings.max_tokens
+
 
 def run_beams(network: Network, beams: Sequence[Beam]) -> None:
     scores, context = network.start(
         [beam.source for beam in beams], [beam.extras for beam in beams]
     )
-    silent = [token for token in network.tokeniser.all_special_ids if token != network.end]
+    special = [token for token in network.tokeniser.all_special_ids if token != network.end]
+    silent = torch.tensor(special, dtype=torch.long, device=scores.device)
     while True:
-        scores[:, silent] = NEVER
-        scores = scores.cpu()
+        found = _fetch(scores.index_fill_(1, silent, NEVER), beams)
         rows, tokens, first = [], [], 0
         for beam in beams:
             count = len(beam.live)
-            beam.advance(scores[first : first + count])
+            beam.advance(found[first : first + count])
             rows += [first + each.parent for each in beam.live]
             tokens += [each.tokens[-1] for each in beam.live]
             first += count
@@ -100,9 +138,32 @@ def run_beams(network: Network, beams: Sequence[Beam]) -> None:
         scores = network.step(context, rows, tokens)
 
 
+def _fetch(scores: torch.Tensor, beams: Sequence[Beam]) -> list[Next]:
+    """From (live hypotheses, vocabulary) log-probabilities, what each hypothesis needs."""
+    size, flat = scores.shape[1], scores.view(-1)
+
+    def places(rows: list[list[int]]) -> torch.Tensor:
+        found = [row * size + token for row, tokens in enumerate(rows) for token in tokens]
+        return torch.tensor(found, dtype=torch.long, device=scores.device)
+
+    asks = [tokens for beam in beams for tokens in beam.asks()]
+    banned = places([tokens for beam in beams for tokens in beam.banned()])
+    asked = flat[places(asks)]
+    flat.index_fill_(0, banned, NEVER)
+    best = scores.topk(min(max(beam.considered for beam in beams), size))
+    # A float32 holds a token's number exactly.
+    host = torch.cat([best.values.flatten(), best.indices.flatten().float(), asked]).cpu().numpy()
+    values, tokens = host[: 2 * best.values.numel()].reshape(2, len(scores), -1)
+    answers = iter(host[2 * values.size :].tolist())
+    return [
+        Next(*top, dict(zip(wanted, islice(answers, len(wanted)), strict=True)) if wanted else {})
+        for wanted, *top in zip(asks, tokens.astype(int).tolist(), values.tolist(), strict=True)
+    ]
+
+
 def repeats(tokens: tuple[int, ...], size: int) -> list[int]:
     """The tokens that would complete a run of `size` that `tokens` already has."""
-    if not size:
+    if not size or (size > 1 and tokens.count(tokens[-1]) < 2):
         return []
     last = tokens[len(tokens) - size + 1 :]
     starts = range(len(tokens) - size + 1)

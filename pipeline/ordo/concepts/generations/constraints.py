@@ -5,11 +5,10 @@ Hypotheses compete only with those that have as many concepts, so the fullest al
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import zip_longest
 
-import torch
-
-from ordo.concepts.generations.beams import Beam, Hypothesis
+from ordo.concepts.generations.beams import Beam, Hypothesis, Next, Rule
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.network import Network
 from ordo.concepts.words.alignment import covered, forms
@@ -18,6 +17,9 @@ _Tokens = tuple[int, ...]
 _Option = tuple[_Tokens, _Tokens]
 """The tokens written, and those still owed to a form that they have begun."""
 _Options = dict[_Option, Hypothesis]
+
+_BANKS = 12
+"""Only the fullest are kept. Five concepts make no more than this."""
 
 
 def spellings(network: Network, concept: str, opening: bool = False) -> list[_Tokens]:
@@ -30,6 +32,9 @@ def spellings(network: Network, concept: str, opening: bool = False) -> list[_To
 
 
 def concept_tokens(network: Network, concepts: Sequence[str]) -> set[int]:
+    """What a shortlist must admit for these concepts."""
+    if not network.shortlist:
+        return set()
     found = (spellings(network, each, opening) for each in concepts for opening in (False, True))
     return {token for each in found for tokens in each for token in tokens}
 
@@ -42,10 +47,10 @@ class ConstrainedBeam(Beam):
         plan: Sequence[str],
         in_order: bool,
         settings: GenerationSettings,
+        rule: Rule | None = None,
     ):
-        super().__init__(
-            source, concept_tokens(network, plan), settings.beams, network.end, settings
-        )
+        extras = concept_tokens(network, plan)
+        super().__init__(source, extras, settings.beams, network.end, settings, rule)
         self.network, self.in_order = network, in_order
         self.spellings = {concept: spellings(network, concept) for concept in plan}
         # A tokeniser with no token for a character cannot write a concept that has it.
@@ -58,19 +63,28 @@ class ConstrainedBeam(Beam):
         self.limit = min(max(settings.max_tokens, needed + 2 * len(plan) + 2), network.longest)
         self.owed: list[_Tokens] = [()]
         """For each live hypothesis, the rest of the form that it has begun."""
+        self.forced: list[list[_Tokens]] = []
+        """For each, what it may be made to go on with."""
+        self._missing = cache(self._find_missing)
 
-    def advance(self, log_probabilities: torch.Tensor) -> None:
+    def asks(self) -> list[list[int]]:
+        pairs = zip(self.live, self.owed, strict=True)
+        self.forced = [[owed] if owed else self._openings(each.tokens) for each, owed in pairs]
+        return [[form[0] for form in each] for each in self.forced]
+
+    def advance(self, rows: Sequence[Next]) -> None:
         options: _Options = {
             (each.tokens, ()): each
-            for each in self.likeliest(log_probabilities)
+            for each in self.likeliest(self.live, rows)
             if each.tokens[-1] != self.end and not self.owed[each.parent]
         }
-        for row, (each, owed) in enumerate(zip(self.live, self.owed, strict=True)):
-            scores = log_probabilities[row].numpy()
-            forced = [owed] if owed else self._openings(each.tokens)
-            forced = sorted(forced, key=lambda form: (-scores[form[0]], len(form)))
+        for row, each in enumerate(self.live):
+            scores = rows[row].asked
+            forced = sorted(self.forced[row], key=lambda form: (-scores[form[0]], len(form)))
             for first, *rest in forced[: self.width]:
-                longer = each.then(first, float(scores[first]), row)
+                longer = each.then(first, scores[first], row)
+                if not self.allows(longer):
+                    continue
                 if first == self.end:
                     self.finished.append(longer)
                 else:
@@ -91,11 +105,11 @@ class ConstrainedBeam(Beam):
         banks: dict[tuple[int, bool], list[_Option]] = {}
         for option, count in lacking.items():
             banks.setdefault((count, bool(option[1])), []).append(option)
-        turns = zip_longest(*(banks[key] for key in sorted(banks)))
-        kept = [option for turn in turns for option in turn if option]
+        fullest = [banks[key] for key in sorted(banks)[:_BANKS]]
+        kept = [option for turn in zip_longest(*fullest) for option in turn if option]
         # The guarantee: whichever is nearest to the goal stays, and it gains at every step.
         nearest = sorted(lacking, key=lambda option: (lacking[option], len(option[1])))[:1]
-        return list(dict.fromkeys(nearest + kept[: len(banks) + self.width]))
+        return list(dict.fromkeys(nearest + kept[: len(fullest) + self.width]))
 
     def _openings(self, tokens: _Tokens) -> list[_Tokens]:
         """What a hypothesis may be made to go on with: a missing concept or, with none, the end."""
@@ -106,7 +120,7 @@ class ConstrainedBeam(Beam):
             return [form for concept in wanted for form in spellings(self.network, concept, True)]
         return [form for concept in wanted for form in self.spellings[concept]]
 
-    def _missing(self, tokens: _Tokens) -> list[str] | None:
+    def _find_missing(self, tokens: _Tokens) -> list[str] | None:
         """None if the concepts are out of order, and may not be."""
         found = covered(self.plan, self.network.text(tokens))
         if self.in_order and found != self.plan[: len(found)]:

@@ -2,23 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import torch
 
-from ordo.concepts.generations.beams import Beam, run_beams
+from ordo.concepts.generations.beams import Beam, Rule, run_beams
+from ordo.concepts.generations.clauses import cut_order, joined
 from ordo.concepts.generations.constraints import ConstrainedBeam, concept_tokens
+from ordo.concepts.generations.judge import Judge
 from ordo.concepts.generations.search import likely_plans, ranked
 from ordo.concepts.generations.settings import GenerationSettings, SearchSettings
 from ordo.concepts.generations.stored import Candidate, Output
-from ordo.concepts.generators.formats import ordered_input, unordered_input
+from ordo.concepts.generations.wishes import Wishes, closes
+from ordo.concepts.generators.examples import tidy
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.concepts.words.alignment import covered, with_capitals
 from ordo.errors import OrdoError
 from ordo.training.batches import chunks
 from ordo.training.devices import autocast
 
 _Order = Sequence[str]
 _Pool = list[Candidate]
+_Wanted = Sequence[Wishes | None]
+_Rules = Sequence[Rule | None]
+
+_ROWS = {"cuda": 1024}
+"""Hypotheses in a batch, where `batch_size` is not set. Any other device takes 128."""
 
 
 @dataclass(frozen=True)
@@ -28,18 +38,30 @@ class Decoder:
     settings: GenerationSettings
     in_order: bool = False
     """Whether a sentence must keep the order given, as well as have the concepts."""
+    judge: Judge | None = None
 
-    def write(self, orders: Sequence[_Order]) -> list[Output]:
+    def write(self, orders: Sequence[_Order], wanted: Sequence[Wishes] = ()) -> list[Output]:
+        """With wishes for each order, only sentences that meet them, which may be none."""
+        runs = [cut_order(order, self.settings.clause_concepts) for order in orders]
+        clauses = [run for each in runs for run in each]
+        wishes = [
+            wish.for_clause(len(each)) if wish else None
+            for each, wish in zip(runs, wanted or [None] * len(runs), strict=True)
+            for _ in each
+        ]
         precision, device = self.generator.training.precision, self.network.model.device
         with torch.inference_mode(), autocast(precision, device):
             if self.settings.search:
-                pools = self._search(orders, self.settings.search)
+                pools = self._search(clauses, self.settings.search)
             else:
-                pools = self._free(orders, self.settings.beams, self.settings.input == "set")
-            pools = [self._rank(order, pool) for order, pool in zip(orders, pools, strict=True)]
+                as_set, rules = self.settings.input == "set", list(map(self._rule, wishes))
+                pools = self._free(clauses, self.settings.beams, as_set, rules)
+            pools = self._rank(clauses, pools)
             if self.settings.guarantee:
-                self._guarantee(orders, pools)
-        return [Output(pool) for pool in pools]
+                self._guarantee(clauses, pools, wishes)
+        found = iter(pools)
+        pairs = zip(orders, runs, strict=True)
+        return [Output(joined(order, list(islice(found, len(each))))) for order, each in pairs]
 
     def _search(self, orders: Sequence[_Order], search: SearchSettings) -> list[_Pool]:
         """Draft from the set, realise the drafts' plans, and score all as written from the set."""
@@ -57,7 +79,7 @@ class Decoder:
                 if all(each.sentence != other.sentence for other in pools[owner]):
                     new.append((owner, len(pools[owner])))
                     pools[owner].append(each)
-        for batch in chunks(new, self.settings.batch_size):
+        for batch in chunks(new, self._batch_size(self.settings.beams)):
             chosen = [pools[owner][place] for owner, place in batch]
             targets = [
                 self.network.target(each.sentence)[: self.network.longest] for each in chosen
@@ -69,54 +91,114 @@ class Decoder:
                 )
         return pools
 
-    def _guarantee(self, orders: Sequence[_Order], pools: list[_Pool]) -> None:
-        lacking = [i for i, pool in enumerate(pools) if not self._satisfies(orders[i], pool[0])]
-        plans = [pools[index][0].plan or orders[index] for index in lacking]
-        beams = [
-            ConstrainedBeam(
-                self.network, self._source(plan, False), plan, self.in_order, self.settings
-            )
-            for plan in plans
-        ]
-        for index, plan, beam in zip(lacking, plans, self._run(beams), strict=True):
-            found = self._candidates(plan, beam, as_set=False)
-            # They go first as they are, as their scores are on another input than a search's.
-            pools[index][:0] = [replace(each, constrained=True) for each in found]
+    def _guarantee(self, orders: Sequence[_Order], pools: list[_Pool], wanted: _Wanted) -> None:
+        """Search again, more firmly each time, for the sets whose best sentence falls short."""
+        # With a judge to choose among them, sentences that may not close early read best.
+        attempts = [(False, True), (True, True)] if self.judge else []
+        for forced, whole in [*attempts, (True, False)]:
+            lacking = [
+                index
+                for index, pool in enumerate(pools)
+                if not (pool and self._satisfies(orders[index], pool[0]))
+                and (whole or not attempts or not wanted[index])
+            ]
+            plans = [(pools[index] and pools[index][0].plan) or orders[index] for index in lacking]
+            rules = [
+                self._rule(wanted[index] or Wishes(), plan) if whole else self._rule(wanted[index])
+                for index, plan in zip(lacking, plans, strict=True)
+            ]
+            if forced:
+                found = self._forced(plans, rules)
+            else:
+                found = self._free(plans, self.settings.beams, False, rules)
+            for index, pool in zip(
+                lacking, self._rank(plans, found) if whole else found, strict=True
+            ):
+                # They go first as they are, as their scores are on another input than a search's.
+                pools[index][:0] = [replace(each, constrained=True) for each in pool]
 
-    def _free(self, orders: Sequence[_Order], width: int, as_set: bool) -> list[_Pool]:
+    def _forced(self, plans: Sequence[_Order], rules: _Rules) -> list[_Pool]:
+        beams = [
+            ConstrainedBeam(self.network, self._source(x), x, self.in_order, self.settings, rule)
+            for x, rule in zip(plans, rules, strict=True)
+        ]
+        return [self._candidates(*each) for each in zip(plans, self._run(beams), strict=True)]
+
+    def _free(
+        self, orders: Sequence[_Order], width: int, as_set: bool, rules: _Rules = ()
+    ) -> list[_Pool]:
         network, longest = self.network, min(self.settings.max_tokens, self.network.longest)
         settings = self.settings.model_copy(update={"max_tokens": longest})
         sources = ((self._source(x, as_set), concept_tokens(network, x)) for x in orders)
-        beams = [Beam(*source, width, network.end, settings) for source in sources]
+        pairs = zip(sources, rules or [None] * len(orders), strict=True)
+        beams = [Beam(*source, width, network.end, settings, rule) for source, rule in pairs]
         done = zip(orders, self._run(beams), strict=True)
         return [self._candidates(order, beam, as_set) for order, beam in done]
 
     def _run(self, beams: Sequence[Beam]) -> Sequence[Beam]:
-        for batch in chunks(sorted(beams, key=lambda x: len(x.source)), self.settings.batch_size):
+        size = self._batch_size(max((beam.width for beam in beams), default=1))
+        for batch in chunks(sorted(beams, key=lambda x: len(x.source)), size):
             run_beams(self.network, batch)
         return beams
 
-    def _candidates(self, order: _Order, beam: Beam, as_set: bool) -> _Pool:
+    def _batch_size(self, width: int) -> int:
+        rows = _ROWS.get(self.network.model.device.type, 128)
+        return self.settings.batch_size or max(rows // width, 1)
+
+    def _rule(self, wishes: Wishes | None, needed: _Order = ()) -> Rule | None:
+        """One sentence, which closes only when it meets the wishes and has what is `needed`."""
+        if not wishes:
+            return None
+        network = self.network
+
+        def allows(tokens: tuple[int, ...]) -> bool:
+            text, ended = network.text(tokens), tokens[-1] == network.end
+            if closes(network.text(tokens[:-1])) != ended and not closes(text):
+                return False
+            if closes(text) and len(covered(needed, text)) < len(needed):
+                return False
+            return wishes.allows(text, closes(text))
+
+        return allows
+
+    def _candidates(self, order: _Order, beam: Beam, as_set: bool = False) -> _Pool:
         found: dict[str, Candidate] = {}
         for each in beam.best():
-            text, plan = self.network.text(each.tokens), [] if as_set else order
+            text, plan = (
+                with_capitals(self.network.text(each.tokens), order),
+                [] if as_set else order,
+            )
+            text = tidy(text) if text and self.settings.tidy else text
             candidate = Candidate.of(order, text, plan, each.log_probability, len(each.tokens))
             found.setdefault(text, candidate)
         return list(found.values())
 
-    def _rank(self, order: _Order, pool: _Pool) -> _Pool:
-        search = self.settings.search
-        if not (search or self.settings.guarantee):
-            return pool  # Plain beam search, as in the paper.
-        best = ranked(pool, self.settings.length_penalty, search.agreement if search else 0.0)
-        return sorted(best, key=lambda each: not self._satisfies(order, each))
+    def _rank(self, orders: Sequence[_Order], pools: list[_Pool]) -> list[_Pool]:
+        search, judge = self.settings.search, self.settings.judge
+        if not (search or judge or self.settings.guarantee):
+            return pools  # Plain beam search, as in the paper.
+        opinions = {}
+        if self.judge and judge:
+            # Only the fullest can win.
+            fullest = (
+                x for pool in pools for x in pool if x.coverage == max(y.coverage for y in pool)
+            )
+            scores = self.judge(each.sentence for each in fullest)
+            opinions = {sentence: judge.weight * score for sentence, score in scores.items()}
+        penalty, agreement = self.settings.length_penalty, search.agreement if search else 0.0
+        return [
+            sorted(
+                ranked(pool, penalty, agreement, opinions),
+                key=lambda x: not self._satisfies(order, x),
+            )
+            for order, pool in zip(orders, pools, strict=True)
+        ]
 
     def _satisfies(self, order: _Order, candidate: Candidate) -> bool:
         return candidate.coverage == 1 and (not self.in_order or candidate.order == list(order))
 
-    def _source(self, order: _Order, as_set: bool) -> list[int]:
-        shown = unordered_input if as_set else ordered_input
-        source = self.network.source(shown(order, self.generator.format))
+    def _source(self, order: _Order, as_set: bool = False) -> list[int]:
+        source = self.network.source(self.generator.input(order, as_set))
         if len(source) > self.network.longest:
             raise OrdoError(
                 f"the set that starts with `{order[0]}` takes {len(source)} tokens, and the model "

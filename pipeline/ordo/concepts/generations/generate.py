@@ -1,6 +1,6 @@
 """Write a sentence for each planned set, shard by shard. No reference is read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from ordo.concepts.generators.settings import read_generator_settings
 from ordo.concepts.plans.stored import read_orders, read_plan_card
 from ordo.concepts.sets.stored import WRITTEN
 from ordo.training import curves
+from ordo.training.devices import processes, uses_bf16
 from ordo.training.shards import cut, write_shards
 
 
@@ -23,15 +24,16 @@ def generate_sentences(
     settings: GenerationSettings,
     generator: Path,
     plan: Path,
+    models: Mapping[str, Path],
     store: Path,
     replies: Path,
     folder: Path,
 ) -> None:
-    planned = read_plan_card(plan)
+    planned, own = read_plan_card(plan), read_generator_settings(generator)
 
     @cache
     def writer() -> Writer:
-        return open_writer(generator, settings, replies)
+        return open_writer(generator, own, settings, models, replies)
 
     def write(orders: Sequence[list[str]], path: Path) -> None:
         write_outputs(path, writer().write(orders))
@@ -39,6 +41,7 @@ def generate_sentences(
     recipe = digest(
         settings.model_dump(exclude={"sets", "generator", "plan", "shard_sets", "coco"}),
         path_digest(generator),
+        uses_bf16(own.training.precision, processes().device),
         list(code_checksums(__name__).values()),
     )
     notes = planned.notes + _notes(generator)
@@ -59,6 +62,9 @@ def _notes(generator: Path) -> list[str]:
     if settings.stand_in_for:
         model = settings.endpoint.model if settings.endpoint else settings.model
         notes.append(f"stand-in: {model} for {settings.stand_in_for}")
-    if settings.examples.limit == read_card(generator / GENERATOR_CARD)["examples"]:
+    if (
+        settings.tune
+        and settings.examples.limit == read_card(generator / GENERATOR_CARD)["examples"]
+    ):
         notes.append(f"subset: trained on a slice of {settings.examples.limit:,} sentences")
     return notes

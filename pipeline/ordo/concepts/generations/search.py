@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,10 +37,14 @@ def likely_plans(
 
 
 def ranked(
-    candidates: Sequence[Candidate], length_penalty: float, agreement: float = 0.0
+    candidates: Sequence[Candidate],
+    length_penalty: float,
+    agreement: float = 0.0,
+    opinions: Mapping[str, float] | None = None,
 ) -> list[Candidate]:
-    """Best first: by coverage, and then by likelihood and agreement. No reference is seen."""
-    merits = np.array([each.log_probability / each.tokens**length_penalty for each in candidates])
+    """Best first: by coverage, and then by likelihood, a judge's `opinions` and agreement."""
+    scores = [each.log_probability + (opinions or {}).get(each.sentence, 0) for each in candidates]
+    merits = np.array(scores) / [each.tokens**length_penalty for each in candidates]
     if agreement:
         grams = [_grams(each.sentence) for each in candidates]
         likeness = np.array([[_likeness(one, other) for other in grams] for one in grams])

@@ -2,9 +2,17 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from ordo.settings import Name, Settings
+from ordo.sources.settings import ModelSettings
 
 
 class SearchSettings(Settings):
@@ -15,6 +23,24 @@ class SearchSettings(Settings):
     """Whose plans are realised: those of the drafts above the first complete one, or of any."""
     agreement: NonNegativeFloat = 0.0
     """The weight, beside likelihood, of a sentence's n-gram agreement with the others."""
+
+
+class JudgeSettings(Settings):
+    model: ModelSettings
+    """Written out, not named: a released params.yaml has no such slot, and DVC needs every slot."""
+    weight: PositiveFloat = 1.0
+    """Of its log-probability, beside 1 for the generator's."""
+
+    @property
+    def name(self) -> str:
+        """Its name among an export's models."""
+        return f"judge-{str(self.model.sha256)[:8]}"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.model.sha256:
+            raise ValueError("model", "needs the sha256 of its weights, which is all that DVC sees")
+        return self
 
 
 class GenerationSettings(Settings):
@@ -31,7 +57,13 @@ class GenerationSettings(Settings):
     search: SearchSettings | None = None
     guarantee: bool = False
     """Decode under constraints when no candidate has every concept."""
-    batch_size: PositiveInt = 32
+    judge: JudgeSettings | None = None
+    tidy: bool = False
+    """Give each sentence a capital and a full stop."""
+    clause_concepts: PositiveInt | None = None
+    """A set with more is written as clauses of up to this many, joined by semicolons."""
+    batch_size: PositiveInt | None = None
+    """By default, what suits the device."""
     shard_sets: PositiveInt = 128
     coco: list[Literal["meteor", "spice"]] = Field(default_factory=list)
     """The metrics to add that need Java."""

@@ -1,21 +1,33 @@
 """Open a generator's folder as something that writes sentences."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from ordo.artifacts.cards import read_card
 from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.endpoints import Endpoint
+from ordo.concepts.generations.judge import Judge
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.load import load_network
-from ordo.concepts.generators.settings import CARD, read_generator_settings
+from ordo.concepts.generators.settings import CARD, GeneratorSettings
 from ordo.training.devices import processes
 
 Writer = Decoder | Endpoint
 
 
-def open_writer(folder: Path, settings: GenerationSettings, replies: Path | None = None) -> Writer:
-    generator = read_generator_settings(folder)
+def open_writer(
+    folder: Path,
+    generator: GeneratorSettings,
+    settings: GenerationSettings,
+    models: Mapping[str, Path],
+    replies: Path | None = None,
+) -> Writer:
+    """`models` has the pretrained models that are used unchanged."""
     if generator.endpoint:
         shots = [(shot["order"], shot["sentence"]) for shot in read_card(folder / CARD)["shots"]]
         return Endpoint(generator.endpoint, shots, settings.max_tokens, replies)
-    return Decoder(load_network(folder, generator).to(processes().device), generator, settings)
+    device = processes().device
+    weights = models[generator.model] if generator.shares_model else folder
+    network = load_network(weights, generator, folder).to(device)
+    judge = Judge(models[settings.judge.name]).to(device) if settings.judge else None
+    return Decoder(network, generator, settings, judge=judge)

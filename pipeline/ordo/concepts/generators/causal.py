@@ -13,6 +13,7 @@ class Causal(Network):
     """A language model that continues its input, and ends with a new line as in Appendix C."""
 
     lead = " "
+    first_position = 0
 
     def __init__(self, model: Any, tokeniser: Any):
         super().__init__(model, tokeniser)
@@ -43,7 +44,8 @@ class Causal(Network):
         count = tokens.shape[1]
         output = self.model(
             input_ids=tokens,
-            position_ids=(context.mask.cumsum(1) - 1).clamp(min=0)[:, -count:],
+            position_ids=(context.mask.cumsum(1) - 1).clamp(min=0)[:, -count:]
+            + self.first_position,
             cache=context.cache,
             use_cache=cached,
             logits_to_keep=count - max(given - 1, 0),
@@ -62,6 +64,8 @@ class BertGen(Causal):
     def __init__(self, model: Any, tokeniser: Any):
         super().__init__(model, tokeniser)
         self.end = tokeniser.sep_token_id
+        # RoBERTa and its kin number positions from just after their padding token.
+        self.first_position = getattr(model.base_model.embeddings, "padding_idx", -1) + 1
 
     def text(self, tokens: Tokens) -> str:
         # WordPiece forgets where the spaces were.

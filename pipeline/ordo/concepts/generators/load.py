@@ -6,14 +6,15 @@ from pkgutil import resolve_name
 import transformers
 
 from ordo.artifacts.cards import read_card
+from ordo.concepts.generators.adapters import merge_adapter
 from ordo.concepts.generators.network import SHORTLIST, Network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.errors import OrdoError
 from ordo.training.pretrained import load_config, load_model, load_tokeniser
 
 
-def load_network(folder: Path, settings: GeneratorSettings) -> Network:
-    """A pretrained model, or one that `Network.save` wrote."""
+def load_network(folder: Path, settings: GeneratorSettings, own: Path | None = None) -> Network:
+    """A pretrained model, or what `Network.save` wrote. An adapter lies apart, in `own`."""
     config, tokeniser = load_config(folder), load_tokeniser(folder)
     fitting = "seq2seq" if config.is_encoder_decoder else "causal"
     if fitting == "causal" and hasattr(config, "type_vocab_size"):
@@ -30,6 +31,8 @@ def load_network(folder: Path, settings: GeneratorSettings) -> Network:
     network = kind(load_model(getattr(transformers, kind.auto_class), folder, config), tokeniser)
     # Decoding is Ordo's own, and transformers refuses to save some models' inherited defaults.
     network.model.generation_config = transformers.GenerationConfig()
-    if (folder / SHORTLIST).is_file():
-        network.restrict(read_card(folder / SHORTLIST)["tokens"])
+    if own and settings.lora:
+        merge_adapter(network.model, settings.lora, own)
+    if (shortlist := (own or folder) / SHORTLIST).is_file():
+        network.restrict(read_card(shortlist)["tokens"])
     return network.eval()

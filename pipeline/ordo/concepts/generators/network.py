@@ -2,14 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from ordo.artifacts.cards import write_card
+from ordo.concepts.generators.adapters import save_adapter
 from ordo.concepts.generators.shortlist import NEVER, Shortlist
+from ordo.training.devices import to_device
 from ordo.training.pretrained import max_tokens
 
 Tokens = Sequence[int]
@@ -27,12 +30,20 @@ class Context:
     """(rows, tokens, width): an encoder's states."""
     allowed: torch.Tensor | None = None
     cache: Any = None
+    inputs: list[int] = field(default_factory=list)
+    """Which input each row writes for."""
 
-    def select(self, rows: torch.Tensor) -> None:
-        self.mask = self.mask[rows]
-        self.memory = None if self.memory is None else self.memory[rows]
-        self.allowed = None if self.allowed is None else self.allowed[rows]
-        self.cache.reorder_cache(rows)
+    def select(self, rows: Sequence[int]) -> None:
+        index = torch.tensor(rows, device=self.mask.device)
+        before, self.inputs = self.inputs, [self.inputs[row] for row in rows]
+        if self.memory is not None and before == self.inputs:
+            # What was read of the inputs is most of the cache, and is already in these rows.
+            self.cache.self_attention_cache.reorder_cache(index)
+            return
+        self.mask = self.mask[index]
+        self.memory = None if self.memory is None else self.memory[index]
+        self.allowed = None if self.allowed is None else self.allowed[index]
+        self.cache.reorder_cache(index)
 
 
 class Network(torch.nn.Module, ABC):
@@ -86,34 +97,45 @@ class Network(torch.nn.Module, ABC):
         allowed = self._admit([{*x, *more} for x, more in zip(sources, extras, strict=True)])
         nothing = torch.zeros((len(sources), 0), dtype=torch.long, device=self.model.device)
         logits, context = self._read(sources, nothing, cached=True)
-        context.allowed = allowed
+        context.allowed, context.inputs = allowed, list(range(len(sources)))
         return _log_softmax(logits, allowed)[:, -1], context
 
     def step(self, context: Context, rows: Sequence[int], tokens: Tokens) -> torch.Tensor:
         """Go on from each of `rows` with its token. Returns the next log-probabilities."""
-        device = self.model.device
-        context.select(torch.tensor(rows, device=device))
-        logits = self._extend(context, torch.tensor(tokens, device=device)[:, None])
+        context.select(rows)
+        logits = self._extend(context, torch.tensor(tokens, device=self.model.device)[:, None])
         return _log_softmax(logits, context.allowed)[:, -1]
 
     def restrict(self, tokens: Collection[int]) -> None:
         self.model.set_output_embeddings(Shortlist(self.model.get_output_embeddings(), tokens))
 
+    @property
+    def shortlist(self) -> Shortlist | None:
+        layer = self.model.get_output_embeddings()
+        return layer if isinstance(layer, Shortlist) else None
+
     def save(self, folder: Path) -> None:
-        self.model.save_pretrained(folder)
-        self.tokeniser.save_pretrained(folder)
-        if isinstance(layer := self.model.get_output_embeddings(), Shortlist):
-            write_card(folder / SHORTLIST, tokens=layer.tokens)
+        """Write the adapter if there is one, and else the whole model."""
+        if hasattr(self.model, "peft_config"):
+            save_adapter(self.model, folder)
+        else:
+            self.model.save_pretrained(folder)
+            self.tokeniser.save_pretrained(folder)
+        if self.shortlist:
+            write_card(folder / SHORTLIST, tokens=self.shortlist.tokens)
 
     def _admit(self, extras: Sequence[Collection[int]]) -> torch.Tensor | None:
-        layer = self.model.get_output_embeddings()
-        return layer.admit(extras) if isinstance(layer, Shortlist) else None
+        return self.shortlist.admit(extras) if self.shortlist else None
 
     def _pad(
         self, rows: Sequence[Tokens], side: str = "right"
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        tensors = [torch.tensor(row) for row in rows]
-        padded = torch.nn.utils.rnn.pad_sequence(tensors, True, -1, side).to(self.model.device)
+        width = max(map(len, rows))
+        gaps = ([-1] * (width - len(row)) for row in rows)
+        filled = [
+            [*x, *y] if side == "right" else [*y, *x] for x, y in zip(rows, gaps, strict=True)
+        ]
+        padded = to_device(np.array(filled), self.model.device)
         return padded.masked_fill(padded < 0, self.end), padded >= 0
 
 

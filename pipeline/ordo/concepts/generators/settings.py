@@ -1,12 +1,13 @@
 """What a generator is, and the card in its folder. No torch."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from ordo.artifacts.cards import read_card
-from ordo.concepts.generators.formats import Format
+from ordo.concepts.generators.formats import Format, ordered_input, unordered_input
 from ordo.concepts.generators.kinds import KINDS, Kind
 from ordo.settings import NONE, Name, Settings, Slot
 from ordo.training.settings import TrainingSettings
@@ -43,12 +44,22 @@ class EndpointSettings(Settings):
     retries: NonNegativeInt = 5
 
 
+class LoraSettings(Settings):
+    rank: PositiveInt = 8
+    modules: list[str] = Field(default_factory=list)
+    """The linear layers to adapt, by the last part of their names. By default, all."""
+
+
 class GeneratorSettings(Settings):
     sets: Name
     plan: Name
     model: Slot
     kind: str = "seq2seq"
     format: Format = "token"
+    prompt: str = "{}"
+    """The model's input, with `{}` where the formatted concepts go."""
+    tune: bool = True
+    lora: LoraSettings | None = None
     examples: ExampleSettings = ExampleSettings()
     training: TrainingSettings = TrainingSettings()
     dropout: float | None = Field(default=None, ge=0, lt=1)
@@ -62,6 +73,15 @@ class GeneratorSettings(Settings):
     def traits(self) -> Kind:
         return KINDS[self.kind]
 
+    @property
+    def shares_model(self) -> bool:
+        """Whether the pretrained weights stay as they are, and so are not stored again."""
+        return bool(self.traits.network) and (self.lora is not None or not self.tune)
+
+    def input(self, concepts: Sequence[str], as_set: bool = False) -> str:
+        shown = unordered_input if as_set else ordered_input
+        return self.prompt.replace("{}", shown(concepts, self.format))
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.kind not in KINDS:
@@ -71,6 +91,16 @@ class GeneratorSettings(Settings):
             raise ValueError("endpoint", "is needed by the kind endpoint, and by no other")
         if remote != (self.model == NONE):
             raise ValueError("model", "is none for the kind endpoint, and needed by the others")
+        if "{}" not in self.prompt:
+            raise ValueError("prompt", "needs {} where the concepts go")
+        if remote and (self.prompt != "{}" or self.lora):
+            raise ValueError("kind", "an endpoint has the paper's prompts, and takes no lora")
+        if not self.tune and (self.lora or self.shortlist):
+            raise ValueError("tune", "must be true for lora and for shortlist")
+        if self.shares_model and self.format == "token":
+            raise ValueError(
+                "format", "token adds an embedding, which needs full tuning; use commas"
+            )
         return self
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.cards import write_card
+from ordo.artifacts.digests import path_digest
 from ordo.concepts.generators.examples import Example, chance, pair_up, tidied, training_examples
 from ordo.concepts.generators.formats import ordered_input
 from ordo.concepts.generators.settings import CARD, EXAMPLES, GeneratorSettings
@@ -24,11 +25,17 @@ def gather_examples(
     return examples, tidied(held_out) if settings.examples.tidy else held_out
 
 
-def write_examples(folder: Path, settings: GeneratorSettings, examples: Sequence[Example]) -> None:
+def write_examples(
+    folder: Path, settings: GeneratorSettings, examples: Sequence[Example], model: Path
+) -> None:
     """Write the card, and the examples in the form that hosted fine-tuning takes (Appendix C)."""
     drawn = sorted(examples, key=lambda each: chance(settings.training.seed, each.sentence))
     shots = list(map(vars, drawn[: settings.endpoint.shots if settings.endpoint else 0]))
-    write_card(folder / CARD, settings=settings.model_dump(), examples=len(examples), shots=shots)
+    # With this, all that is made from the generator goes stale when the weights under it change.
+    base = {"model": path_digest(model)} if settings.shares_model else {}
+    write_card(
+        folder / CARD, settings=settings.model_dump(), examples=len(examples), shots=shots, **base
+    )
     records = (
         {"prompt": ordered_input(each.order, "prompt"), "completion": f" {each.sentence}\n"}
         for each in examples

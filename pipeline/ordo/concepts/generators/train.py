@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 
+from ordo.concepts.generators.adapters import add_adapter
 from ordo.concepts.generators.examples import Example, chance
-from ordo.concepts.generators.formats import ORDERING, ordered_input, unordered_input
+from ordo.concepts.generators.formats import ORDERING
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.settings import GeneratorSettings
@@ -20,6 +22,13 @@ from ordo.training.loop import Task, train
 logger = logging.getLogger(__name__)
 
 
+class _Row(NamedTuple):
+    sentence: str
+    in_order: list[int]
+    as_set: list[int]
+    target: list[int]
+
+
 def finetune(
     settings: GeneratorSettings,
     model: Path,
@@ -30,23 +39,21 @@ def finetune(
     """Minimise -log p(y | x) for each token, and keep the weights of the least held-out loss."""
     torch.manual_seed(settings.training.seed)
     network = _prepare(settings, model)
-    examples, held_out = (_fitting(network, settings, each) for each in (examples, held_out))
-    targets = [network.target(example.sentence) for example in examples]
+    rows, held_rows = (_encode(network, settings, each) for each in (examples, held_out))
+    targets = [row.target for row in rows]
     if settings.shortlist:
         network.restrict({token for target in targets for token in target})
 
-    def source(example: Example, epoch: int) -> list[int]:
-        as_set = (
-            chance(settings.training.seed, epoch, example.sentence) < settings.examples.unordered
-        )
-        shown = unordered_input if as_set else ordered_input
-        return network.source(shown(example.order, settings.format))
+    def source(row: _Row, epoch: int) -> list[int]:
+        share = settings.examples.unordered
+        as_set = share and chance(settings.training.seed, epoch, row.sentence) < share
+        return row.as_set if as_set else row.in_order
 
     def loss(model: torch.nn.Module, batch: Sequence[int], epoch: int) -> torch.Tensor:
-        sources = [source(examples[index], epoch) for index in batch]
+        sources = [source(rows[index], epoch) for index in batch]
         return -model(sources, [targets[index] for index in batch]).sum()
 
-    pairs = [(source(example, 0), network.target(example.sentence)) for example in held_out]
+    pairs = [(source(row, 0), row.target) for row in held_rows]
     pairs.sort(key=lambda pair: len(pair[1]))
 
     def validate() -> float:
@@ -58,7 +65,7 @@ def finetune(
         return sum(totals) / sum(len(target) for _, target in pairs)
 
     lengths = list(map(len, targets))
-    task = Task(network, loss, lengths, lengths, validate, "loss")
+    task = Task(network, loss, lengths, lengths, validate, "loss", pretrained=bool(settings.lora))
     return network, train(task, settings.training, checkpoint)
 
 
@@ -71,17 +78,25 @@ def _prepare(settings: GeneratorSettings, model: Path) -> Network:
     if settings.freeze_embeddings:
         network.model.get_input_embeddings().requires_grad_(False)
         network.model.get_output_embeddings().requires_grad_(False)
+    if settings.lora:
+        add_adapter(network.model, settings.lora)
     return network
 
 
-def _fitting(
+def _encode(
     network: Network, settings: GeneratorSettings, examples: Sequence[Example]
-) -> list[Example]:
-    def length(example: Example) -> int:
-        source = network.source(ordered_input(example.order, settings.format))
-        return max(len(source), len(network.target(example.sentence)))
-
-    kept = [example for example in examples if length(example) <= network.longest]
+) -> list[_Row]:
+    """Tokenise the examples once, and keep those that fit."""
+    rows = (
+        _Row(
+            each.sentence,
+            network.source(settings.input(each.order)),
+            network.source(settings.input(each.order, True)) if settings.examples.unordered else [],
+            network.target(each.sentence),
+        )
+        for each in examples
+    )
+    kept = [row for row in rows if max(len(row.in_order), len(row.target)) <= network.longest]
     if not kept:
         raise OrdoError(f"every example is over {network.longest} tokens; give shorter sentences")
     if len(kept) < len(examples):

@@ -12,6 +12,7 @@ from ordo.concepts.plans.stored import PlanCard, write_orders, write_plan_card
 from ordo.concepts.plans.strategies import PATH_COUNTS, SENTENCE_COUNTS, Planner
 from ordo.concepts.sets.stored import SPLITS, ConceptSet, read_sets
 from ordo.concepts.words.alignment import completed
+from ordo.concepts.words.concept import plain
 from ordo.settings import NONE
 
 
@@ -43,7 +44,7 @@ def _count_pairs(sets: list[ConceptSet], path: Path) -> None:
         (pair, sentence)
         for each in sets
         for sentence, order in zip(each.references, each.orders, strict=True)
-        for pair in combinations(order, 2)
+        for pair in combinations(map(plain, order), 2)
     }
     found = Counter(pair for pair, _ in seen)
     pairs = sorted(found)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ordo.concepts.graphs.counts import PairCounts, read_counts
 from ordo.concepts.plans.settings import PlanSettings
+from ordo.concepts.words.concept import plain
 from ordo.permutations.best import best_order
 from ordo.permutations.canonical import canonical
 from ordo.permutations.scores import Matrix, OrderScores
@@ -28,8 +29,12 @@ class Planner:
     def order(self, concepts: Sequence[str]) -> list[str]:
         if self.settings.strategy == "original":
             return list(concepts)
+        typed = {plain(concept): concept for concept in concepts}
+        return [typed[item] for item in self._order(sorted(typed))]
+
+    def _order(self, concepts: list[str]) -> list[str]:
         # Salted with the set, or a model could learn the one order that all sets would share.
-        items = canonical(concepts, f"{self.settings.seed} {sorted(concepts)}")
+        items = canonical(concepts, f"{self.settings.seed} {concepts}")
         if self.settings.strategy == "random":
             return items
         smoothing = self.settings.smoothing

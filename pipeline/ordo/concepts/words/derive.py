@@ -24,6 +24,6 @@ def concepts_of(sentence: str) -> list[str]:
         if not names.get(word, word).islower() or not readings(word):
             found.add(names.get(word, word))
         elif part := part_of_speech(text, place):
-            # "leaves" is also the plural of the noun `leave`, and an irregular form is the likelier.
+            # "leaves" is also the plural of `leave`, but an irregular form is the likelier.
             found.add(min(readings(word)[part], key=lambda lemma: word == lemma + "s"))
     return canonical(sorted(found), sentence)[:_MOST] if len(found) >= _FEWEST else []

@@ -1,0 +1,128 @@
+"""What a user may ask of a sentence besides its concepts. No torch."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self, get_args
+
+from ordo.concepts.words.alignment import align, split_words
+from ordo.concepts.words.concept import tag, untagged
+from ordo.concepts.words.grammar import ARTICLES, Tense, part_of_speech, tense
+from ordo.concepts.words.lexicon import lemmas, readings, verb
+from ordo.errors import OrdoError
+
+MAX_WORDS = 60
+_APART = 3
+"""Varied sentences differ in this many words besides articles."""
+_AUXILIARIES = {"past": "was", "present": "is", "future": "will"}
+
+
+@dataclass(frozen=True)
+class Wishes:
+    tense: Tense | None = None
+    min_words: int | None = None
+    max_words: int | None = None
+    unlike: tuple[str, ...] = ()
+    """Sentences to differ from."""
+
+    def __post_init__(self) -> None:
+        if self.tense not in (None, *get_args(Tense)):
+            raise OrdoError(f"the tense is {self.tense!r}; use {', '.join(get_args(Tense))}")
+        for limit in (self.min_words, self.max_words):
+            if limit is not None and not (isinstance(limit, int) and 1 <= limit <= MAX_WORDS):
+                raise OrdoError(f"asked for {limit!r} words; ask for 1 to {MAX_WORDS}")
+        if (self.min_words or 1) > (self.max_words or MAX_WORDS):
+            raise OrdoError("the fewest words are more than the most; swap the two limits")
+
+    def unmet(self, concepts: Sequence[str], sentence: str) -> list[str]:
+        """What the sentence fails in, each as the end of "the sentence ..."."""
+        length = len(sentence.split())
+        faults = {
+            f"is not in the {self.tense} tense": self.tense
+            and tense(split_words(sentence)) != self.tense,
+            f"has under {self.min_words} words": length < (self.min_words or 0),
+            f"has over {self.max_words} words": length > (self.max_words or length),
+        }
+        misused = (f"lacks `{untagged(x)}` as a {tag(x)}" for x in _misused(concepts, sentence))
+        return [*(fault for fault, found in faults.items() if found), *misused]
+
+    def for_clause(self, clauses: int) -> Self:
+        """For each of so many clauses of one sentence."""
+        fewest = self.min_words and math.ceil(self.min_words / clauses)
+        most = self.max_words and max(self.max_words // clauses, fewest or 1)
+        return replace(self, min_words=fewest, max_words=most)
+
+    def is_new(self, sentence: str) -> bool:
+        return all(difference(sentence, other) >= _APART for other in self.unlike)
+
+    def allows(self, text: str, closed: bool) -> bool:
+        """Whether a search should go on with this beginning or, if `closed`, this sentence."""
+        if len(text.split()) > (self.max_words or MAX_WORDS):
+            return False
+        if closed:
+            return not self.unmet([], text) and self.is_new(text)
+        # The last word may be unfinished.
+        return not self.tense or tense(split_words(text)[:-1]) in (None, self.tense)
+
+    def restated(self, order: Sequence[str], draft: str) -> list[str]:
+        """The concepts in forms that bring about what `draft` lacks: `caught`, or `the plant`."""
+        shown = {each: untagged(each) for each in order}
+        misused = _misused(order, draft)
+        for each in misused:
+            if tag(each) == "noun":
+                shown[each] = f"the {shown[each]}"
+            elif forms := verb(shown[each]):
+                shown[each] = forms.gerund[0]
+        if not self.tense:
+            return list(shown.values())
+        roles = {each: role for each, role in _roles(order, draft).items() if each not in misused}
+        verbs = [x for x in order if (tag(x) or roles.get(x)) == "verb" and verb(untagged(x))]
+        if not verbs:
+            first, *rest = shown.values()
+            return [first, _AUXILIARIES[self.tense], *rest]
+        shown[verbs[0]] = _conjugated(untagged(verbs[0]), self.tense)
+        return list(shown.values())
+
+
+def closes(text: str) -> bool:
+    return bool(re.search(r"[.!?][\"')]*$", text))
+
+
+def difference(one: str, other: str) -> int:
+    """How many words, besides articles, one sentence has in no form that the other has."""
+    sides = [
+        [lemmas(word) for word in set(split_words(text)) - ARTICLES if word.isalnum()]
+        for text in (one, other)
+    ]
+    return max(
+        sum(all(word.isdisjoint(each) for each in theirs) for word in ours)
+        for ours, theirs in (sides, sides[::-1])
+    )
+
+
+def _roles(concepts: Sequence[str], sentence: str) -> dict[str, str | None]:
+    text = split_words(sentence)
+    spans = align(concepts, sentence, strict=True).items()
+    return {each: part_of_speech(text, span.start) for each, span in spans if len(span) == 1}
+
+
+def _misused(concepts: Sequence[str], sentence: str) -> list[str]:
+    """The tagged concepts that can be either part of speech, and are the wrong one."""
+    if not any(map(tag, concepts)):
+        return []
+    return [
+        each
+        for each, role in _roles(concepts, sentence).items()
+        if tag(each) not in (None, role) and readings(untagged(each)).keys() >= {"noun", "verb"}
+    ]
+
+
+def _conjugated(lemma: str, wanted: Tense) -> str:
+    forms = verb(lemma)
+    if wanted == "future" or not forms:
+        return f"will {lemma}"
+    if wanted == "present":
+        return forms.present[0]
+    # "hit" and "cut" would be read as the present.
+    return forms.past[0] if forms.past[0] != lemma else f"was {forms.gerund[0]}"
