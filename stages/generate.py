@@ -1,7 +1,8 @@
 from functools import partial
 
-from ordo.concepts.generations.generate import generate_sentences
 from ordo.concepts.generations.models import shared_models
+
+from ordo.concepts.generations.generate import generate_sentences
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.sources.models import locate_model
 from stages.workspace import SCRATCH, SHARDS, artifact, entry, mirror, parallel_stage

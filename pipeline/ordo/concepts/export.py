@@ -2,22 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Self
 
 from ordo.artifacts.atomic import copy
 from ordo.artifacts.cards import read_card, write_card
-from ordo.concepts.generations.models import shared_models
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import CARD, read_generation_card
-from ordo.concepts.generators.settings import EXAMPLES
+from ordo.concepts.generators.settings import EXAMPLES, read_generator_settings
 from ordo.concepts.plans.stored import read_plan_card
 from ordo.concepts.sets.stored import SPLITS
 from ordo.errors import OrdoError
 from ordo.ready.find import pretrained
-from ordo.sources.models import locate_model
-from ordo.sources.settings import ModelSettings
 
 
 @dataclass(frozen=True)
@@ -32,12 +28,6 @@ class GeneratorParts:
     exported: bool
     """If so, somebody else may have chosen its settings."""
 
-    @property
-    def pins(self) -> dict[str, ModelSettings]:
-        """Where the judges among `models` come from, since the table `models` does not say."""
-        judge, planned = self.settings.judge, self.planner.pins if self.planner else {}
-        return planned | ({judge.name: judge.model} if judge else {})
-
     @classmethod
     def of_run(cls, name: str, artifact: Callable[[str, str], Path]) -> Self:
         """From a generation's artifacts. `artifact(table, name)` finds each."""
@@ -50,9 +40,8 @@ class GeneratorParts:
             cls.of_run(planned.generation, artifact) if planned.strategy == "generated" else None
         )
         generator = artifact("generators", settings.generator)
-        models = shared_models(
-            generator, settings, partial(artifact, "models"), lambda x: locate_model(x.model, None)
-        )
+        shared = settings.shared_models(read_generator_settings(generator))
+        models = {each: artifact("models", each) for each in shared}
         return cls(
             settings, generator, plan, first, models | (first.models if first else {}), False
         )
@@ -68,8 +57,8 @@ class GeneratorParts:
         generator, plan, root = folder / "generator", folder / "plan", root or folder
         generated = read_plan_card(plan).settings.strategy == "generated"
         first = cls.of_export(plan / "generation", root) if generated else None
-        find = partial(pretrained, root)
-        models = shared_models(generator, settings, find, lambda judge: find(judge.name))
+        shared = settings.shared_models(read_generator_settings(generator))
+        models = {each: pretrained(root, each) for each in shared}
         return cls(settings, generator, plan, first, models | (first.models if first else {}), True)
 
     def export(self, folder: Path) -> None:

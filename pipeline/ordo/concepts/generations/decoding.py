@@ -174,17 +174,17 @@ class Decoder:
         return list(found.values())
 
     def _rank(self, orders: Sequence[_Order], pools: list[_Pool]) -> list[_Pool]:
-        search, judge = self.settings.search, self.settings.judge
-        if not (search or judge or self.settings.guarantee):
+        search, weight = self.settings.search, self.settings.language_weight
+        if not (search or self.judge or self.settings.guarantee):
             return pools  # Plain beam search, as in the paper.
         opinions = {}
-        if self.judge and judge:
+        if self.judge:
             # Only the fullest can win.
             fullest = (
                 x for pool in pools for x in pool if x.coverage == max(y.coverage for y in pool)
             )
             scores = self.judge(each.sentence for each in fullest)
-            opinions = {sentence: judge.weight * score for sentence, score in scores.items()}
+            opinions = {sentence: weight * score for sentence, score in scores.items()}
         penalty, agreement = self.settings.length_penalty, search.agreement if search else 0.0
         return [
             sorted(

@@ -1,6 +1,6 @@
 """Write a sentence for each planned set, shard by shard. No reference is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -24,12 +24,13 @@ def generate_sentences(
     settings: GenerationSettings,
     generator: Path,
     plan: Path,
-    models: Mapping[str, Path],
+    pretrained: Path,
     store: Path,
     replies: Path,
     folder: Path,
 ) -> None:
     planned, own = read_plan_card(plan), read_generator_settings(generator)
+    models = {name: pretrained / name for name in settings.shared_models(own)}
 
     @cache
     def writer() -> Writer:
@@ -41,6 +42,7 @@ def generate_sentences(
     recipe = digest(
         settings.model_dump(exclude={"sets", "generator", "plan", "shard_sets", "coco"}),
         path_digest(generator),
+        [path_digest(models[name]) for name in models if name == settings.language_model],
         uses_bf16(own.training.precision, processes().device),
         list(code_checksums(__name__).values()),
     )

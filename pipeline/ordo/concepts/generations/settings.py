@@ -11,8 +11,8 @@ from pydantic import (
     model_validator,
 )
 
-from ordo.settings import Name, Settings
-from ordo.sources.settings import ModelSettings
+from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.settings import NONE, Name, Settings, Slot
 
 
 class SearchSettings(Settings):
@@ -23,24 +23,6 @@ class SearchSettings(Settings):
     """Whose plans are realised: those of the drafts above the first complete one, or of any."""
     agreement: NonNegativeFloat = 0.0
     """The weight, beside likelihood, of a sentence's n-gram agreement with the others."""
-
-
-class JudgeSettings(Settings):
-    model: ModelSettings
-    """Written out, not named: a released params.yaml has no such slot, and DVC needs every slot."""
-    weight: PositiveFloat = 1.0
-    """Of its log-probability, beside 1 for the generator's."""
-
-    @property
-    def name(self) -> str:
-        """Its name among an export's models."""
-        return f"judge-{str(self.model.sha256)[:8]}"
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if not self.model.sha256:
-            raise ValueError("model", "needs the sha256 of its weights, which is all that DVC sees")
-        return self
 
 
 class GenerationSettings(Settings):
@@ -57,7 +39,10 @@ class GenerationSettings(Settings):
     search: SearchSettings | None = None
     guarantee: bool = False
     """Decode under constraints when no candidate has every concept."""
-    judge: JudgeSettings | None = None
+    language_model: Slot = NONE
+    """An entry of `models`, to judge the candidates' sense."""
+    language_weight: PositiveFloat = 0.5
+    """Of its log-probability, beside 1 for the generator's."""
     tidy: bool = False
     """Give each sentence a capital and a full stop."""
     clause_concepts: PositiveInt | None = None
@@ -67,6 +52,11 @@ class GenerationSettings(Settings):
     shard_sets: PositiveInt = 128
     coco: list[Literal["meteor", "spice"]] = Field(default_factory=list)
     """The metrics to add that need Java."""
+
+    def shared_models(self, generator: GeneratorSettings) -> list[str]:
+        """The pretrained models that are used unchanged."""
+        base = generator.model if generator.shares_model else NONE
+        return sorted({base, self.language_model} - {NONE})
 
     @model_validator(mode="after")
     def _check(self) -> Self:

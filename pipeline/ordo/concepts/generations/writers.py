@@ -10,6 +10,7 @@ from ordo.concepts.generations.judge import Judge
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.settings import CARD, GeneratorSettings
+from ordo.settings import NONE
 from ordo.training.devices import processes
 
 Writer = Decoder | Endpoint
@@ -29,5 +30,6 @@ def open_writer(
     device = processes().device
     weights = models[generator.model] if generator.shares_model else folder
     network = load_network(weights, generator, folder).to(device)
-    judge = Judge(models[settings.judge.name]).to(device) if settings.judge else None
+    judging = settings.language_model != NONE
+    judge = Judge(models[settings.language_model]).to(device) if judging else None
     return Decoder(network, generator, settings, judge=judge)
