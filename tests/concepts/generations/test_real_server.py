@@ -58,7 +58,7 @@ def test_a_served_model_writes_sentences_about_the_concepts(served, tmp_path):
         "concept_sets": {"demo": {"source": "sets", **splits}},
         "plans": {"original": PLAN | {"strategy": "original"}},
         "generators": {"chat": slots | {"model": "none", "kind": "endpoint", "endpoint": endpoint}},
-        "generations": {"chat": slots | {"generator": "chat", "max_tokens": 16}},
+        "generations": {"chat": slots | {"generator": "chat", "max_tokens": 80}},
     }
     (tmp_path / "params.yaml").write_text(json.dumps(params))
     (tmp_path / "data/models").mkdir()

@@ -1,6 +1,8 @@
 """Table 4's prompts, sent to an OpenAI-compatible server, with each reply kept on disk."""
 
+import logging
 import os
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -9,14 +11,18 @@ from typing import Any
 from ordo.artifacts.cards import read_card, write_card
 from ordo.artifacts.digests import digest
 from ordo.concepts.generations.stored import Candidate, Output
-from ordo.concepts.generators.formats import PROMPT, ordered_input
+from ordo.concepts.generators.chat import messages
+from ordo.concepts.generators.formats import ordered_input
 from ordo.concepts.generators.settings import EndpointSettings
 from ordo.errors import OrdoError
 
-ORDERED_PROMPT = (
-    "Given a concept list: [{}], please generate a sentence that aligns the ordering of the "
-    "concepts:"
-)
+THINKING_TOKENS = 4000
+"""What a reasoning model may spend on top of `max_tokens`, before it writes."""
+
+# Some chat templates open the thought themselves, so that a reply holds only its end.
+_THOUGHT = re.compile(r".*</think(?:ing)?>|\s*<think(?:ing)?>.*", re.DOTALL)
+
+logger = logging.getLogger(__name__)
 
 
 class Endpoint:
@@ -29,9 +35,11 @@ class Endpoint:
     ):
         self.settings, self.shots = settings, shots
         self.max_tokens, self.replies = max_tokens, replies
+        self._refused: set[str] = set()
+        self._thinks = False
 
     def write(self, orders: Sequence[Sequence[str]]) -> list[Output]:
-        sentences = (first_line(self._reply(self.request(order))) for order in orders)
+        sentences = map(self._sentence, orders)
         pairs = zip(orders, sentences, strict=True)
         return [Output([Candidate.of(order, sentence, order)]) for order, sentence in pairs]
 
@@ -44,38 +52,63 @@ class Endpoint:
         if self.settings.api == "completions":
             shown = "".join(f"{ordered_input(x, 'prompt')} {y}\n" for x, y in self.shots)
             return request | {"prompt": shown + ordered_input(order, "prompt"), "stop": "\n"}
-        messages = []
-        for concepts, sentence in self.shots:
-            messages += [self._question(concepts), {"role": "assistant", "content": sentence}]
-        return request | {"messages": [*messages, self._question(order)]}
+        examples = [*self.shots, (order, "")]
+        turns = [turn for x, y in examples for turn in messages(x, self.settings.ordered, y)]
+        return request | {"messages": turns}
 
-    def _question(self, order: Sequence[str]) -> dict[str, str]:
-        listed = ", ".join(order)
-        text = ORDERED_PROMPT.format(listed) if self.settings.ordered else f"{PROMPT} {listed}"
-        return {"role": "user", "content": text}
+    def _sentence(self, order: Sequence[str]) -> str:
+        """Only a reply that holds a whole sentence is kept."""
+        request = self.request(order)
+        path = self.replies and self.replies / f"{digest(self.settings.url, request)}.json"
+        if path and path.is_file():
+            kept = read_card(path)
+            if sentence := find_sentence(kept["reply"], kept.get("finish_reason", "length")):
+                return sentence
+        reply, finish = self._ask(request)
+        if finish == "length" and not _THOUGHT.sub("", reply).strip() and not self._thinks:
+            self._allow_thinking()
+            reply, finish = self._ask(request)
+        if not (sentence := find_sentence(reply, finish)):
+            fault = f"no sentence ({finish}); run again, or name another endpoint.model"
+            if finish == "length":
+                fault = "a reply that was cut off; raise the generation's max_tokens"
+            raise OrdoError(f"for `{' '.join(order)}`, {self.settings.url} sent {fault}")
+        if path:
+            write_card(path, reply=reply, finish_reason=finish)
+        return sentence
 
-    def _reply(self, request: dict[str, Any]) -> str:
-        if self.replies is None:
-            return self._ask(request)
-        path = self.replies / f"{digest(self.settings.url, request)}.json"
-        if not path.is_file():
-            write_card(path, reply=self._ask(request))
-        return read_card(path)["reply"]
+    def _allow_thinking(self) -> None:
+        logger.warning(
+            "%s reasons, so it gets %d more tokens", self.settings.model, THINKING_TOKENS
+        )
+        self._thinks = True
 
-    def _ask(self, request: dict[str, Any]) -> str:
+    def _ask(self, request: dict[str, Any]) -> tuple[str, str]:
+        """The reply, and why it ended."""
         client, url = self._client, self.settings.url
         import openai
 
+        sent = {key: value for key, value in request.items() if key not in self._refused}
+        limit = "max_tokens" if "max_tokens" in sent else "max_completion_tokens"
+        sent[limit] = self.max_tokens + THINKING_TOKENS * self._thinks
         try:
             if self.settings.api == "completions":
-                return client.completions.create(**request).choices[0].text or ""
-            return client.chat.completions.create(**request).choices[0].message.content or ""
+                choice = client.completions.create(**sent).choices[0]
+                return choice.text or "", choice.finish_reason or "stop"
+            choice = client.chat.completions.create(**sent).choices[0]
+            return choice.message.content or "", choice.finish_reason or "stop"
         except openai.AuthenticationError:
             variable = self.settings.key_variable
             raise OrdoError(f"{url} refused the key; put a valid one in {variable}") from None
         except openai.APIConnectionError:
             raise OrdoError(f"no answer from {url}; start the server or correct the url") from None
         except openai.APIError as error:
+            # OpenAI's reasoning models take neither, and say so one at a time.
+            unsupported = str(error.code).startswith("unsupported_") and "messages" in sent
+            if unsupported and error.param in {"max_tokens", "temperature"} & sent.keys():
+                logger.warning("%s takes no %s, so none is sent", self.settings.model, error.param)
+                self._refused.add(error.param)
+                return self._ask(request)
             cause = " ".join(error.message.split())[:200]
             raise OrdoError(
                 f"{url} answered: {cause}; check endpoint.model, and run again"
@@ -96,8 +129,10 @@ class Endpoint:
         )
 
 
-def first_line(reply: str) -> str:
-    """The sentence in a chat model's reply: past any lead-in, and out of its quotation marks."""
-    lines = [line.strip() for line in reply.splitlines() if line.strip()]
-    line = next((line for line in lines if not line.endswith(":")), lines[0] if lines else "")
+def find_sentence(reply: str, finish: str) -> str:
+    """The first whole line past any thought and lead-in, out of its quotation marks."""
+    lines = _THOUGHT.sub("", reply).split("\n")
+    if finish in ("length", "content_filter") and not re.search(r'[.!?]"?\s*$', lines[-1]):
+        lines.pop()
+    line = next((line for line in map(str.strip, lines) if line and not line.endswith(":")), "")
     return line[1:-1] if line.count('"') == 2 and line[0] == line[-1] == '"' else line
