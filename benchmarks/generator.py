@@ -9,11 +9,12 @@ from unittest.mock import patch
 
 from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
+from benchmarks.trainer import trainer
 from ordo.concepts.generators.examples import Example, training_examples
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.generators.train import finetune
-from ordo.training.pretrained import load_config, load_model, load_tokeniser, quiet_transformers
+from ordo.training.pretrained import load_tokeniser
 
 _BATCH, _STEPS = 32, 10
 
@@ -30,7 +31,7 @@ def training(inputs: Inputs) -> Iterator[Figure]:
         recipe, plain, peer = race(
             partial(_ours, model, examples, shortlist=True, freeze_embeddings=True),
             partial(_ours, model, examples),
-            partial(_trainer, model, examples),
+            partial(trainer, model, examples, dropout=False, per_device_train_batch_size=_BATCH),
             rounds=3,
         )
     yield speed_up("Generator, `cpu` settings, against Seq2SeqTrainer", recipe, peer, least=1.3)
@@ -43,24 +44,3 @@ def _ours(folder: Path, examples: list[Example], **options: bool) -> None:
     settings = GeneratorSettings.parse(slots | options | {"training": training}, "benchmark")
     with tempfile.TemporaryDirectory() as scratch:
         finetune(settings, folder, examples, examples[:1], Path(scratch) / "checkpoint.pt")
-
-
-def _trainer(folder: Path, examples: list[Example]) -> None:
-    library, tokeniser, config = quiet_transformers(), load_tokeniser(folder), load_config(folder)
-    config.update({"dropout": 0.0, "attention_dropout": 0.0, "activation_dropout": 0.0})
-    model = load_model(library.AutoModelForSeq2SeqLM, folder, config)
-    arguments = library.Seq2SeqTrainingArguments(
-        tempfile.gettempdir(),  # Nothing is saved.
-        num_train_epochs=1,
-        per_device_train_batch_size=_BATCH,
-        optim="adamw_torch_fused",
-        save_strategy="no",
-        report_to="none",
-        use_cpu=True,
-        disable_tqdm=True,
-    )
-    rows = [tokeniser(f" {' '.join(each.order)}", text_target=each.sentence) for each in examples]
-    collator = library.DataCollatorForSeq2Seq(tokeniser, model)
-    trainer = library.Seq2SeqTrainer(model, arguments, collator, rows)
-    trainer.remove_callback(library.PrinterCallback)
-    trainer.train()

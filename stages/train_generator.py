@@ -4,13 +4,13 @@ from ordo.concepts.generators.stored import gather_examples, write_examples
 from ordo.concepts.generators.train import finetune
 from ordo.training.curves import write_curve
 from ordo.training.devices import processes
-from stages.workspace import artifact, checkpoint, entry, parallel_stage
+from stages.workspace import artifact, checkpoint, listed_entry, parallel_stage
 
 
 @parallel_stage
 def train_generator(name: str) -> None:
     """Fine-tune a generator on a plan's orders. An endpoint, or one with `tune: false`, is not."""
-    settings = entry("generators", name, GeneratorSettings)
+    settings = listed_entry("generators", name, GeneratorSettings)
     sets, plan = artifact("concept_sets", settings.sets), artifact("plans", settings.plan)
     model = artifact("models", settings.model)
     examples, held_out = gather_examples(settings, sets, plan)

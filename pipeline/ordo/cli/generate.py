@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ordo.cli.documents import Columns, Header, listed
 from ordo.concepts.words.grammar import Tense
 from ordo.errors import OrdoError
 
@@ -49,10 +50,12 @@ def generate(
     key_variable: Annotated[
         str | None, typer.Option(metavar="NAME", help="The environment variable with its key.")
     ] = None,
+    columns: Columns = None,
+    header: Header = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
     """Write a sentence with all the given concepts."""
-    sets = _concept_sets(concepts, file)
+    sets = _concept_sets(concepts, file, columns, header)
 
     from ordo.cli.runs import find_parts
     from ordo.concepts.generations.wishes import Wishes
@@ -88,18 +91,18 @@ def generate(
         sys.stdout.flush()
 
 
-def _concept_sets(concepts: list[str] | None, file: Path | None) -> list[list[str]]:
+def _concept_sets(
+    concepts: list[str] | None, file: Path | None, columns: str | None, header: bool | None
+) -> list[list[str]]:
     from ordo.concepts.sets.parsing import parse_concepts
     from ordo.concepts.sets.readers import read_concept_file
-    from ordo.reading.text import Piped
 
     if file and not concepts:
-        readable = Piped(sys.stdin.buffer.read()) if str(file) == "-" else file
-        return [row.concepts for row in read_concept_file(readable)]
+        return [row.concepts for row in read_concept_file(file, None, listed(columns), header)]
     if not concepts or file:
         raise OrdoError("give either concepts, as in `ordo generate dog ball throw`, or --input")
     if len(concepts) == 1:
         return [parse_concepts(concepts[0], "the arguments")]
     # `dog, ice cream, lick` reaches a command cut at its spaces.
-    listed = any("," in each for each in concepts)
-    return [parse_concepts(" ".join(concepts) if listed else concepts, "the arguments")]
+    commas = any("," in each for each in concepts)
+    return [parse_concepts(" ".join(concepts) if commas else concepts, "the arguments")]

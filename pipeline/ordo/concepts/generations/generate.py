@@ -12,7 +12,7 @@ from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import CARD, SCHEMA, GenerationCard, write_outputs
 from ordo.concepts.generations.writers import Writer, open_writer
 from ordo.concepts.generators.settings import CARD as GENERATOR_CARD
-from ordo.concepts.generators.settings import read_generator_settings
+from ordo.concepts.generators.settings import GeneratorSettings, read_generator_settings
 from ordo.concepts.plans.stored import read_orders, read_plan_card
 from ordo.concepts.sets.stored import WRITTEN
 from ordo.training import curves
@@ -46,7 +46,7 @@ def generate_sentences(
         uses_bf16(own.training.precision, processes().device),
         list(code_checksums(__name__).values()),
     )
-    notes = planned.notes + _notes(generator)
+    notes = planned.notes + _notes(own, generator)
     card = GenerationCard(settings.sets, planned.oracle, notes, settings.model_dump())
     cards = {CARD: asdict(card)}
     if curve := curves.read_curve(generator):
@@ -58,15 +58,8 @@ def generate_sentences(
     write_shards(shards, write, SCHEMA, recipe, store, folder, cards)
 
 
-def _notes(generator: Path) -> list[str]:
-    settings = read_generator_settings(generator)
-    notes = []
-    if settings.stand_in_for:
-        model = settings.endpoint.model if settings.endpoint else settings.model
-        notes.append(f"stand-in: {model} for {settings.stand_in_for}")
-    if (
-        settings.tune
-        and settings.examples.limit == read_card(generator / GENERATOR_CARD)["examples"]
-    ):
-        notes.append(f"subset: trained on a slice of {settings.examples.limit:,} sentences")
-    return notes
+def _notes(settings: GeneratorSettings, generator: Path) -> list[str]:
+    limit = settings.examples.limit
+    if settings.tune and limit == read_card(generator / GENERATOR_CARD)["examples"]:
+        return [f"subset: trained on a slice of {limit:,} sentences"]
+    return []
