@@ -162,7 +162,7 @@ def test_an_exported_model_writes_the_pipelines_sentences_from_any_order(workspa
     sets = [case.concepts[::-1] for case in read_cases(workspace / "results" / name)]
     outputs = read_outputs(workspace / "data/generations" / name, "test")
     assert [x.sentence for x in generator.generate_batch(sets)] == [x.sentence for x in outputs]
-    assert not [*tmp_path.rglob("examples.jsonl"), *tmp_path.rglob("train.parquet")]
+    assert not [*tmp_path.rglob("examples*.jsonl"), *tmp_path.rglob("train.parquet")]
 
 
 def test_the_command_keeps_an_order_and_gives_several_sentences(workspace, tmp_path):

@@ -9,6 +9,7 @@ from ordo.artifacts.atomic import copy
 from ordo.artifacts.cards import read_card, write_card
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import CARD, read_generation_card
+from ordo.concepts.generators.chat import CHATS
 from ordo.concepts.generators.settings import EXAMPLES, read_generator_settings
 from ordo.concepts.plans.stored import read_plan_card
 from ordo.concepts.sets.stored import SPLITS
@@ -64,7 +65,7 @@ class GeneratorParts:
     def export(self, folder: Path) -> None:
         """Copy its own files. `ordo export` adds the pretrained models."""
         # The dataset stays behind: its licence may not allow copies.
-        data = (EXAMPLES, *(f"{split}.parquet" for split in SPLITS))
+        data = (EXAMPLES, CHATS, *(f"{split}.parquet" for split in SPLITS))
         copy(self.generator, folder / "generator", *data)
         copy(self.plan, folder / "plan", *data)
         if self.planner:

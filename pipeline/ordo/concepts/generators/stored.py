@@ -7,6 +7,7 @@ from pathlib import Path
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.cards import write_card
 from ordo.artifacts.digests import path_digest
+from ordo.concepts.generators.chat import CHATS, messages
 from ordo.concepts.generators.examples import Example, chance, pair_up, tidied, training_examples
 from ordo.concepts.generators.formats import ordered_input
 from ordo.concepts.generators.settings import CARD, EXAMPLES, GeneratorSettings
@@ -41,3 +42,6 @@ def write_examples(
         for each in examples
     )
     write_text(folder / EXAMPLES, "".join(json.dumps(record) + "\n" for record in records))
+    ordered = bool(settings.endpoint and settings.endpoint.ordered)
+    chats = ({"messages": messages(each.order, ordered, each.sentence)} for each in examples)
+    write_text(folder / CHATS, "".join(json.dumps(chat) + "\n" for chat in chats))

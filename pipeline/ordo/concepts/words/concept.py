@@ -30,13 +30,17 @@ def spelled(concept: str) -> str:
 
 
 def cased(concepts: Sequence[str]) -> list[str]:
-    """Keep the capitals of names, but not those of a list typed as `Dog, Frisbee, Catch`."""
+    """Keep the capitals of names, but not those of `Dog, Ball, Catch` or of `Ice cream`."""
     texts = list(map(untagged, concepts))
-    common = [all(map(readings, text.lower().split())) and text != "I" for text in texts]
-    if not all(text[:1].isupper() for text in texts) or 2 * sum(common) <= len(texts):
-        return list(concepts)
+    common = [text for text in texts if all(map(readings, text.lower().split())) and text != "I"]
+    heading = all(text[:1].isupper() for text in texts) and 2 * len(common) > len(texts)
     shouted = all(text.isupper() for text in texts)
+    lowered = {
+        text
+        for text in common
+        if (heading and (shouted or not text.isupper())) or (" " in text and text[1:].islower())
+    }
     return [
-        text.lower() + concept[len(text) :] if word and (shouted or not text.isupper()) else concept
-        for concept, text, word in zip(concepts, texts, common, strict=True)
+        text.lower() + concept[len(text) :] if text in lowered else concept
+        for concept, text in zip(concepts, texts, strict=True)
     ]
