@@ -21,7 +21,8 @@ stages:
       - data/walks/none
       - data/generations/none
       - results/${preset}/runs/none
-    deps: [data/watched, pipeline/ordo, stages]
+    # `pipeline` is for pipeline/recheck (see stages/list_code.py) and, if installed, the links.
+    deps: [pipeline, pipeline/ordo, stages]
 
   # data/code/STAGE has the checksum of each source file that the stage imports.
   list_code:

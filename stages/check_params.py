@@ -1,10 +1,8 @@
 import logging
-import os
-from contextlib import suppress
+import uuid
 from pathlib import Path
 
 from ordo.artifacts.atomic import new_folder, write_text
-from ordo.artifacts.digests import digest
 from ordo.errors import OrdoError
 from ordo.params.anchors import shared_tables
 from ordo.params.checks import read_params
@@ -14,9 +12,7 @@ from ordo.params.yaml import read_yaml
 from ordo.reading.text import read_lines
 from ordo.ready.find import ready_models
 from ordo.sources.settings import NO_PATH
-from stages.workspace import PARAMS, stage
-
-_WATCHED = Path("data/watched")
+from stages.workspace import CHECKED, PARAMS, stage
 
 
 def _check_paths(params: Params) -> None:
@@ -44,18 +40,6 @@ def _check_stages() -> None:
         raise OrdoError("dvc.yaml is from another version of Ordo; run `ordo init .` to renew it")
 
 
-def _watch(folders: set[Path]) -> None:
-    """Link their files into a folder that this stage depends on, so that a change reruns it."""
-    _WATCHED.mkdir(exist_ok=True)
-    for link in _WATCHED.glob("*.link"):
-        link.unlink()
-    for folder in folders - set(ready_models().values()):  # Those are among the code.
-        for file in filter(Path.is_file, folder.rglob("*")):
-            link = _WATCHED / f"{digest(str(file))[:16]}.link"
-            with suppress(OSError):  # Windows, outside developer mode.
-                link.symlink_to(os.path.relpath(file, _WATCHED))
-
-
 @stage
 def check_params(placeholders: list[Path]) -> None:
     """Refuse bad params before any work starts. All other stages wait for what this writes."""
@@ -69,4 +53,6 @@ def check_params(placeholders: list[Path]) -> None:
     with new_folder(INPUTS) as folder:
         for key in keys:
             write_text(folder.joinpath(*key), input_list(values, params, key))
-    _watch({folder for key in keys for folder in named_folders(params, key)})
+    ready = ready_models().values()  # Those are among the code.
+    if any(folder not in ready for key in keys for folder in named_folders(params, key)):
+        write_text(CHECKED, uuid.uuid4().hex)  # See list_code.

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from ordo.artifacts.atomic import new_folder, write_text
-from stages.workspace import CODE, code_list, stage
+from stages.workspace import CHECKED, CODE, code_list, stage
 
 _UNLISTED = {"__init__", "workspace", "check_params", "list_code", "report"}
 """These are no stages, or depend on all the code."""
@@ -17,3 +17,7 @@ def list_code() -> None:
     with new_folder(CODE) as lists:
         for name in {file.stem for file in Path("stages").glob("*.py")} - _UNLISTED:
             write_text(lists / name, code_list(name))
+    # DVC cannot watch a folder that an optional key names. While there is one, check_params writes
+    # a new word each time, and this puts it among that stage's dependencies, so it always runs.
+    if (word := CHECKED.read_text()) != "none\n":
+        write_text(Path("pipeline/recheck"), word)

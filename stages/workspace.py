@@ -23,6 +23,7 @@ from ordo.settings import Settings
 
 PARAMS = Path("params.yaml")
 DATA = Path("data")
+CHECKED = DATA / "checked"
 CODE = DATA / "code"
 SCRATCH = Path(".dvc/scratch")
 SHARDS = SCRATCH / "shards"

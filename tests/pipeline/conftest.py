@@ -11,7 +11,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent) and "warm" in item.fixturenames:
             item.add_marker(pytest.mark.pipeline)
-            shared = item.path.stem in ("test_reruns", "test_remotes", "test_export")
+            shared = item.path.stem in ("test_reruns", "test_remotes", "test_export", "test_keys")
             item.add_marker(pytest.mark.xdist_group("reruns" if shared else "pipeline"))
 
 

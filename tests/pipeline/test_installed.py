@@ -73,6 +73,27 @@ def test_an_upgrade_that_changes_the_stages_asks_for_a_new_dvc_yaml(forked):
     ]
 
 
+@pytest.mark.parametrize("mode", ["--temp", "--queue"])
+def test_an_experiment_runs_in_a_copy_of_a_workspace_made_for_outside_data(warm, tmp_path, mode):
+    outside = Workspace(tmp_path, warm.environment | {"PYTHONPATH": str(ROOT / "pipeline")})
+    shutil.copy(warm / "own/documents/train.tsv", tmp_path / "a${x}.tsv")
+    workspace = outside.at(tmp_path / "deep/down/in/the/workspace")
+    outside.run("python", "-m", "ordo.cli.main", "init", workspace.root, "--documents", "a${x}.tsv")
+    workspace.set(
+        "models={}",
+        "embeddings={}",
+        "orderers={chance: {corpus: documents, method: random, encoders: {sentence: none, global: "
+        "none}, embeddings: {sentence: none, past: none, future: none, global: none}}}",
+        "orderings={chance: {orderer: chance}}",
+    )
+    workspace.commit()
+    workspace.dvc("exp", "run", mode, "--name", "tried", "-S", "+corpora.documents.test=3")
+    if mode == "--queue":
+        workspace.dvc("exp", "run", "--run-all")
+    workspace.dvc("exp", "apply", "tried")
+    assert "3 test documents" in (workspace / "results/own/summary.txt").read_text()
+
+
 def test_an_installed_workspace_shares_the_checkouts_cache(warm, forked):
     shutil.rmtree(forked / ".dvc/cache")
     shutil.copytree(warm / ".dvc/cache", forked / ".dvc/cache")

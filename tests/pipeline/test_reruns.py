@@ -1,11 +1,12 @@
 """A change reruns the stages that it affects, and no others."""
 
 import json
+import re
 
 import pytest
 
 from ordo.params.presets import render_preset
-from ordo.params.yaml import read_yaml
+from ordo.params.yaml import format_yaml, read_yaml
 from tests.pipeline.workspaces import ROOT, TINY, stage_code
 
 SENTENCES = r"check|list|download@doc|fetch|prepare_doc|embed|train_orderer|score|evaluate_orders"
@@ -53,6 +54,74 @@ def test_how_stages_run_invalidates_nothing(workspace):
 def test_changes_rerun_just_what_they_affect(workspace, changes):
     workspace.set(*changes)
     assert workspace.repro().work == set().union(*changes.values())
+
+
+def test_labels_and_metrics_train_and_generate_nothing(workspace):
+    workspace.set(
+        "embeddings.sentence.stand_in_for=DeBERTa",
+        "generators.bart.stand_in_for=BART-large",
+        "generations.bart.coco=[meteor]",
+    )
+    assert workspace.repro().work == {"evaluate_sentences@bart"}
+    summary = (workspace / "results/tiny/summary.txt").read_text()
+    assert "for DeBERTa" in summary
+    assert "for BART-large" in summary
+
+
+def test_editing_test_data_trains_nothing(workspace):
+    workspace.append("own/documents/test.tsv", "It rained.\tSo we stayed in.\n")
+    first, *rest = (workspace / "own/concepts/test.jsonl").read_text().splitlines(keepends=True)
+    (workspace / "own/concepts/test.jsonl").write_text("".join([*rest, first]))
+    assert {stage.split("@")[0] for stage in workspace.repro().work} == {
+        *("download", "prepare_documents", "embed", "score_pairs", "evaluate_orders"),
+        *("prepare_concepts", "walk", "plan", "evaluate_plans", "generate", "evaluate_sentences"),
+    }
+
+
+def test_editing_validation_data_trains_again(workspace):
+    workspace.lock_only(SENTENCES)
+    workspace.append("own/documents/valid.tsv", "It rained.\tSo we stayed in.\n")
+    assert "train_orderer@stack" in workspace.repro("train_orderer@stack").work
+
+
+def test_reordering_entries_reorders_the_report(workspace):
+    values = read_yaml(workspace / "params.yaml")
+    values["plans"] = dict(reversed(values["plans"].items()))
+    (workspace / "params.yaml").write_text(format_yaml(values))
+    assert workspace.repro().executed == {"report"}
+    metrics = json.loads((workspace / "results/tiny/metrics.json").read_text())
+    assert list(metrics["plans"]) == ["walked", "example"]
+
+
+def test_changed_params_are_never_cached_under_the_old_ones_key(workspace):
+    workspace.set("generations.bart.beams=3")
+    (error,) = workspace.repro("--force", "--single-item", "generate@bart", fails=True).errors
+    assert error.startswith("generations.bart has changed; run `dvc repro check_params`")
+
+
+def test_parts_that_were_not_made_from_each_other_are_refused(workspace):
+    def order(**options):
+        command = ["python", "-m", "ordo.cli.main", "order", "own/documents/test.tsv"]
+        return workspace.run(*command, **options)
+
+    params = (workspace / "params.yaml").read_text()
+    workspace.lock_only(SENTENCES)
+    workspace.set("embeddings.sentence.pooling=first")
+    answer = order().text
+    workspace.repro("embed@sentence")
+    (error,) = order(fails=True).errors
+    assert re.match(r"data/embeddings/sentence\S* has changed since \w+@stack ran", error)
+    (workspace / "params.yaml").write_text(params)
+    workspace.repro("embed@sentence")
+    assert order().text == answer
+    workspace.append("data/orderers/stack/weights.safetensors", " ")
+    assert "data/orderers/stack has changed" in order(fails=True).errors[0]
+
+
+def test_a_preset_is_checked_before_a_shell_sees_it(workspace):
+    workspace.set("preset=a;touch ran;b")
+    assert "preset: a name takes only" in workspace.repro(fails=True).errors[0]
+    assert not (workspace / "ran").exists()
 
 
 def test_a_new_decoder_loads_no_model():

@@ -27,7 +27,6 @@ ALWAYS = {"check_params", "list_code", "report"}
 """These follow all the code, so any change may rerun them."""
 
 _SHIPPED = ["dvc.yaml", ".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore"]
-_SHIPPED += ["data/watched/.gitignore"]
 
 
 @dataclass(frozen=True)
@@ -196,8 +195,8 @@ def write_own_data(folder):
 def new_clone(root, environment):
     for name in ("pipeline", "stages", "data/demo/graph"):
         shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
+    (root / ".dvc").mkdir()
     for name in _SHIPPED:
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(ROOT / name, root / name)
     write_own_data(root / "own")
     (root / "params.yaml").write_text(render_preset(TINY))

@@ -12,7 +12,6 @@ from ordo.cli.workspace import TEMPLATE, is_workspace, presets
 from ordo.errors import OrdoError
 
 _COPIES = (".dvc/config", ".dvc/.gitignore", ".dvcignore")
-_WATCHED = "data/watched/.gitignore"
 
 
 def init(
@@ -29,7 +28,7 @@ def init(
     In a workspace that exists, link the installed code and renew dvc.yaml. Do that after an
     upgrade, or in a fresh clone.
     """
-    from ordo.cli.links import CODE, link_code
+    from ordo.cli.links import CODE, add_link_stage, link_code
     from ordo.params.presets import write_params
 
     own = {"documents": documents, "concepts": concepts}
@@ -38,12 +37,21 @@ def init(
         if given:
             raise OrdoError(f"{folder} is a workspace already; name the file in its params.yaml")
         link_code(folder)
+        add_link_stage(folder)
         _renew_stages(folder)
         print(f"{folder} now runs the installed Ordo.", file=sys.stderr)
         return
     if folder.exists() and not folder.is_dir():
         raise OrdoError(f"{folder} is a file; name a folder for the workspace")
-    for name in ("dvc.yaml", "params.yaml", ".dvc", "data/demo", "results", "stages.py", *CODE):
+    for name in (
+        "dvc.yaml",
+        "params.yaml",
+        ".dvc",
+        "data/demo",
+        "results",
+        "pipeline/dvc.yaml",
+        *CODE,
+    ):
         if (folder / name).exists():
             raise OrdoError(f"{folder / name} would be overwritten; name another folder")
     params = _params(folder, given)
@@ -53,6 +61,7 @@ def init(
     _append(folder / ".gitignore", (TEMPLATE / ".gitignore").read_text() + ignored)
     shutil.copytree(TEMPLATE / "data/demo", folder / "data/demo", copy_function=shutil.copyfile)
     link_code(folder)
+    add_link_stage(folder)
     _start_git(folder)
     write_params(folder / "params.yaml", params)
     _renew_stages(folder)
@@ -77,11 +86,6 @@ def _params(folder: Path, given: dict[str, Path]) -> str:
 
 
 def _renew_stages(folder: Path) -> None:
-    from ordo.cli.links import RESTORER
-
-    (folder / "stages.py").write_text(RESTORER)
-    (folder / _WATCHED).parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(TEMPLATE / _WATCHED, folder / _WATCHED)
     path, shipped = folder / "dvc.yaml", (TEMPLATE / "dvc.yaml").read_bytes()
     if path.exists() and path.read_bytes() != shipped:
         print(f"The old {path} is kept as {path.replace(f'{path}.old')}.", file=sys.stderr)

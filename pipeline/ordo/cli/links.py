@@ -5,6 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from ordo.artifacts.atomic import write_text
 from ordo.cli.workspace import PACKAGE, TEMPLATE
 from ordo.errors import OrdoError, plain_errors
 from ordo.params.checks import read_params
@@ -13,13 +14,15 @@ from ordo.sources.settings import NO_PATH
 CODE = {"pipeline/ordo": PACKAGE, "stages": TEMPLATE / "stages"}
 """Linked, so that upgrading the package reruns just the stages whose code changed."""
 
-RESTORER = '''\
-"""Python runs this only if the link `stages` is missing: in a clone, or an experiment's copy."""
-
-from ordo.cli.links import restore_links
-
-__path__ = restore_links()
-'''
+_STAGE = """\
+# Git holds no links, so a clone or an experiment's copy makes its own. The output is only a mark.
+stages:
+  link:
+    cmd: python -m ordo.cli.links
+    wdir: ..
+    outs:
+      - pipeline/linked: {cache: false}
+"""
 
 _COPIES = (".dvc", "tmp", "exps")
 """Where DVC copies what git holds, for `dvc exp run --temp` and `--queue`."""
@@ -45,8 +48,9 @@ def link_data(folder: Path, source: str, path: Path) -> str:
     It is relative, since DVC keeps no run cache for a stage that depends on an absolute path.
     """
     root, target = folder.resolve(), path.resolve()
-    if not target.is_relative_to(root):
-        link = root / "data/own" / source / target.name
+    # `dvc exp run -S` would take "${" for a variable.
+    if not target.is_relative_to(root) or "${" in str(target.relative_to(root)):
+        link = root / "data/own" / source / target.name.replace("${", "{")
         link.parent.mkdir(parents=True, exist_ok=True)
         with suppress(OSError):
             link.unlink(missing_ok=True)
@@ -55,14 +59,18 @@ def link_data(folder: Path, source: str, path: Path) -> str:
     return Path(os.path.relpath(target, root)).as_posix()
 
 
-def restore_links() -> list[str]:
-    """Link the code and, in an experiment's copy, the user's files. Returns the stages' path."""
-    here = Path.cwd()
-    with plain_errors():
+def add_link_stage(folder: Path) -> None:
+    """It runs first, since check_params depends on the folder of its output."""
+    write_text(folder / "pipeline/dvc.yaml", _STAGE)
+    write_text(folder / "pipeline/.gitignore", "/linked\n/recheck\n")
+
+
+def _restore_links(here: Path) -> None:
+    if not all((here / name).exists() for name in CODE):
         link_code(here)
-        if copies := next((each for each in here.parents if each.parts[-3:] == _COPIES), None):
-            _link_own_files(copies.parents[2], here)
-    return [str(here / "stages")]
+    if copies := next((each for each in here.parents if each.parts[-3:] == _COPIES), None):
+        _link_own_files(copies.parents[2], here)
+    write_text(here / "pipeline/linked", "")
 
 
 def _link_own_files(workspace: Path, copy: Path) -> None:
@@ -78,3 +86,8 @@ def _link_own_files(workspace: Path, copy: Path) -> None:
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
         link.symlink_to(target, target.is_dir())
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        _restore_links(Path.cwd())
