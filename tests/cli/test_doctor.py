@@ -35,7 +35,7 @@ def test_each_fault_is_named(doctor, monkeypatch, workspace):
     checks = doctor(*changes, "generations.*.coco=[meteor]", status=1)
     faults = {name for name, line in checks.items() if line.startswith("fault")}
     assert faults == {"python", "sources.demo-graph", "models.minilm"}
-    assert "null without Java" in checks["Java"]
+    assert "null; it needs Java" in checks["METEOR"]
 
 
 def test_dgl_is_a_fault_only_where_it_is_demanded(doctor, monkeypatch):

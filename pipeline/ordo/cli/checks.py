@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
+from ordo.concepts.evaluation.coco import lacking
 from ordo.params.schema import Params
 from ordo.params.slots import Key
 from ordo.sources.reach import Reach, reach_model, reach_source
@@ -102,13 +103,11 @@ def _device(params: Params) -> Iterator[Check]:
 
 
 def _java(params: Params) -> Iterator[Check]:
-    if not any(generation.coco for generation in params.generations.values()):
-        return
-    needs = {"Java": shutil.which("java"), "the extra `coco`": find_spec("pycocoevalcap")}
-    if lacking := " and ".join(name for name, found in needs.items() if not found):
-        yield Check("warning", "Java", f"METEOR and SPICE will be null without {lacking}")
-    else:
-        yield Check("ok", "Java", "found, with the extra `coco`")
+    for name in sorted({name for each in params.generations.values() for name in each.coco}):
+        if need := lacking(name):
+            yield Check("warning", name.upper(), f"will be null; it needs {need}")
+        else:
+            yield Check("ok", name.upper(), "can run")
 
 
 def _endpoints(params: Params) -> Iterator[Check]:

@@ -50,9 +50,7 @@ def export(
         (whole := Path(scratch) / "model").mkdir()
         parts = run_parts(workspace, finished)
         parts.export(whole)
-        add_models(
-            whole, parts.models, params.models | getattr(parts, "pins", {}) if slim else None
-        )
+        add_models(whole, parts.models, params.models if slim else None)
         write_model_card(params, finished, whole)
         write_checksums(whole)
         folder.mkdir(exist_ok=True)

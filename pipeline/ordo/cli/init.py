@@ -12,6 +12,7 @@ from ordo.cli.workspace import TEMPLATE, is_workspace, presets
 from ordo.errors import OrdoError
 
 _COPIES = (".dvc/config", ".dvc/.gitignore", ".dvcignore")
+_MADE = ("dvc.yaml", "params.yaml", ".dvc", "data/demo", "results", "pipeline/dvc.yaml")
 
 
 def init(
@@ -21,6 +22,10 @@ def init(
     ] = None,
     concepts: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Learn to write from these concept sets.")
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Start from this ready, exported or pretrained model."),
     ] = None,
 ) -> None:
     """Make a workspace, for the demo or for your own data.
@@ -33,6 +38,8 @@ def init(
 
     own = {"documents": documents, "concepts": concepts}
     given = {source: path for source, path in own.items() if path}
+    if model is not None and len(given) != 1:
+        raise OrdoError("--model goes with one of --documents and --concepts")
     if is_workspace(folder):
         if given:
             raise OrdoError(f"{folder} is a workspace already; name the file in its params.yaml")
@@ -43,18 +50,10 @@ def init(
         return
     if folder.exists() and not folder.is_dir():
         raise OrdoError(f"{folder} is a file; name a folder for the workspace")
-    for name in (
-        "dvc.yaml",
-        "params.yaml",
-        ".dvc",
-        "data/demo",
-        "results",
-        "pipeline/dvc.yaml",
-        *CODE,
-    ):
+    for name in (*_MADE, *CODE):
         if (folder / name).exists():
             raise OrdoError(f"{folder / name} would be overwritten; name another folder")
-    params = _params(folder, given)
+    params = _params(folder, given, model)
     for name in _COPIES:
         _append(folder / name, (TEMPLATE / name).read_text())
     ignored = "".join(f"/{name}\n" for name in CODE)
@@ -68,19 +67,27 @@ def init(
     print(f"Next: cd {shlex.quote(str(folder))} && dvc repro && ordo show", file=sys.stderr)
 
 
-def _params(folder: Path, given: dict[str, Path]) -> str:
+def _params(folder: Path, given: dict[str, Path], model: str | None) -> str:
     from ordo.cli.links import link_data
+    from ordo.cli.starts import start_with
     from ordo.params.presets import render_preset
+    from ordo.params.yaml import read_yaml
+    from ordo.ready.find import DEFAULTS, ready_models
 
-    assignments = []
     for path in given.values():
         if not path.exists():
             raise OrdoError(f"{path} does not exist")
         if folder.resolve().is_relative_to(path.resolve()):
             raise OrdoError(f"{path} would hold the workspace too; put {folder} outside it")
+    changes: dict[str, object] = {}
     for source, path in given.items():
-        quoted = json.dumps(link_data(folder, source, path), ensure_ascii=False)
-        assignments.append(f"sources.{source}.path={quoted}")
+        start = model
+        if start is None and source == "documents" and DEFAULTS["sentences"] in ready_models():
+            start = DEFAULTS["sentences"]
+        if start is not None:
+            changes |= start_with(start, folder, read_yaml(presets()["own"]), source)
+        changes[f"sources.{source}.path"] = link_data(folder, source, path)
+    assignments = [f"{key}={json.dumps(each, ensure_ascii=False)}" for key, each in changes.items()]
     tracks = [{"documents": "sentences"}.get(source, source) for source in given]
     return render_preset(presets()["own" if given else "demo"], tracks, assignments)
 

@@ -14,7 +14,7 @@ def use(
     ],
     only: Annotated[
         list[str] | None,
-        typer.Option(metavar="TRACK|RUN", help="Keep sentences, concepts or a run. Repeatable."),
+        typer.Option(metavar="NAME", help="Keep a track, a group or a run. Repeatable."),
     ] = None,
     assignments: Annotated[
         list[str] | None,

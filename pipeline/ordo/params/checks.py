@@ -9,7 +9,7 @@ from ordo.errors import OrdoError
 from ordo.params.schema import Params
 from ordo.params.slots import SLOTS
 from ordo.params.yaml import read_yaml
-from ordo.settings import suggest
+from ordo.settings import NONE, suggest
 
 Fault = tuple[str, str]
 """The key, and what is wrong with it."""
@@ -21,7 +21,7 @@ def read_params(path: Path) -> Params:
 
 def check_params(values: Any, origin: str) -> Params:
     params = Params.parse(values, origin)
-    for check in (_names, _embeddings, _concept_sets, _generators, _generations):
+    for check in (_names, _embeddings, _concept_sets, _generators, _generations, _language_models):
         for key, fault in check(params):
             raise OrdoError(f"{origin}: {key}: {fault}")
     return params
@@ -72,8 +72,15 @@ def _generations(params: Params) -> Iterator[Fault]:
     for name, generation in params.generations.items():
         key, generator = f"generations.{name}", params.generators[generation.generator]
         reads_sets = generation.search or generation.input == "set"
-        if not generator.traits.network and (reads_sets or generation.guarantee):
-            yield key, "an endpoint takes no search, no guarantee and no `input: set`"
+        judged = generation.language_model != NONE
+        if not generator.traits.network and (reads_sets or generation.guarantee or judged):
+            yield key, "an endpoint takes no search, guarantee, language_model or `input: set`"
         elif reads_sets and not generator.examples.unordered:
             cure = f"set generators.{generation.generator}.examples.unordered above 0"
             yield key, f"shows a set to a generator that is trained on orders alone; {cure}"
+
+
+def _language_models(params: Params) -> Iterator[Fault]:
+    for key in params.keys("orderings", "generations"):
+        if (model := params.named_by(key).get("language_model")) and params.named_by(model):
+            yield f"{key}.language_model", "cannot lie in a source; give it a hub name or a folder"

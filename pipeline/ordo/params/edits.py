@@ -34,8 +34,10 @@ def assign(values: dict[str, Any], assignment: str) -> None:
 
 
 def keep_only(values: dict[str, Any], params: Params, wanted: Sequence[str]) -> None:
-    """Drop all but these tracks and runs, and what they need."""
-    needed = params.needed_by(key for name in wanted for key in _runs(params, name))
+    """Drop all but these tracks, groups and runs, and what they need."""
+    names = [each for name in wanted for each in params.groups.get(name, [name])]
+    needed = params.needed_by(key for name in names for key in _runs(params, name))
+    values.pop("groups", None)
     for table in SLOTS:
         values[table] = {key.name: values[table][key.name] for key in needed if key.table == table}
 
@@ -48,8 +50,8 @@ def _runs(params: Params, name: str) -> list[Key]:
     runs = params.keys(*RUN_TABLES)
     if matched := [run for run in runs if fnmatchcase(run.name, name)]:
         return matched
-    names = [*TRACKS, *dict.fromkeys(run.name for run in runs)]
-    raise OrdoError(f"--only {name}: no such track or run; {suggest(name, names)}")
+    names = [*TRACKS, *params.groups, *dict.fromkeys(run.name for run in runs)]
+    raise OrdoError(f"--only {name}: no such track, group or run; {suggest(name, names)}")
 
 
 def _matches(table: dict[str, Any], part: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.settings import GeneratorSettings
@@ -44,6 +44,8 @@ class Params(Settings):
     generators: dict[Name, GeneratorSettings]
     generations: dict[Name, GenerationSettings]
     report: ReportSettings = ReportSettings()
+    groups: dict[Name, list[str]] = Field(default_factory=dict)
+    """Names for `ordo use --only`: each a list of runs, with `*`."""
 
     def keys(self, *tables: str) -> list[Key]:
         return [Key(table, name) for table in tables or SLOTS for name in getattr(self, table)]

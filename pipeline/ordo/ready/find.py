@@ -8,7 +8,7 @@ from typing import Literal
 from ordo.artifacts.checksums import verify_checksums
 from ordo.errors import OrdoError, loading
 from ordo.ready.pins import pinned_model
-from ordo.sources.hub import REPOSITORY, download
+from ordo.sources.hub import REPOSITORY, download, named_mirror
 
 Track = Literal["sentences", "concepts"]
 
@@ -16,6 +16,8 @@ READY = Path(__file__).parent
 DEFAULTS: dict[Track, str] = {"sentences": "english", "concepts": "writer"}
 PROVENANCE = "provenance.json"
 
+_ON_HUB = re.compile(rf"(?=.*/)({REPOSITORY})(?:@(\w[\w.-]*))?")
+_NO_FOLDER = "There is no such folder either; check the name."
 _DATA = ["*.json", "*.safetensors", "*.parquet", "*.txt", "*.model", "*.spm", "*.jinja", "*.md"]
 
 
@@ -46,19 +48,30 @@ def local_export(name: str) -> Path | None:
     return ready_models().get(name)
 
 
+def is_export(name: str) -> bool:
+    """Whether `name` is an Ordo model, and no plain pretrained one."""
+    if folder := local_export(name):
+        return (folder / PROVENANCE).exists()
+    found = _ON_HUB.fullmatch(name)
+    mirrored = (mirror := named_mirror()) and (mirror / name).is_dir()
+    return bool(found and not mirrored and _holds_export(*found.groups()))
+
+
+def _holds_export(repository: str, revision: str | None) -> bool:
+    """One small file tells, so that some other model's weights are not fetched in vain."""
+    return (download(repository, revision, [PROVENANCE], _NO_FOLDER) / PROVENANCE).exists()
+
+
 def _find(model: str | os.PathLike[str]) -> Path:
     name, ready = os.fspath(model), ready_models()
     if folder := local_export(name):
         return folder
     cure = "name a folder that `ordo export` wrote, a Hugging Face repository as OWNER/NAME"
     cure += f", or a ready model: {', '.join(ready)}" if ready else ""
-    found = re.fullmatch(rf"({REPOSITORY})(?:@(\w[\w.-]*))?", name)
+    found = _ON_HUB.fullmatch(name)
     # A slip in a path is nothing to tell the hub.
-    if not (found and isinstance(model, str) and "/" in name):
+    if not (found and isinstance(model, str)):
         raise OrdoError(f"{name!r} is not an exported model; {cure}")
-    repository, revision = found.groups()
-    cure = f"There is no such folder either; {cure}."
-    # First the one small file, so that some other model's weights are not fetched in vain.
-    if not (download(repository, revision, [PROVENANCE], cure) / PROVENANCE).exists():
+    if not _holds_export(*found.groups()):
         raise OrdoError(f"the repository {name} is not an exported model: it has no {PROVENANCE}")
-    return download(repository, revision, _DATA, cure)
+    return download(found[1], found[2], _DATA, _NO_FOLDER)

@@ -1,7 +1,6 @@
 """The pretrained models of an export: copied into it, or pinned for a download on first use."""
 
 import logging
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +13,7 @@ from ordo.artifacts.checksums import verify
 from ordo.artifacts.digests import folder_checksums
 from ordo.errors import OrdoError
 from ordo.settings import Settings
-from ordo.sources.hub import REPOSITORY, download
+from ordo.sources.hub import REPOSITORY, download, named_mirror
 from ordo.sources.settings import NO_PATH, ModelSettings, Sha256
 
 PINS = "models.json"
@@ -60,8 +59,8 @@ def pinned_model(export: Path, name: str) -> Path:
     if name not in pins:
         raise OrdoError(f"{export} lacks models/{name}; get the model again")
     pin = Pin.parse(pins[name], str(export / PINS), "models", name)
-    mirror = os.environ.get("ORDO_MIRROR")
-    folder = Path(mirror, pin.hub) if mirror and Path(mirror, pin.hub).is_dir() else _fetch(pin)
+    mirror = named_mirror()
+    folder = mirror / pin.hub if mirror and (mirror / pin.hub).is_dir() else _fetch(pin)
     verify(folder, pin.files)
     return folder
 

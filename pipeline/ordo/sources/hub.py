@@ -1,5 +1,6 @@
 """Files of a Hugging Face repository."""
 
+import os
 from pathlib import Path
 
 from ordo.errors import OrdoError
@@ -21,6 +22,11 @@ def download(
         fault = f"could not download {hub.constants.ENDPOINT}/{name}: {hub_reason(error)}"
         raise OrdoError(f"{fault}. {cure}") from error
     return Path(folder)
+
+
+def named_mirror() -> Path | None:
+    """The folder that ORDO_MIRROR names, to look in before downloading."""
+    return Path(named) if (named := os.environ.get("ORDO_MIRROR")) else None
 
 
 def hub_reason(error: Exception) -> str:

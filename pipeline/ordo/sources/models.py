@@ -22,16 +22,24 @@ _TORCH_WEIGHTS = ["pytorch_model.bin", "pytorch_model-*.bin"]
 logger = logging.getLogger(__name__)
 
 
-def locate_model(model: ModelSettings, mirror: Path | None) -> Path:
+def locate_model(model: ModelSettings, mirror: Path) -> Path:
     """The folder where a model's files lie, checked: its `path`, the mirror or the hub's cache."""
     if model.hub and model.path == NO_PATH:
-        by_hand = (mirror or Path("$ORDO_MIRROR")) / model.hub
-        origin = by_hand if by_hand.is_dir() else _download(model.hub, model.revision, by_hand)
+        origin = _from_hub(model.hub, model.revision, mirror)
         _check_weights(model, origin)
     else:
         origin = find_model(Path(model.path))
     check_files(origin)
     return origin
+
+
+def pin_model(name: str, mirror: Path | None) -> tuple[Path, ModelSettings]:
+    """A hub model's files, and an entry that names just those."""
+    model = ModelSettings.parse({"path": NO_PATH, "hub": name}, "--model")
+    check_files(folder := _from_hub(name, None, mirror))
+    revision = folder.name if folder.parent.name == "snapshots" else None
+    pins = {"revision": revision, "sha256": file_sha256(_weights(folder)[0])}
+    return folder, model.model_copy(update=pins)
 
 
 def fetch_model(model: ModelSettings, folder: Path, mirror: Path) -> None:
@@ -93,7 +101,9 @@ def _check_weights(model: ModelSettings, folder: Path) -> None:
         raise OrdoError(f"the weights in {folder} have sha256 {found}, not {model.sha256}")
 
 
-def _download(name: str, revision: str | None, by_hand: Path) -> Path:
+def _from_hub(name: str, revision: str | None, mirror: Path | None) -> Path:
+    if (by_hand := (mirror or Path("$ORDO_MIRROR")) / name).is_dir():
+        return by_hand
     cure = f"Get its files by hand, put them in {by_hand} and run again."
     for weights in (_SAFE_WEIGHTS, _TORCH_WEIGHTS):
         folder = download(name, revision, _DESCRIPTIONS + weights, cure, ignored="*/*")

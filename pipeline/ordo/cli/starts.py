@@ -1,0 +1,120 @@
+"""`ordo init --model`: the params that take the `own` preset from that model to the user's data."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from ordo.artifacts.cards import read_card
+from ordo.cli.links import link_data
+from ordo.errors import OrdoError, loading
+from ordo.ready.find import PROVENANCE, is_export, open_export
+from ordo.sources.hub import named_mirror
+from ordo.sources.models import find_model, pin_model
+from ordo.sources.settings import NO_PATH
+
+Changes = dict[str, Any]
+"""A value for each dotted key of the preset."""
+
+_STEPS = {"schedule": "linear", "clip": 1.0, "sort_by_size": True, "batch_size": 16}
+_ORDERER_TRAINING = _STEPS | {
+    "epochs": 4,
+    "learning_rate": 5e-4,
+    "weight_decay": 0.1,
+    "warmup": 0.1,
+}
+_WRITER_TRAINING = _STEPS | {"epochs": 3, "patience": 2, "learning_rate": 1e-3, "warmup": 0.06}
+
+
+def start_with(model: str, folder: Path, own: dict[str, Any], source: str) -> Changes:
+    """For the workspace `folder`. `own` is the preset, and `source` is documents or concepts."""
+    if not is_export(model):
+        return (_encoder if source == "documents" else _language_model)(*_pretrained(model, folder))
+    export = open_export(model, "sentences" if source == "documents" else "concepts")
+    with loading(export):
+        card = read_card(export / PROVENANCE)
+        if ("orderings" in card["params"]) != (source == "documents"):
+            raise OrdoError(f"{model} is a model of the other track; it cannot learn --{source}")
+        changes = _models(card["params"], export, folder)
+        if source == "concepts":
+            return changes | _writer(card["params"], card["run"], model)
+        if Path(model).expanduser().is_dir():
+            model = link_data(folder, "start", export)
+        return changes | _orderer(card["params"], card["run"], model, own["orderers"]["crossread"])
+
+
+def _pretrained(model: str, folder: Path) -> tuple[str, dict[str, Any], Path]:
+    """A name for it, its entry, and where its files are now."""
+    if (path := Path(model).expanduser()).is_dir():
+        files, entry = find_model(path), {"path": link_data(folder, "model", path)}
+        model = path.resolve().name
+    else:
+        files, pinned = pin_model(model, named_mirror())
+        entry = pinned.model_dump(exclude_none=True)
+    name = "-".join(re.findall(r"[a-z0-9]+", model.rpartition("/")[2].lower()))
+    return name if name not in ("", "none") else "model", entry, files
+
+
+def _encoder(name: str, entry: dict[str, Any], files: Path) -> Changes:
+    from ordo.training.pretrained import load_config
+
+    depth = load_config(files).num_hidden_layers
+    # The middle layers order best: the top ones serve the task that it was trained on.
+    layers = sorted({max(1, depth * share // 6) for share in (2, 3, 4)})
+    return {
+        f"models.{name}": entry,
+        "embeddings.sentences.model": name,
+        "embeddings.sentences.layers": layers,
+        "orderers.crossread.network.splice": 0.2,
+    }
+
+
+def _language_model(name: str, entry: dict[str, Any], files: Path) -> Changes:
+    from ordo.training.pretrained import load_config
+
+    if not load_config(files).is_encoder_decoder:
+        raise OrdoError(f"{name} is no encoder-decoder; name one, or the ready model writer")
+    return {f"models.{name}": entry, "generators.bart-base.model": name}
+
+
+def _models(params: dict[str, Any], export: Path, folder: Path) -> Changes:
+    """Those that came from somebody's own folder are now in the export."""
+    changes = {}
+    for name, entry in params.get("models", {}).items():
+        if entry["path"] != NO_PATH:
+            if not (inside := export / "models" / name).is_dir():
+                continue
+            entry = {"path": link_data(folder, "models", inside)}
+        changes[f"models.{name}"] = entry
+    return changes
+
+
+def _orderer(params: dict[str, Any], run: str, start: str, own: dict[str, Any]) -> Changes:
+    theirs = params["orderers"][params["orderings"][run]["orderer"]]
+    if theirs["method"] != "crossread":
+        raise OrdoError(f"{start} is no Crossread model; name one, or an encoder")
+    embedding = params["embeddings"][theirs["embeddings"]["sentence"]]
+    kept = {key: embedding[key] for key in embedding.keys() - {"precision", "shard_documents"}}
+    orderer = own | {"start_from": start, "network": theirs["network"] | {"weights": "fp32"}}
+    return {
+        "embeddings.sentences": dict(sorted(kept.items())) | {"corpus": "documents"},
+        "orderers.crossread": orderer | {"training": _ORDERER_TRAINING},
+        "orderers.start": orderer | {"training": {"epochs": 0}},
+        "orderings.start": {"orderer": "start", "decoder": "best"},
+    }
+
+
+def _writer(params: dict[str, Any], run: str, model: str) -> Changes:
+    ours = {"sets": "concepts", "plan": "learned"}
+    generation = params["generations"][run] | ours
+    generator = params["generators"][generation["generator"]] | ours
+    if generator.get("tune", True) or generator.get("endpoint"):
+        raise OrdoError(f"{model} is tuned already; name a ready writer, or a pretrained model")
+    tuned = {"plan": "example", "tune": True, "lora": {"rank": 8}, "dropout": 0.0, "examples": {}}
+    name = "tuned" if run == "start" else run
+    return {
+        "generators": {
+            name: generator | tuned | {"training": _WRITER_TRAINING},
+            "start": generator,
+        },
+        "generations": {each: generation | {"generator": each} for each in (name, "start")},
+    }
