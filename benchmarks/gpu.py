@@ -119,7 +119,7 @@ def tune_bart_by_trainer(folder: Path, training: Training) -> Job:
 def generate(folder: Path, training: Training) -> Job:
     network = load_network(folder / "bart", generator(training)).to(processes().device)
     slots = {"sets": "s", "generator": "g", "plan": "p"}
-    settings = GenerationSettings(**slots, max_tokens=16, batch_size=BATCH)
+    settings = GenerationSettings(**slots, max_tokens=16)
     return lambda rows: Decoder(network, generator(training), settings).write(
         [x.order for x in rows]
     )

@@ -1,3 +1,4 @@
+from ordo.ready.find import open_export
 from ordo.sentences.orderers import train
 from ordo.sentences.orderers.settings import OrdererSettings
 from stages.workspace import DATA, artifact, checkpoint, entry, parallel_stage
@@ -10,6 +11,7 @@ def train_orderer(name: str) -> None:
     corpus = artifact("corpora", settings.corpus)
     embeddings = settings.embeddings.folders(DATA / "embeddings")
     models = settings.encoders.folders(DATA / "models").values()
-    resume = checkpoint("train_orderer", settings, corpus, *embeddings.values(), *models)
+    start = [open_export(settings.start_from, "sentences")] if settings.start_from else []
+    resume = checkpoint("train_orderer", settings, corpus, *embeddings.values(), *models, *start)
     folder = artifact("orderers", name)
     train.train_orderer(settings, corpus, embeddings, DATA / "models", resume, folder)

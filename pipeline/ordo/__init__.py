@@ -7,12 +7,14 @@ from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
     from ordo.concepts.generator import Generator, Sentence
+    from ordo.sentences.corpora.split import split
     from ordo.sentences.orderer import Coherence, Orderer, Ordering
 
 __all__ = ["Coherence", "Generator", "Orderer", "Ordering", "OrdoError", "Sentence", "split"]
 
 _HOMES = dict.fromkeys(["Generator", "Sentence"], "ordo.concepts.generator")
 _HOMES |= dict.fromkeys(["Coherence", "Orderer", "Ordering"], "ordo.sentences.orderer")
+_HOMES["split"] = "ordo.sentences.corpora.split"
 
 
 def __getattr__(name: str) -> Any:
@@ -20,12 +22,3 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'ordo' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
-
-
-def split(text: str) -> list[str]:
-    """The sentences of running prose, in its own characters, as `ordo order --prose` finds them."""
-    from ordo.sentences.corpora.prose import split_sentences
-
-    if not isinstance(text, str):
-        raise OrdoError(f"split takes one string, not {type(text).__name__}")
-    return split_sentences(text)

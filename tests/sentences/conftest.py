@@ -25,6 +25,11 @@ ORDERERS = {
         "sample_sentences": 4,
     },
     "crossread": {"method": "crossread", "embeddings": ALONE | {"sentence": "sentence"}},
+    "spliced": {
+        "method": "crossread",
+        "embeddings": ALONE | {"sentence": "sentence"},
+        "network": {"hidden": 16, "standardise": True, "splice": 0.5, "centre": True},
+    },
     "btsort": {
         "method": "btsort",
         "encoders": NONE | {"sentence": "bert"},
@@ -80,7 +85,7 @@ def track(tmp_path_factory, encoders, stories):
         )
         train_orderer(settings(name), *inputs(settings(name)), data / f"{name}.pt", orderer)
         score_pairs(orderer, *inputs(settings(name)), pairs)
-        decoder = "best" if name == "crossread" else "topological"
+        decoder = "best" if name in ("crossread", "spliced") else "topological"
         evaluate_orders(OrderingSettings(orderer=name, decoder=decoder), pairs, scores)
         parts = OrdererParts.of_run(scores, artifact)
         parts.export(export)

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
 import numpy as np
@@ -11,7 +12,7 @@ import ordo
 from ordo.sentences.evaluation.stored import read_order_cases
 
 pytestmark = pytest.mark.xdist_group("sentences")
-METHODS = ["stack", "stack-tuned", "crossread", "btsort", "random"]
+METHODS = ["stack", "stack-tuned", "crossread", "spliced", "btsort", "random"]
 
 
 @pytest.fixture(scope="module", params=METHODS)
@@ -41,12 +42,19 @@ def test_the_rest_of_a_batch_of_mixed_lengths_changes_nothing(orderer, stories):
         np.testing.assert_allclose(one.probabilities, other.probabilities, atol=1e-3)
 
 
-def test_sentences_that_tie_are_ordered_by_content(orderer):
+def test_sentences_that_tie_are_ordered_by_content(track):
     # The encoder's limit cuts off all that tells these apart.
     tied = [f"{'so ' * 200}{end}" for end in "abc"]
-    orderings = orderer.order_batch(permutations(tied))
-    assert orderings[0].probabilities[0][1] == pytest.approx(0.5, abs=0.45)
-    assert len({tuple(each.sentences) for each in orderings}) == 1
+    for method in ("stack", "crossread"):
+        orderings = ordo.Orderer.load(track.run(method).export).order_batch(permutations(tied))
+        assert {x for each in orderings for row in each.probabilities for x in row} == {0.5}
+        assert len({tuple(each.sentences) for each in orderings}) == 1
+
+
+def test_threads_that_share_an_orderer_get_what_one_gets(orderer, stories):
+    with ThreadPoolExecutor(4) as pool:
+        shared = list(pool.map(orderer.order, stories[100:124]))
+    assert shared == list(map(orderer.order, stories[100:124]))
 
 
 def test_an_export_gives_the_pipelines_own_predictions(orderer, run):
@@ -86,7 +94,14 @@ def test_doubtful_pairs_are_the_unlikely_ones_in_the_order():
 
 @pytest.mark.parametrize(
     ("document", "message"),
-    [("One. Two.", "list of strings"), ([1], "list of"), ([], "not 0"), (["a"] * 501, "not 501")],
+    [
+        ("One. Two.", "list of strings"),
+        ([1], "list of"),
+        ([], "not 0"),
+        (["a"] * 501, "not 501"),
+        (None, "list of"),
+        (["\udcff"], "half a character"),
+    ],
 )
 def test_what_is_not_a_document_is_refused(track, document, message):
     with pytest.raises(ordo.OrdoError, match=message):

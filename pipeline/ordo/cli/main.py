@@ -9,10 +9,12 @@ from typing import Annotated
 import typer
 
 from ordo.cli.clean import clean
+from ordo.cli.coherence import coherence
 from ordo.cli.doctor import doctor
 from ordo.cli.export import export
 from ordo.cli.generate import generate
 from ordo.cli.init import init
+from ordo.cli.insert import insert
 from ordo.cli.order import order
 from ordo.cli.score_orders import score_orders
 from ordo.cli.score_sentences import score_sentences
@@ -26,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (init, use, doctor, show, order, generate, export, clean):
+for command in (init, use, doctor, show, order, insert, coherence, generate, export, clean):
     app.command()(command)
 
 score = typer.Typer(no_args_is_help=True, help="Score anyone's outputs.", rich_markup_mode=None)

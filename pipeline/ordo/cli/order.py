@@ -1,12 +1,14 @@
-import json
-import sys
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ordo.cli.documents import Answer, Columns, File, Form, Header, Prose, read_documents
+from ordo.cli.ordering import Json, Model, load_orderer, located, print_record
+from ordo.sentences.evaluation.pins import MAX_ORDERS, check_pins
+
 if TYPE_CHECKING:
-    from ordo.sentences.corpora.entries import DocumentFile, Entry
+    from ordo.sentences.corpora.entries import Entry
     from ordo.sentences.orderer import Ordering
 
 _SHOWN_SENTENCES = 20
@@ -14,41 +16,46 @@ _SHOWN_SENTENCES = 20
 
 
 def order(
-    file: Annotated[Path, typer.Argument(metavar="FILE|-", help="TSV, CSV, JSONL or text.")],
-    model: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="An exported model. Else the best run here.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print an object a line.")] = False,
+    file: File,
+    model: Model = None,
+    as_json: Json = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the pair probabilities and the doubtful pairs.")
     ] = False,
-    prose: Annotated[
-        bool | None,
-        typer.Option("--prose/--lines", help="Whether text is running prose or a sentence a line."),
+    first: Annotated[
+        int | None, typer.Option(metavar="N", help="Start with this sentence, counted from 0.")
     ] = None,
+    last: Annotated[int | None, typer.Option(metavar="N", help="End with this sentence.")] = None,
+    count: Annotated[
+        int, typer.Option("--count", "-n", min=1, max=MAX_ORDERS, help="Up to this many orders.")
+    ] = 1,
+    prose: Prose = None,
+    form: Form = None,
+    columns: Columns = None,
+    header: Header = None,
+    answer: Answer = None,
 ) -> None:
     """Put each document's sentences in order, and print them in the file's own form."""
-    from ordo.cli.runs import find_parts
-
-    documents, parts = read_documents(file, prose), find_parts(model, "sentences")
-    from ordo.sentences.orderer import Orderer
-
-    orderer = Orderer(parts)
-    orderings = orderer.order_batch(entry.written for entry in documents.entries)
-    if as_json:
-        for ordering in orderings:
-            print(json.dumps(_record(ordering, explain), ensure_ascii=False))
-    elif explain:
-        print("\n".join(map(_explanation, documents.entries, orderings)), end="")
+    documents = read_documents(file, prose, form, columns, header, answer)
+    for entry in documents.entries:
+        with located(documents, entry):
+            check_pins(len(entry.written), first, last)
+    orderer, texts = load_orderer(model), [entry.written for entry in documents.entries]
+    if count == 1:
+        found = [[each] for each in orderer.order_batch(texts, first, last)]
     else:
-        print(documents.format([ordering.order for ordering in orderings]), end="")
-
-
-def read_documents(file: Path, prose: bool | None = None) -> "DocumentFile":
-    from ordo.reading.text import Piped
-    from ordo.sentences.corpora.readers import read_document_file
-
-    return read_document_file(Piped(sys.stdin.buffer.read()) if str(file) == "-" else file, prose)
+        found = [orderer.alternatives(each, count, first, last) for each in texts]
+    pairs = list(zip(documents.entries, found, strict=True))
+    if as_json:
+        for entry, (best, *rest) in pairs:
+            others = {"alternatives": [_record(each, False) for each in rest]} if count > 1 else {}
+            print_record(entry, **_record(best, explain), **others)
+    elif explain:
+        print("\n".join(_explanation(entry, x) for entry, each in pairs for x in each), end="")
+    else:
+        if count > 1:  # Each order is a record of its own.
+            documents = replace(documents, records=[entry for entry, each in pairs for _ in each])
+        print(documents.format([x.order for each in found for x in each]), end="")
 
 
 def _record(ordering: "Ordering", explain: bool) -> dict[str, object]:

@@ -26,7 +26,7 @@ class Caveat(NamedTuple):
 
 def caveats(params: Params, run: Key, scores: dict[str, Any]) -> list[Caveat]:
     found = [Caveat("demo", DEMO)] * is_demo(params, run)
-    found += _stand_ins(params, run)
+    found += _borrowed(params, run)
     found += _splits(params, dataset(params, run), scores["counts"])
     found += (_stored(run, note) for note in scores["notes"])
     return list(dict.fromkeys(found))
@@ -37,12 +37,20 @@ def is_demo(params: Params, run: Key) -> bool:
     return PurePosixPath(source.path).parts[:2] == ("data", "demo")
 
 
-def _stand_ins(params: Params, run: Key) -> Iterator[Caveat]:
+def _borrowed(params: Params, run: Key) -> Iterator[Caveat]:
     for key in params.needed_by([run]):
         entry = params.entry(key)
         if key.table == "embeddings" and entry.stand_in_for:
             model = model_name(params, entry.model)
             yield Caveat("stand-in", f"{model} stands in for {entry.stand_in_for}.")
+        if key.table == "generators" and entry.stand_in_for:
+            model = entry.endpoint.model if entry.endpoint else entry.model
+            yield Caveat("stand-in", f"{model} for {entry.stand_in_for}")
+        if key.table == "models" and (entry.hub or "").startswith("google/flan-"):
+            yield Caveat("outside data", "Flan's own training included CommonGen's train split.")
+        if key.table == "orderers" and entry.start_from:
+            start = PureWindowsPath(entry.start_from).name
+            yield Caveat("outside data", f"Starts from the orderer {start}, and so from its data.")
         if key.table == "sources" and entry.downloads and entry.path != NO_PATH:
             own = PureWindowsPath(entry.path).name  # It splits at either kind of slash.
             text = f"The source {key.name} is {own}, in place of the published files."

@@ -5,6 +5,7 @@ from typing import Any
 from ordo.artifacts.digests import digest
 from ordo.params.schema import Params
 from ordo.params.slots import Key
+from ordo.sentences.evaluation.settings import OrderingSettings
 from ordo.sources.settings import NO_PATH
 from ordo.training.settings import Precision, TrainingSettings
 
@@ -19,7 +20,7 @@ def dataset(params: Params, run: Key) -> Key:
 def signature(params: Params, run: Key) -> dict[str, str]:
     entry, words = params.entry(run), {"data": _data(params, dataset(params, run))}
     if run.table == "orderings":
-        return words | _orderer(params, entry.orderer) | {"decoder": entry.decoder}
+        return words | _orderer(params, entry.orderer) | {"decoder": _decoder(params, entry)}
     if run.table == "plans":
         return words | {"strategy": _strategy(params, run.name)}
     return words | _generator(params, entry.generator, entry.sets) | _generation(params, run.name)
@@ -48,6 +49,9 @@ def _without_seeds(values: Any) -> Any:
 
 def _data(params: Params, key: Key) -> str:
     data, splits = params.entry(key), []
+    if parts := getattr(data, "parts", None):
+        mixed = (f"{name} x {part.weight:g}" for name, part in sorted(parts.items()))
+        return f"{data.source} (a mix of {', '.join(mixed)})"
     for split in ("train", "valid", "test"):
         given = getattr(data, split)
         if isinstance(given, int | float):
@@ -55,6 +59,12 @@ def _data(params: Params, key: Key) -> str:
         elif given:
             splits.append(f"{split} {given if isinstance(given, str) else ' + '.join(given)}")
     return f"{data.source} ({', '.join(splits)})" if splits else data.source
+
+
+def _decoder(params: Params, ordering: OrderingSettings) -> str:
+    if ordering.decoder != "rerank":
+        return ordering.decoder
+    return f"best, reranked by {model_name(params, ordering.language_model)}"
 
 
 def _orderer(params: Params, name: str) -> dict[str, str]:
@@ -69,6 +79,7 @@ def _orderer(params: Params, name: str) -> dict[str, str]:
         layers = "+".join(map(str, embedding.layers or []))
         parts = [model_name(params, embedding.model), "frozen"]
         parts += [f"layer {layers}" if layers else "top layer", f"{embedding.pooling} pooling"]
+        parts += ["normalised text"] * embedding.normalise
         words[node] = ", ".join(
             parts + (embedding.relations or []) + _rounding(embedding.precision)
         )

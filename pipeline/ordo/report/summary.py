@@ -26,10 +26,12 @@ def score_table(runs: Sequence[Run], style: str = "simple") -> str:
     names = [
         name for name in _COLUMNS[runs[0].key.table] if any(t[name] is not None for t in tests)
     ]
-    rows = [
-        [run.key.name + " (oracle)" * run.scores.get("oracle", False), *map(test.get, names)]
-        for run, test in zip(runs, tests, strict=True)
-    ]
+    rows = []
+    for run, test in zip(runs, tests, strict=True):
+        label = run.key.name + " (oracle)" * run.scores.get("oracle", False)
+        rows.append([label, *map(test.get, names)])
+        if len(parts := run.scores.get("parts", {})) > 1:
+            rows += ([f"{label}: {key}", *map(x["test"].get, names)] for key, x in parts.items())
     formats = ["", *(".3f" if name == "tau" else ".1f" for name in names)]
     return tabulate(rows, ["run", *names], style, formats, missingval="-", disable_numparse=[0])
 

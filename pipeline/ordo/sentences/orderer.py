@@ -18,12 +18,11 @@ from ordo.sentences.evaluation.candidates import Candidate, find_candidates, ran
 from ordo.sentences.evaluation.coherence import joins, mean_join
 from ordo.sentences.evaluation.decoding import read_decoding
 from ordo.sentences.evaluation.language_model import LanguageModel
+from ordo.sentences.evaluation.pins import MAX_ORDERS, check_pins
 from ordo.sentences.export import OrdererParts
 from ordo.sentences.orderers.decoders import order_scores
 from ordo.sentences.orderers.pairs import PairScores
 from ordo.sentences.orderers.scorer import Scored, Scorer
-
-MAX_ORDERS = 1000
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _TEMPERATURE = 2.0
@@ -156,14 +155,6 @@ class Orderer:
             orderings.append(_ordering(scored, each.order, chance))
             left -= chance
         return orderings
-
-
-def check_pins(size: int, first: int | None, last: int | None) -> None:
-    for name, index in (("first", first), ("last", last)):
-        if index is not None and not (isinstance(index, Integral) and 0 <= index < size):
-            raise OrdoError(f"{name} is {index!r}, but the sentences are 0 to {size - 1}")
-    if first is not None and first == last and size > 1:
-        raise OrdoError(f"sentence {first} cannot be both first and last")
 
 
 def _pinned(shuffle: list[int], first: int | None, last: int | None) -> NDArray[np.bool_] | None:

@@ -30,7 +30,7 @@ def chunks(items: Sequence[Item], size: int) -> list[list[Item]]:
 
 def rate_factor(settings: TrainingSettings, step: int, steps: int) -> float:
     """The share of the full learning rate at `step`, counted from 0."""
-    warmup = int(settings.warmup * steps)
+    warmup = int(settings.warmup * (steps if settings.warmup < 1 else 1))
     if step < warmup:
         return (step + 1) / warmup
     return (steps - step) / (steps - warmup) if settings.schedule == "linear" else 1.0

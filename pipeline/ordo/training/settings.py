@@ -20,7 +20,8 @@ class TrainingSettings(Settings):
     learning_rate: PositiveFloat = 1e-4
     weight_decay: float = Field(default=0.0, ge=0)
     schedule: Literal["constant", "linear"] = "constant"
-    warmup: float = Field(default=0.0, ge=0, lt=1)
+    warmup: float = Field(default=0.0, ge=0)
+    """A share of the steps or, from 1, their number."""
     clip: PositiveFloat | None = None
     validations: PositiveInt = 1
     """In each epoch."""

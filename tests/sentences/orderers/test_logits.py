@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from ordo.sentences.orderers.logits import ADJACENCY_WEIGHT, Logits, pair_loss
+from ordo.sentences.orderers.logits import ADJACENCY_WEIGHT, STRAY, Logits, pair_loss
 
 POSITIONS = [[2, 0, 3, 1], [1, 0]]
 
@@ -34,3 +34,23 @@ def test_each_sentence_is_asked_for_its_successor_and_its_predecessor():
     flat = torch.zeros_like(scores)
     added = pair_loss(Logits(flat, scores), POSITIONS) - pair_loss(Logits(flat), POSITIONS)
     assert added == pytest.approx(ADJACENCY_WEIGHT * expected)
+
+
+def test_a_documents_weight_multiplies_its_whole_loss():
+    scores = torch.randn(3, 1, 2, 4, 4, generator=torch.Generator().manual_seed(0))
+
+    def loss(rows, weights=(1.0,)):
+        size, (before, after, own) = max(map(len, POSITIONS[rows])), scores[:, :, rows]
+        parts = before[..., :size, :size], after[..., :size, :size], {}, own[..., 0, :size]
+        return pair_loss(Logits(*parts), POSITIONS[rows], weights)
+
+    apart = 2 * loss(slice(0, 1)) + 0.5 * loss(slice(1, 2))
+    assert loss(slice(0, 2), [2, 0.5]) == pytest.approx(apart)
+
+
+def test_a_stray_sentence_is_learned_as_no_neighbour_that_stands_anywhere():
+    before, after, own = (torch.zeros(1, 1, *x, requires_grad=True) for x in ([3, 3], [3, 3], [3]))
+    pair_loss(Logits(before - before.mT, after, {}, own), [[0, 1, STRAY]]).backward()
+    assert (-before.grad[0, 0]).sign().tolist() == [[0, 1, 0], [-1, 0, 0], [0, 0, 0]]
+    assert (-after.grad[0, 0]).sign().tolist() == [[0, 1, -1], [-1, 0, -1], [-1, -1, 0]]
+    assert (-own.grad[0, 0]).sign().tolist() == [1, 1, -1]

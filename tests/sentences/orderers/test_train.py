@@ -1,13 +1,18 @@
 import re
+from itertools import permutations
 
 import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from ordo.artifacts.cards import read_card
 from ordo.errors import OrdoError
+from ordo.sentences.orderers.crossread import reading
+from ordo.sentences.orderers.draws import draw
 from ordo.sentences.orderers.examples import Spool, stream_examples
+from ordo.sentences.orderers.logits import STRAY, pair_loss
 from ordo.sentences.orderers.shapes import shapes_of
 from ordo.sentences.orderers.stored import build_network
 from ordo.sentences.orderers.train import train_orderer
@@ -98,14 +103,100 @@ def test_layers_that_cannot_be_tuned_are_refused(track, encoders, model, message
         network(track, encoders, "btsort", **changes)
 
 
-@pytest.mark.parametrize("name", ["stack", "stack-tuned", "crossread"])
-def test_a_network_gains_nothing_from_where_a_sentence_stands(track, encoders, name):
+@pytest.mark.parametrize("name", ["stack", "stack-tuned", "crossread", "spliced"])
+def test_a_network_itself_gains_nothing_from_where_a_sentence_stands(track, encoders, name):
     built, [example, *_] = network(track, encoders, name)
-    turn = np.roll(range(len(example.sentences)), 2).tolist()
+    example = example.take(range(4))
+    turns = list(map(list, permutations(range(4))))
     with torch.no_grad():
-        plain, turned = built([example, example.take(turn)]).precedence[0]
-    assert plain.abs().max() > 1e-3
-    torch.testing.assert_close(plain[turn][:, turn], turned, atol=1e-4, rtol=0)
+        logits = built([example.take(turn) for turn in turns])
+    assert logits.precedence.abs().max() > 1e-3
+    for scores in (each[0] for each in (logits.precedence, logits.adjacency) if each is not None):
+        for turn, turned in zip(turns, scores, strict=True):
+            torch.testing.assert_close(scores[0][turn][:, turn], turned, atol=1e-5, rtol=0)
+
+
+def test_crossread_gives_the_same_scores_a_block_at_a_time(track, encoders, monkeypatch):
+    built, batch = network(track, encoders, "spliced")
+    whole = built(batch)
+    monkeypatch.setattr(reading, "BLOCK_PAIRS", 40)
+    with torch.no_grad():
+        cut = built(batch)
+    for name in ("precedence", "adjacency", "belonging"):
+        torch.testing.assert_close(vars(cut)[name], vars(whole)[name], atol=1e-5, rtol=0)
+
+
+@pytest.mark.parametrize(("name", "most"), [("crossread", 4), ("stack", 7), ("btsort", 2)])
+def test_a_step_sends_little_to_the_device_and_asks_it_nothing(track, encoders, name, most):
+    """The meta device has no values, so that any wait for one would fail."""
+    built, batch = network(track, encoders, name)
+    batch, sent = [example.take(range(3)) for example in batch], []
+
+    class Transfers(TorchDispatchMode):
+        def __torch_dispatch__(self, operation, types, arguments=(), options=None):
+            result = operation(*arguments, **options or {})
+            if operation is torch.ops.aten._to_copy.default and arguments[0].is_cpu:
+                sent.append(result.is_meta)
+            return result
+
+    built.to("meta").train()
+    if name == "btsort":  # Transformers looks at its mask, which is not Ordo's to mend.
+        built.encoder.forward = lambda input_ids, **_: [
+            torch.empty(*input_ids.shape, 16, device="meta")
+        ]
+    with Transfers():
+        pair_loss(built(batch), [[0, 1, 2]] * 3)
+    assert 0 < sum(sent) <= most
+
+
+def test_a_spliced_document_has_one_sentence_of_another(track, tmp_path):
+    settings = track.settings("spliced")
+    given = examples(track, settings, 6)
+    spool, positions = Spool(iter(given), tmp_path), list(range(len(given[2].sentences)))
+    drawn = [draw(settings, spool, positions, 2, epoch) for epoch in range(200)]
+    spliced = [(example, places) for example, places in drawn if STRAY in places]
+    assert len(spliced) == pytest.approx(100, abs=20)
+    vectors = {
+        text: row
+        for each in given
+        for text, row in zip(each.sentences, each.embeddings["sentence"].vectors, strict=True)
+    }
+    for example, places in spliced:
+        *kept, stray = example.sentences
+        assert kept == [given[2].sentences[place] for place in places[:-1]]
+        assert stray not in given[2].sentences
+        found = example.embeddings["sentence"]
+        np.testing.assert_equal(found.vectors, [vectors[text] for text in example.sentences])
+        assert set(found.token_sentences) == set(positions)
+    spool.close()
+
+
+def test_training_starts_from_an_export_and_never_keeps_worse_weights(track, tmp_path):
+    start = track.run("crossread")
+    training = {"epochs": 1, "learning_rate": 0.5}
+    for name, keys in (("ruined", training), ("untrained", {"epochs": 0})):
+        settings = track.settings("crossread", start_from=str(start.export), training=keys)
+        train_orderer(settings, *track.inputs(settings), tmp_path / "state.pt", tmp_path / name)
+        points = read_curve(tmp_path / name).points
+        valid = read_card(start.scores / "scores.json")["valid"]["tau"]
+        assert (points[0].step, points[0].valid) == (0, pytest.approx(valid))
+        chosen = max(points, key=lambda point: point.valid).step
+        assert read_curve(tmp_path / name).selected == chosen
+    ours, theirs = (x / "weights.safetensors" for x in (tmp_path / "untrained", start.orderer))
+    assert ours.read_bytes() == theirs.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "message"),
+    [
+        ("stack", {}, "needs method to be crossread, not stack"),
+        ("crossread", {"network": {"hidden": 8}}, "needs network.hidden to be 16, not 8"),
+    ],
+)
+def test_a_start_of_another_shape_is_refused(track, tmp_path, name, changes, message):
+    settings = track.settings(name, start_from=str(track.run("crossread").export), **changes)
+    with pytest.raises(OrdoError, match=message):
+        train_orderer(settings, *track.inputs(settings), tmp_path / "state.pt", tmp_path / "out")
 
 
 def test_btsort_classifies_each_pair_as_one_text(track, encoders):

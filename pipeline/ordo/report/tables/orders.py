@@ -49,6 +49,8 @@ def order_tables(runs: Sequence[Run]) -> Iterator[Table]:
         rows,
         published.STACK_3,
     )
+    if len(runs[0].scores.get("parts", {})) > 1:
+        yield _parts(groups)
     if counts["long"]:
         yield table(
             "Long documents",
@@ -59,6 +61,17 @@ def order_tables(runs: Sequence[Run]) -> Iterator[Table]:
         )
     if len(groups) > 1:
         yield _paired_tests(runs)
+
+
+def _parts(groups: Sequence[Sequence[Run]]) -> Table:
+    rows = []
+    for group in groups:
+        for name, part in group[0].scores["parts"].items():
+            tests = [run.scores["parts"][name]["test"] for run in group]
+            labels = [group_name(group), name, f"{part['counts']['test']:,}"]
+            rows.append(replace(group_row(group, *labels), cells=cells(tests, part["intervals"])))
+    caption = "The test documents of each part of the mix."
+    return Table("Parts", caption, ["Run", "Part", "Documents"], ["tau", "pmr"], rows)
 
 
 def _long(group: Sequence[Run]) -> dict[str, Cell]:

@@ -38,7 +38,8 @@ class Calibration:
         return cls(*line.round(4).tolist())
 
     def confidence(self, scores: PairScores, order: Sequence[int]) -> float:
-        if len(order) < 2:
+        # One sentence, or pins that leave no choice.
+        if np.isposinf(scores.precedence[order[:-1], order[1:]]).all():
             return 1.0
         z = self.slope * raw_log_odds(scores, order) + self.intercept
         return round(float(1 + np.tanh(z / 2)) / 2, 4)

@@ -1,0 +1,86 @@
+import shutil
+
+import pytest
+import torch
+from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
+
+import ordo
+from ordo.artifacts.cards import read_card, write_card
+from ordo.sentences.evaluation import language_model
+from ordo.sentences.evaluation.decoding import read_decoding
+from ordo.sentences.evaluation.evaluate import evaluate_orders
+from ordo.sentences.evaluation.settings import OrderingSettings
+from ordo.sentences.evaluation.stored import read_order_cases
+from ordo.sentences.export import OrdererParts
+
+pytestmark = pytest.mark.xdist_group("sentences")
+RERANK = OrderingSettings(orderer="crossread", decoder="rerank", language_model="gpt")
+
+
+@pytest.fixture(scope="module")
+def gpt(encoders, tmp_path_factory):
+    folder, tokeniser = (
+        tmp_path_factory.mktemp("gpt"),
+        AutoTokenizer.from_pretrained(encoders / "bert"),
+    )
+    torch.manual_seed(0)
+    sizes = {"n_embd": 16, "n_layer": 1, "n_head": 2, "n_positions": 200, "initializer_range": 0.5}
+    GPT2LMHeadModel(GPT2Config(vocab_size=len(tokeniser), **sizes)).save_pretrained(folder)
+    tokeniser.save_pretrained(folder)
+    return folder
+
+
+def test_each_part_of_a_mix_is_scored_by_itself(track, tmp_path):
+    pairs = shutil.copytree(track.run("crossread").pairs, tmp_path / "pairs")
+    parts = {"a": {"valid": 4, "test": 5}, "b": {"valid": 12, "test": 15}}
+    write_card(pairs / "counts.json", **read_card(pairs / "counts.json"), parts=parts)
+    evaluate_orders(OrderingSettings(orderer="crossread"), pairs, tmp_path / "run")
+    taus = [case.tau for case in read_order_cases(tmp_path / "run")]
+    found = read_card(tmp_path / "run/scores.json")["parts"]
+    expected = [sum(taus[:5]) / 5, sum(taus[5:]) / 15]
+    assert [found[name]["test"]["tau"] for name in "ab"] == pytest.approx(expected)
+
+
+def test_an_opinion_is_the_log_probability_that_transformers_gives(gpt):
+    model, texts = (
+        language_model.LanguageModel(gpt),
+        ["A dog woke. It ate a lot.", "Oh.", "so " * 300],
+    )
+    *found, too_long = model(texts)
+    for text, opinion in zip(texts, found, strict=False):
+        ids = torch.tensor([[2, *model.tokeniser.encode(text, add_special_tokens=False)]])
+        loss = model.model(ids, labels=ids).loss.item()
+        assert opinion == pytest.approx(-loss * (ids.shape[1] - 1), abs=2e-3)
+    assert too_long != too_long
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_rerankers_weight_comes_from_validation_alone(track, tmp_path, monkeypatch, sign):
+    """It knows the test documents' true orders. Of the validation ones it is right, or wrong."""
+    known = {" ".join(each): 100 for each in track.splits["test"]}
+    known |= {" ".join(each): 100 * sign for each in track.splits["valid"]}
+    monkeypatch.setattr(
+        language_model, "LanguageModel", lambda _: lambda x: [known.get(t, 0) for t in x]
+    )
+    run = track.run("crossread")
+    evaluate_orders(RERANK, run.pairs, tmp_path / "run", tmp_path)
+    before, after = (
+        read_card(x / "scores.json")["test"]["pmr"] for x in (run.scores, tmp_path / "run")
+    )
+    assert (read_decoding(tmp_path / "run").opinion_weight > 0) == (after > before) == (sign > 0)
+
+
+def test_a_reranked_orderer_gives_the_pipelines_orders_for_any_permutation(
+    track, gpt, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("ordo.sentences.evaluation.evaluate._OPINION_WEIGHTS", [1.0])
+    run = track.run("crossread")
+    evaluate_orders(RERANK, run.pairs, tmp_path / "run", gpt)
+    parts = OrdererParts.of_export(run.export)
+    models = parts.models | {"gpt": gpt}
+    orderer = ordo.Orderer(OrdererParts(tmp_path / "run", parts.orderer, parts.embeddings, models))
+    cases = read_order_cases(tmp_path / "run")
+    assert [x.order for x in cases] != [x.order for x in read_order_cases(run.scores)]
+    expected = [[case.gold[index] for index in case.order] for case in cases]
+    for step in (1, -1):
+        assert [x.sentences for x in orderer.order_batch(c.gold[::step] for c in cases)] == expected
