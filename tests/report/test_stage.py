@@ -84,7 +84,13 @@ def test_metrics_json_holds_each_score_with_how_it_was_made(study):
 def test_dvc_gets_rounded_headlines_and_the_curves_of_trained_runs(study):
     test = study.run("orderings.plain").scores["test"]
     shown = json.loads(study.read("metrics/orderings/plain.json"))
-    assert shown == {"tau": round(test["tau"], 4), "pmr": round(test["pmr"], 2)}
+    valid = study.run("orderings.plain").scores["valid"]
+    assert shown == {
+        "tau": round(test["tau"], 4),
+        "pmr": round(test["pmr"], 2),
+        "valid_tau": round(valid["tau"], 4),
+        "valid_pmr": round(valid["pmr"], 2),
+    }
     header, *rows = study.read("curves/orderings/plain.csv").splitlines()
     assert (header, len(rows)) == ("epoch,training loss,validation", 4)
     assert not (study.results / "curves/orderings/chance.csv").exists()

@@ -1,4 +1,4 @@
-"""Pins, alternatives, insertion and coherence, against brute force on a trained orderer's scores."""
+"""Pins, alternatives, insertion and coherence, against brute force on an orderer's scores."""
 
 import json
 from itertools import pairwise, permutations
