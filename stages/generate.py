@@ -1,6 +1,8 @@
 from ordo.concepts.generations.generate import generate_sentences
 from ordo.concepts.generations.settings import GenerationSettings
-from stages.workspace import DATA, SCRATCH, SHARDS, artifact, listed_entry, parallel_stage
+from ordo.concepts.generators.settings import read_generator_settings
+from stages.language_model import language_model
+from stages.workspace import SCRATCH, SHARDS, artifact, listed_entry, parallel_stage
 
 
 @parallel_stage
@@ -9,6 +11,8 @@ def generate(name: str) -> None:
     settings = listed_entry("generations", name, GenerationSettings)
     generator, plan = artifact("generators", settings.generator), artifact("plans", settings.plan)
     folder = artifact("generations", name)
-    generate_sentences(
-        settings, generator, plan, DATA / "models", SHARDS, SCRATCH / "replies", folder
-    )
+    base = read_generator_settings(generator).model
+    models = {base: artifact("models", base)}
+    if judge := language_model(settings.language_model):
+        models[settings.language_model] = judge
+    generate_sentences(settings, generator, plan, models, SHARDS, SCRATCH / "replies", folder)

@@ -76,4 +76,4 @@ def _plan(output: Output) -> list[str]:
 
 
 def _free_coverage(output: Output) -> float:
-    return next(each.coverage for each in output.candidates if not each.constrained)
+    return next((each.coverage for each in output.candidates if not each.constrained), 0.0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 
 import torch
@@ -54,8 +55,10 @@ class Decoder:
             if self.settings.search:
                 pools = self._search(clauses, self.settings.search)
             else:
-                as_set, rules = self.settings.input == "set", list(map(self._rule, wishes))
-                pools = self._free(clauses, self.settings.beams, as_set, rules)
+                rules = [self._rule(each, self.settings.tidy) for each in wishes]
+                pools = self._free(
+                    clauses, self.settings.beams, self.settings.input == "set", rules
+                )
             pools = self._rank(clauses, pools)
             if self.settings.guarantee:
                 self._guarantee(clauses, pools, wishes)
@@ -93,18 +96,18 @@ class Decoder:
 
     def _guarantee(self, orders: Sequence[_Order], pools: list[_Pool], wanted: _Wanted) -> None:
         """Search again, more firmly each time, for the sets whose best sentence falls short."""
-        # With a judge to choose among them, sentences that may not close early read best.
-        attempts = [(False, True), (True, True)] if self.judge else []
+        # A sentence reads best if it is free, but may not close before it has every concept.
+        attempts = [(False, True), (True, True)] if self.settings.tidy else []
         for forced, whole in [*attempts, (True, False)]:
             lacking = [
                 index
                 for index, pool in enumerate(pools)
                 if not (pool and self._satisfies(orders[index], pool[0]))
-                and (whole or not attempts or not wanted[index])
+                and (whole or not (attempts and wanted[index]))
             ]
             plans = [(pools[index] and pools[index][0].plan) or orders[index] for index in lacking]
             rules = [
-                self._rule(wanted[index] or Wishes(), plan) if whole else self._rule(wanted[index])
+                self._rule(wanted[index], whole, plan if whole else ())
                 for index, plan in zip(lacking, plans, strict=True)
             ]
             if forced:
@@ -145,19 +148,24 @@ class Decoder:
         rows = _ROWS.get(self.network.model.device.type, 128)
         return self.settings.batch_size or max(rows // width, 1)
 
-    def _rule(self, wishes: Wishes | None, needed: _Order = ()) -> Rule | None:
+    def _rule(self, wishes: Wishes | None, tidy: bool, needed: _Order = ()) -> Rule | None:
         """One sentence, which closes only when it meets the wishes and has what is `needed`."""
-        if not wishes:
+        if not (wishes or tidy):
             return None
-        network = self.network
+        network, written = self.network, cache(self.network.text)
 
         def allows(tokens: tuple[int, ...]) -> bool:
-            text, ended = network.text(tokens), tokens[-1] == network.end
-            if closes(network.text(tokens[:-1])) != ended and not closes(text):
+            if tokens[-1] == network.end:
+                return closes(written(tokens[:-1]))
+            text = written(tokens)
+            if tidy and text[:1].islower():
                 return False
-            if closes(text) and len(covered(needed, text)) < len(needed):
+            closed = closes(text)
+            if closed and len(covered(needed, text)) < len(needed):
                 return False
-            return wishes.allows(text, closes(text))
+            return (closed or not closes(written(tokens[:-1]))) and (
+                not wishes or wishes.allows(text, closed)
+            )
 
         return allows
 

@@ -1,6 +1,6 @@
 """Write a sentence for each planned set, shard by shard. No reference is read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -24,13 +24,12 @@ def generate_sentences(
     settings: GenerationSettings,
     generator: Path,
     plan: Path,
-    pretrained: Path,
+    models: Mapping[str, Path],
     store: Path,
     replies: Path,
     folder: Path,
 ) -> None:
     planned, own = read_plan_card(plan), read_generator_settings(generator)
-    models = {name: pretrained / name for name in settings.shared_models(own)}
 
     @cache
     def writer() -> Writer:

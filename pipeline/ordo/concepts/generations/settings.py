@@ -44,7 +44,7 @@ class GenerationSettings(Settings):
     language_weight: PositiveFloat = 0.5
     """Of its log-probability, beside 1 for the generator's."""
     tidy: bool = False
-    """Give each sentence a capital and a full stop."""
+    """Search only for one whole sentence, with a capital and a full stop."""
     clause_concepts: PositiveInt | None = None
     """A set with more is written as clauses of up to this many, joined by semicolons."""
     batch_size: PositiveInt | None = None
@@ -62,4 +62,6 @@ class GenerationSettings(Settings):
     def _check(self) -> Self:
         if self.search and self.input == "set":
             raise ValueError("input", "a search shows both the set and its orders; leave this out")
+        if self.tidy and not self.guarantee:
+            raise ValueError("tidy", "may leave a search with no sentence; set guarantee too")
         return self

@@ -15,6 +15,7 @@ from ordo.errors import OrdoError
 MAX_WORDS = 60
 _APART = 3
 """Varied sentences differ in this many words besides articles."""
+_CLOSE = re.compile(r"[.!?][\"')]*$")
 _AUXILIARIES = {"past": "was", "present": "is", "future": "will"}
 
 
@@ -86,7 +87,7 @@ class Wishes:
 
 
 def closes(text: str) -> bool:
-    return bool(re.search(r"[.!?][\"')]*$", text))
+    return bool(_CLOSE.search(text))
 
 
 def difference(one: str, other: str) -> int:
