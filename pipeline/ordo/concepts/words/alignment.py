@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import repeat
 
 from ordo.concepts.words.concept import untagged
+from ordo.concepts.words.grammar import ARTICLES
 from ordo.concepts.words.lexicon import inflections, lemmas, mistaken_for, readings, stem
 
 _WORD = re.compile(r"[^\W_]+|\S")
@@ -113,10 +114,24 @@ def _spans(parts: list[str], text: list[str], starts: set[int], strict: bool) ->
     """Where a concept may be: its closest matches first, and among those the earliest."""
     found = []
     for start in starts:
-        if start + len(parts) <= len(text):
+        if start + len(parts) <= len(text) and not (
+            strict and _is_other_noun(parts[0], text, start)
+        ):
             closeness = min(map(_match, parts, text[start:], repeat(strict)))
             found += [(-closeness, start)] if closeness else []
     return [range(start, start + len(parts)) for _, start in sorted(found)]
+
+
+def _is_other_noun(part: str, text: list[str], place: int) -> bool:
+    """After an article, "building" is no form of `build`, nor "ground" of `grind`."""
+    found = readings(text[place])
+    return (
+        place > 0
+        and text[place - 1] in ARTICLES
+        and "noun" in found
+        and part not in (text[place], *found["noun"])
+        and part in found.get("verb", ())
+    )
 
 
 @lru_cache(maxsize=1 << 16)
