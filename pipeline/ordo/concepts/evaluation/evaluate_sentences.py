@@ -43,12 +43,21 @@ def score_generation(
     scored = zip(sets["test"], outputs["test"], *per_set, strict=True)
     cases = (Case(x.concepts, _plan(y), y.sentence, x.references, *both) for x, y, *both in scored)
     write_cases(folder, cases)
-    for split in ("test", "submission"):
-        pairs = zip(sets[split], outputs[split], strict=True)
-        if lines := sorted((row, output.sentence) for each, output in pairs for row in each.rows):
-            write_text(folder / f"{split}.txt", "".join(f"{line}\n" for _, line in lines))
+    lines = {split: _lines(sets[split], outputs[split]) for split in WRITTEN}
+    files = {split: lines[split] for split in ("test", "submission")}
+    both = sorted(lines["valid"] + lines["test"])
+    if [row for row, _ in both] == list(range(len(both))):  # They are the two parts of one file.
+        files["whole"] = both
+    for name, found in files.items():
+        if found:
+            write_text(folder / f"{name}.txt", "".join(f"{line}\n" for _, line in found))
     if curve := read_curve(generation):
         write_curve(folder, curve)
+
+
+def _lines(sets: Sequence[ConceptSet], outputs: Sequence[Output]) -> list[tuple[int, str]]:
+    pairs = zip(sets, outputs, strict=True)
+    return sorted((row, output.sentence) for each, output in pairs for row in each.rows)
 
 
 def _score(
