@@ -35,7 +35,7 @@ def test_presets_agree_on_each_source_and_model_that_they_pin():
     ("change", "message"),
     [
         ("orderers.stack.training.epoch=3", "orderers.stack.training.epoch: unknown key; did you"),
-        ("orderers.stack.training.epochs=0", "orderers.stack.training.epochs: Input should be gr"),
+        ("orderers.stack.training.epochs=-1", "orderers.stack.training.epochs: Input should be g"),
         ("orderers.stack.training.epochs='3'", "epochs: Input should be a valid integer (got '3')"),
         ("orderers.stack.training.learning_rate=.nan", "learning_rate: Input should be a finite"),
         ("orderers.stack.encoders={sentence: none}", "encoders.global: this key is required"),

@@ -5,9 +5,11 @@ import re
 import socket
 import sys
 
+import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
+from ordo.sentences.orderers.pairs import read_pairs
 from tests.pipeline.workspaces import Workspace
 
 
@@ -82,6 +84,24 @@ def test_two_real_interpreters_train_the_same_orderer(workspace):
     workspace.set("orderers.stack.network.dropout=0.0", "orderers.stack.embeddings.global=none")
     workspace.stage(stage)
     assert_trained_alike(workspace, "data/orderers/stack", lambda: launch(real, stage, launcher()))
+
+
+def test_two_processes_train_an_orderer_with_a_global_node_to_the_same_scores(workspace):
+    """Its weights may differ, as above, but the scores of its pairs may not."""
+
+    def scores():
+        workspace.stage("score_pairs@stack")
+        found = read_pairs(workspace / "data/pairs/stack/test.parquet")[1]
+        workspace.run("rm", "-rf", "data/orderers/stack", "data/pairs/stack")
+        return np.concatenate([each.precedence.ravel() for each in found])
+
+    stage = "train_orderer@stack"
+    workspace.set("orderers.stack.network.dropout=0.0")
+    workspace.stage(stage)
+    alone = scores()
+    launch(workspace, stage, launcher())
+    assert alone.std() > 0.05
+    assert scores() == pytest.approx(alone, abs=1e-3)
 
 
 def test_a_launcher_that_is_not_installed_is_named(workspace):

@@ -8,7 +8,7 @@ from ordo.artifacts.cards import read_card
 from ordo.cli.links import link_data
 from ordo.errors import OrdoError, loading
 from ordo.ready.find import PROVENANCE, is_export, open_export
-from ordo.sources.hub import named_mirror
+from ordo.sources.hub import REPOSITORY, named_mirror
 from ordo.sources.models import find_model, pin_model
 from ordo.sources.settings import NO_PATH
 
@@ -28,7 +28,7 @@ _WRITER_TRAINING = _STEPS | {"epochs": 3, "patience": 2, "learning_rate": 1e-3, 
 def start_with(model: str, folder: Path, own: dict[str, Any], source: str) -> Changes:
     """For the workspace `folder`. `own` is the preset, and `source` is documents or concepts."""
     if not is_export(model):
-        return (_encoder if source == "documents" else _language_model)(*_pretrained(model, folder))
+        return _pretrained(model, folder, source)
     export = open_export(model, "sentences" if source == "documents" else "concepts")
     with loading(export):
         card = read_card(export / PROVENANCE)
@@ -42,38 +42,34 @@ def start_with(model: str, folder: Path, own: dict[str, Any], source: str) -> Ch
         return changes | _orderer(card["params"], card["run"], model, own["orderers"]["crossread"])
 
 
-def _pretrained(model: str, folder: Path) -> tuple[str, dict[str, Any], Path]:
-    """A name for it, its entry, and where its files are now."""
-    if (path := Path(model).expanduser()).is_dir():
-        files, entry = find_model(path), {"path": link_data(folder, "model", path)}
-        model = path.resolve().name
-    else:
-        files, pinned = pin_model(model, named_mirror())
-        entry = pinned.model_dump(exclude_none=True)
-    name = "-".join(re.findall(r"[a-z0-9]+", model.rpartition("/")[2].lower()))
-    return name if name not in ("", "none") else "model", entry, files
-
-
-def _encoder(name: str, entry: dict[str, Any], files: Path) -> Changes:
+def _pretrained(model: str, folder: Path, source: str) -> Changes:
     from ordo.training.pretrained import load_config
 
-    depth = load_config(files).num_hidden_layers
+    if (path := Path(model).expanduser()).is_dir():
+        files, pinned, model = find_model(path), None, path.resolve().name
+    elif re.fullmatch(REPOSITORY, model):
+        files, pinned = pin_model(model, named_mirror())
+    else:
+        raise OrdoError(f"{model!r} is no folder, ready model or Hugging Face name")
+    config = load_config(files)
+    if source == "concepts" and not config.is_encoder_decoder:
+        raise OrdoError(f"{model} is no encoder-decoder; name one, or the ready model writer")
+    name = "-".join(re.findall(r"[a-z0-9]+", model.rpartition("/")[2].lower())) or "model"
+    own = (
+        pinned.model_dump(exclude_none=True)
+        if pinned
+        else {"path": link_data(folder, "model", path)}
+    )
+    if source == "concepts":
+        return {f"models.{name}": own, "generators.bart-base.model": name}
     # The middle layers order best: the top ones serve the task that it was trained on.
-    layers = sorted({max(1, depth * share // 6) for share in (2, 3, 4)})
+    layers = sorted({max(1, config.num_hidden_layers * share // 6) for share in (2, 3, 4)})
     return {
-        f"models.{name}": entry,
+        f"models.{name}": own,
         "embeddings.sentences.model": name,
         "embeddings.sentences.layers": layers,
         "orderers.crossread.network.splice": 0.2,
     }
-
-
-def _language_model(name: str, entry: dict[str, Any], files: Path) -> Changes:
-    from ordo.training.pretrained import load_config
-
-    if not load_config(files).is_encoder_decoder:
-        raise OrdoError(f"{name} is no encoder-decoder; name one, or the ready model writer")
-    return {f"models.{name}": entry, "generators.bart-base.model": name}
 
 
 def _models(params: dict[str, Any], export: Path, folder: Path) -> Changes:

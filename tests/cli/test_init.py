@@ -1,0 +1,90 @@
+"""`ordo init --model`. tests/pipeline/test_starts.py runs what it writes."""
+
+import json
+import shutil
+
+import pytest
+
+from ordo.artifacts.digests import file_sha256
+from ordo.params.checks import read_params
+from ordo.ready import find
+from tests.sources.conftest import COMMIT, python, server  # noqa: F401
+
+WRITER = {
+    "models": {"t5": {"path": "data/none", "hub": "lab/t5"}},
+    "generators": {
+        "w": {"sets": "x", "plan": "x", "model": "t5", "format": "commas", "tune": False}
+    },
+    "generations": {"writer": {"sets": "x", "plan": "x", "generator": "w", "beams": 7}},
+}
+
+
+@pytest.fixture
+def init(ordo, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    card = {"format": 1, "run": "writer", "params": WRITER}
+    monkeypatch.setattr(
+        find, "READY", write("ready/writer/provenance.json", json.dumps(card)).parents[1]
+    )
+    write("mine.txt", "")
+
+    def init(*arguments, status=0):
+        said = ordo("init", "work", *arguments, status=status).err
+        return said if status else read_params(tmp_path / "work/params.yaml")
+
+    return init
+
+
+def test_a_hub_encoder_is_pinned_and_its_middle_layers_are_read(
+    server,
+    python,
+    encoders,
+    write,
+    tmp_path,  # noqa: F811
+):
+    model = shutil.copytree(encoders / "bert", tmp_path / "upstream")
+    config = json.loads((model / "config.json").read_text()) | {"num_hidden_layers": 24}
+    write("upstream/config.json", json.dumps(config))
+    server.add_model("Lab/Big.BERT", model)
+    arguments = "init", "work", "--documents", write("mine.txt", ""), "--model", "Lab/Big.BERT"
+    said = python("-m", "ordo.cli.main", *arguments).communicate()[1]
+    assert "Next:" in said
+    params = read_params(tmp_path / "work/params.yaml")
+    ((name, pin),) = params.models.items()
+    assert (name, pin.hub, pin.revision) == ("big-bert", "Lab/Big.BERT", COMMIT)
+    assert pin.sha256 == file_sha256(model / "model.safetensors")
+    assert params.embeddings["sentences"].layers == [8, 12, 16]
+    assert list(params.orderings) == ["crossread"]
+
+
+def test_a_folder_and_a_file_from_outside_are_named_through_links(init, encoders, tmp_path):
+    params = init("--documents", "mine.txt", "--model", encoders / "bart")
+    assert (tmp_path / "work" / params.models["bart"].path).samefile(encoders / "bart")
+    assert params.sources["documents"].path == "data/own/documents/mine.txt"
+    assert (tmp_path / "work/data/own/documents/mine.txt").samefile(tmp_path / "mine.txt")
+    assert params.embeddings["sentences"].layers == [1, 2]
+
+
+def test_a_ready_writer_gets_an_adapter_and_is_scored_as_it_was_too(init):
+    params = init("--concepts", "mine.txt", "--model", "writer")
+    assert list(params.generations) == ["writer", "start"]
+    assert [each.beams for each in params.generations.values()] == [7, 7]
+    tuned, start = params.generators.values()
+    assert (tuned.tune, tuned.lora.rank, tuned.format, start.tune) == (True, 8, "commas", False)
+    assert list(params.models) == ["t5"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "fault"),
+    [
+        (["--model", "writer"], "goes with one of"),
+        (["--documents", "mine.txt", "--model", "writer"], "of the other track"),
+        (["--documents", "mine.txt", "--model", "./gone"], "is no folder, ready model or"),
+        (["--concepts", "mine.txt", "--model", "bert"], "bert is no encoder-decoder"),
+    ],
+)
+def test_a_model_that_cannot_serve_gets_one_line(init, encoders, tmp_path, arguments, fault):
+    (tmp_path / "bert").symlink_to(encoders / "bert")
+    (line,) = init(*arguments, status=1).splitlines()
+    assert fault in line
+    assert not (tmp_path / "work").exists()

@@ -1,0 +1,35 @@
+"""A workspace that starts from an exported orderer, which DVC knows only by an optional key."""
+
+import json
+
+from ordo.artifacts.checksums import write_checksums
+from tests.pipeline.workspaces import ROOT, Workspace
+
+ORDO = "python", "-m", "ordo.cli.main"
+
+
+def test_an_export_is_tuned_beside_its_own_score_and_again_when_it_changes(workspace, tmp_path):
+    workspace.lock_only("check|list|download@doc|fetch|prepare_doc")
+    workspace.set(
+        "embeddings.sentence.keep_tokens=true",
+        "orderers.stack.method=crossread",
+        "orderers.stack.embeddings.global=none",
+        "orderings.stack.decoder=best",
+    )
+    workspace.repro("evaluate_orders@stack")
+    workspace.run(*ORDO, "export", "stack", export := tmp_path / "export")
+
+    outside = Workspace(tmp_path, workspace.environment | {"PYTHONPATH": str(ROOT / "pipeline")})
+    outside.run(*ORDO, "init", "own", "--documents", workspace / "own/documents", "--model", export)
+    own = outside.at(tmp_path / "own")
+    own.set(*(f"corpora.documents.{x}={x}.tsv" for x in ("train", "valid", "test")))
+    own.repro()
+    theirs = json.loads((export / "provenance.json").read_text())["scores"]["test"]
+    ours = json.loads((own / "results/own/metrics.json").read_text())["orderings"]
+    assert list(ours) == ["crossread", "start"]
+    assert ours["start"]["test"] == theirs
+
+    assert own.repro("train_orderer@start").work == set()
+    (export / "orderer/curve.json").unlink()
+    write_checksums(export)
+    assert own.repro("train_orderer@start").work == {"train_orderer@start"}
