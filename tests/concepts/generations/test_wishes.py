@@ -1,0 +1,74 @@
+import pytest
+
+from ordo.concepts.generations.clauses import cut_order, joined
+from ordo.concepts.generations.stored import Candidate
+from ordo.concepts.generations.wishes import Wishes, difference
+from ordo.errors import OrdoError
+
+
+@pytest.mark.parametrize(
+    ("sentence", "tense"),
+    [
+        ("A dog catches a ball.", "present"),
+        ("Two men are cooking.", "present"),
+        ("The painted walls look new.", "present"),
+        ("A dog caught a ball.", "past"),
+        ("She cut the cake.", "past"),
+        ("A man in a hat walked to see a show.", "past"),
+        ("They won't go.", "future"),
+        ("A dog running in a park.", None),
+    ],
+)
+def test_a_sentence_has_the_tense_of_its_first_finite_verb(sentence, tense):
+    met = [x for x in ("past", "present", "future") if not Wishes(x).unmet([], sentence)]
+    assert met == ([tense] if tense else [])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "tag"),
+    [
+        ("A man plants trees.", "V"),
+        ("They want to plant.", "V"),
+        ("A tree was planted.", "V"),
+        ("She digs a hole and plants a tree.", "V"),
+        ("He waters the plant.", "N"),
+        ("A garden with plants.", "N"),
+        ("He grows tomato plants.", "N"),
+        ("Plants grow.", "N"),
+    ],
+)
+def test_a_tag_is_met_only_by_that_part_of_speech(sentence, tag):
+    assert [x for x in "NV" if not Wishes().unmet([f"plant_{x}"], sentence)] == [tag]
+
+
+def test_a_draft_that_fails_is_restated_in_the_forms_that_are_wanted():
+    assert Wishes("past").restated(["dog", "catch"], "A dog catches it.") == ["dog", "caught"]
+    assert Wishes("future").restated(["dog", "park"], "A dog in a park.") == ["dog", "will", "park"]
+    assert Wishes().restated(["man", "plant_V"], "A man has a plant.") == ["man", "planting"]
+    assert Wishes().restated(["man", "plant_N"], "A man plants it.") == ["man", "the plant"]
+
+
+@pytest.mark.parametrize(
+    ("other", "count"),
+    [("The dogs caught a ball!", 0), ("A boy and his dog catch it.", 4), ("A dog.", 2)],
+)
+def test_articles_and_inflections_make_no_difference(other, count):
+    one = "A dog catches the ball."
+    assert difference(one, other) == difference(other, one) == count
+
+
+@pytest.mark.parametrize(
+    "keys", [{"tense": "pluperfect"}, {"min_words": 0}, {"min_words": 9, "max_words": 5}]
+)
+def test_wishes_that_cannot_be_met_are_refused(keys):
+    with pytest.raises(OrdoError):
+        Wishes(**keys)
+
+
+def test_a_long_order_is_cut_evenly_and_its_clauses_make_one_sentence():
+    assert list(map(len, cut_order(range(13), 6))) == [4, 4, 5]
+    texts = ["A dog runs.", "The cat sits!", "Rose reads.", "Kofi sings."]
+    pools = [[Candidate.of(["x"], text, [])] for text in texts]
+    (whole,) = joined(["dog", "cat", "Rose", "sing"], pools)
+    assert whole.sentence == "A dog runs; the cat sits; Rose reads; Kofi sings."
+    assert whole.coverage == 1
