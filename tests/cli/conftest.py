@@ -1,5 +1,7 @@
 import pytest
 
+from tests.sources.conftest import python, server  # noqa: F401
+
 
 @pytest.fixture
 def workspace(tmp_path, monkeypatch, ordo):

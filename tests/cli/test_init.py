@@ -8,7 +8,7 @@ import pytest
 from ordo.artifacts.digests import file_sha256
 from ordo.params.checks import read_params
 from ordo.ready import find
-from tests.sources.conftest import COMMIT, python, server  # noqa: F401
+from tests.sources.conftest import COMMIT
 
 WRITER = {
     "models": {"t5": {"path": "data/none", "hub": "lab/t5"}},
@@ -40,7 +40,7 @@ def test_a_hub_encoder_is_pinned_and_its_middle_layers_are_read(
     python,
     encoders,
     write,
-    tmp_path,  # noqa: F811
+    tmp_path,
 ):
     model = shutil.copytree(encoders / "bert", tmp_path / "upstream")
     config = json.loads((model / "config.json").read_text()) | {"num_hidden_layers": 24}
