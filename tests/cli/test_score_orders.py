@@ -38,3 +38,14 @@ def test_indices_score_the_same(ordo, gold, tmp_path):
 def test_files_that_do_not_match_are_refused(ordo, gold, tmp_path, text, flags, message):
     (tmp_path / "mine.tsv").write_text(text)
     assert message in ordo("score", "orders", tmp_path / "mine.tsv", gold, *flags, status=1).err
+
+
+def test_the_flags_for_reading_describe_the_gold_file(ordo, write):
+    gold = write("gold.csv", "a,b,c,key\nC c.,A a.,B b.,2 0 1\n")
+    predicted = write("mine.tsv", "A a.\tB b.\tC c.\n")
+    assert "--answer" in ordo("score", "orders", predicted, gold, status=1).err
+    flags = ["--columns", "a,b,c", "--header", "--json", "--answer"]
+    for answer, tau in {"positions": 1, "order": -1 / 3}.items():
+        out, _ = ordo("score", "orders", predicted, gold, *flags, answer)
+        assert json.loads(out)["tau"] == pytest.approx(tau)
+    assert "answer" in ordo("score", "orders", predicted, gold, *flags, "x", status=1).err

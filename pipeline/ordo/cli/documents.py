@@ -33,6 +33,8 @@ Answer = Annotated[
     ),
 ]
 
+logger = logging.getLogger(__name__)
+
 
 def read_documents(
     file: Path,
@@ -52,9 +54,13 @@ def read_documents(
     documents = read_document_file(text.File.at(file), Reading.parse(flags, "the flags"))
     if not documents.entries:
         raise OrdoError(f"{documents.path} holds no documents")
+    if marked := next((each for each in documents.entries if any(each.markers)), None):
+        logger.info(
+            "%s:%d: a list's markers and heading stay in place", documents.path, marked.line
+        )
     if empty := [str(each.line) for each in documents.records if not each.written]:
         shown = ", ".join(empty[:10]) + ", ..." * (len(empty) > 10)
-        logging.getLogger(__name__).warning("%s: no text at lines %s", documents.path, shown)
+        logger.warning("%s: no text at lines %s", documents.path, shown)
     return documents
 
 

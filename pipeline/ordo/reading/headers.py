@@ -32,7 +32,7 @@ def find_header(
         return titles, True
     number, names = rows[titles][0], filled(rows[titles][1])
     body = [filled(cells) for _, cells in rows[titles + 1 :]]
-    if any(map(is_text, names)) or share(ends_sentence, names) >= 0.5 or not body:
+    if any(map(is_text, names)) or share(ends_sentence, names) > 0.5 or not body:
         return titles, False
     if any(filled(cells[len(rows[titles][1]) :]) for _, cells in rows):
         return titles, False
@@ -68,14 +68,17 @@ def known_header(rows: Sequence[Row], knows: Knows) -> int | None:
 def _count_titles(rows: Sequence[Row]) -> int:
     """A title stands above rows of sentences, and doesn't end as they do.
 
-    It is a comment, a cell of words on its own or, before a blank row, anything.
+    It is a comment, a lone cell of words, names for groups of columns or, before a blank row,
+    anything.
     """
     count = 0
     for index, (_, cells) in enumerate(rows[: min(TITLE_ROWS, len(rows) - 1)]):
         if any(map(ends_sentence, cells)):
             break
         alone = len(filled(cells)) == 1 and any(map(str.isalpha, "".join(cells)))
-        if _gap(rows, index) or (count == index and (alone or cells[0].startswith("#"))):
+        under = rows[index + 1][1]
+        groups = "" in cells and len(filled(under)) == len(cells) and not any(map(is_text, under))
+        if _gap(rows, index) or (count == index and (alone or groups or cells[0].startswith("#"))):
             count = index + 1
     below = share(lambda row: any(map(ends_sentence, row[1])), rows[count:])
     return count if below >= 0.6 else 0

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, dropwhile
-from typing import Any, Literal, NamedTuple, TypeVar
+from itertools import chain, dropwhile, groupby, starmap
+from typing import Any, NamedTuple, TypeVar
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import END_OF_SENTENCE, as_list, ends_sentence, filled, key, share
@@ -33,30 +33,49 @@ logger = logging.getLogger(__name__)
 
 
 class Record(NamedTuple):
+    file: File
     line: int
     """Where it starts. In Parquet and in a JSON array, its number."""
     values: list[Any]
     names: tuple[str, ...] = ()
-    """None for a row without a header, a plain line, or JSON that is not an object."""
+    """Empty for a row without a header, a plain line, or JSON that is not an object."""
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
 
-def _dump(record: Record) -> str:
-    value = (
-        dict(zip(record.names, record.values, strict=True)) if record.names else record.values[0]
-    )
-    return json.dumps(value, ensure_ascii=False, default=str)
+    def find(self, columns: Sequence[str]) -> list[int]:
+        """Where the fields are that the user named."""
+        if not _has_all(columns, self.names):
+            fault = f"no header has the columns {', '.join(columns)}"
+            raise OrdoError(f"{self.place}: {fault}; check --columns (in params, `columns`)")
+        return [list(map(key, self.names)).index(key(column)) for column in columns]
+
+    def as_json(self) -> str:
+        value = dict(zip(self.names, self.values, strict=True)) if self.names else self.values[0]
+        return json.dumps(value, ensure_ascii=False, default=str)
 
 
 @dataclass(frozen=True)
 class Records:
-    kind: Literal["rows", "json", "lines"]
+    kind: str
+    """`json`, `lines`, or the separator of rows."""
     stream: Iterator[Record]
-    write: Callable[[Record], str] = _dump
+    write: Callable[[Record], str] = Record.as_json
     """With the next three, it gives the file's text again. Parquet comes back as JSON lines."""
     head: str = ""
     between: str = ""
     tail: str = ""
     titles: int = 0
+
+    def each_with(self, study: Callable[[list[Record]], Item]) -> Iterator[tuple[Record, Item]]:
+        """Each record, with what `study` made of the first ones that have its names."""
+        known: dict[tuple[str, ...], Item] = {}
+        for names, run in groupby(self.stream, lambda record: record.names):
+            sample, rest = peek(run)
+            if names not in known:
+                known[names] = study(sample)
+            yield from ((record, known[names]) for record in rest)
 
 
 def read_records(
@@ -71,7 +90,7 @@ def read_records(
     with file.bytes() as stream:
         magic = stream.read(8)
     if magic.startswith(b"PAR1") or suffix == ".parquet":
-        return from_json(enumerate(_parquet(file), 1))
+        return from_json(file, enumerate(_parquet(file), 1))
     if magic.startswith(_OFFICE):
         raise OrdoError(f"{file} is an office file or an archive; save it as CSV or plain text")
     if file.start.startswith("```"):
@@ -87,7 +106,7 @@ def read_records(
         celled = tabbed or headed or share(_SENTENCE_THEN_CELL.search, lines) > 0.5
         if suffix in _ROWS or header or columns or (celled and not plain):
             return _rows(file, knows, header)
-    return Records("lines", (Record(n, [line]) for n, line in file.lines() if line.strip()))
+    return Records("lines", (Record(file, n, [line]) for n, line in file.lines() if line.strip()))
 
 
 def peek(items: Iterable[Item]) -> tuple[list[Item], Iterator[Item]]:
@@ -99,17 +118,6 @@ def peek(items: Iterable[Item]) -> tuple[list[Item], Iterator[Item]]:
         if len(sample) == SAMPLE or size > 2 * MAX_LINE:
             break
     return sample, chain(sample, items)
-
-
-def find_columns(place: str, names: Sequence[str], columns: Sequence[str]) -> list[int]:
-    """Where the fields are that the user named."""
-    keys = list(map(key, names))
-    if missing := [column for column in columns if key(column) not in keys]:
-        raise OrdoError(
-            f"{place}: no header has the columns {', '.join(missing)}; "
-            "check --columns (in params, `columns`)"
-        )
-    return [keys.index(key(column)) for column in columns]
 
 
 def _has_all(columns: Sequence[str], names: Sequence[str]) -> bool:
@@ -138,16 +146,17 @@ def _rows(file: File, knows: Knows, header: bool | None) -> Records:
         rows = dialect.read(file)
     top = [next(rows)[1] for _ in range(titles + headed)]
     if titles:
-        logger.warning(
-            "%s:%d: rows read as a title, down to here: %d; with --no-header (in params, "
-            "`header: false`) every row is data",
-            *(file, sample[titles - 1][0], titles),
-        )
+        place, cure = f"{file}:{sample[titles - 1][0]}", "--no-header (in params, `header: false`)"
+        logger.warning(f"{place}: the rows down to here are read as a title; if not, pass {cure}")
     head = dialect.declaration + "".join(map(dialect.write, top)) + "\n" * (titles and not headed)
     stream = (
-        _named(file, rows, top[-1], dialect.separator) if headed else (Record(*r) for r in rows)
+        _named(file, rows, top[-1], dialect.separator)
+        if headed
+        else (Record(file, *r) for r in rows)
     )
-    return Records("rows", stream, lambda row: dialect.write(row.values), head, titles=titles)
+    return Records(
+        dialect.separator, stream, lambda row: dialect.write(row.values), head, titles=titles
+    )
 
 
 def _named(file: File, rows: Iterator[Row], header: list[str], mark: str) -> Iterator[Record]:
@@ -160,17 +169,16 @@ def _named(file: File, rows: Iterator[Row], header: list[str], mark: str) -> Ite
                 f"quotation marks around each cell that holds {mark!r}, or name every column"
             )
         if cells != header:  # It comes again in files that were joined.
-            yield Record(number, cells + [""] * (len(names) - len(cells)), names)
+            yield Record(file, number, cells + [""] * (len(names) - len(cells)), names)
 
 
-def from_json(values: Iterable[tuple[int, Any]]) -> Records:
-    stream = (
-        Record(n, [*value.values()], (*value,))
-        if value and isinstance(value, dict)
-        else Record(n, [value])
-        for n, value in values
-    )
-    return Records("json", stream, between="\n", tail="\n")
+def from_json(file: File, values: Iterable[tuple[int, Any]]) -> Records:
+    def record(line: int, value: Any) -> Record:
+        if value and isinstance(value, dict):
+            return Record(file, line, list(value.values()), tuple(value))
+        return Record(file, line, [value])
+
+    return Records("json", starmap(record, values), between="\n", tail="\n")
 
 
 def load_json(file: File, limit: int = MAX_JSON) -> Any:
@@ -184,11 +192,12 @@ def _json(file: File) -> Records:
     if whole and file.start.strip() and not _A_VALUE_A_LINE.match(file.start):
         value = load_json(file)
         if not isinstance(value, list) or any(isinstance(item, str) for item in value):
-            return from_json([(1, value)])
-        return replace(from_json(enumerate(value, 1)), head="[\n", between=",\n", tail="\n]\n")
+            return from_json(file, [(1, value)])
+        records = from_json(file, enumerate(value, 1))
+        return replace(records, head="[\n", between=",\n", tail="\n]\n")
     # CommonGen's official files end some objects with a comma.
     lines = ((n, re.sub(r",\s*}$", "}", line.rstrip())) for n, line in file.lines())
-    return from_json((n, _parse(file, n, line)) for n, line in lines if line)
+    return from_json(file, ((n, _parse(file, n, line)) for n, line in lines if line))
 
 
 def _parse(file: File, line: int, text: str) -> Any:

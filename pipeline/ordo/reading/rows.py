@@ -97,9 +97,10 @@ def _separator(sample: str, suffix: str) -> str:
     def regular(mark: str) -> int:
         return max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
 
-    # A tie goes to the rarer mark: `dog;animal;1,5` has a decimal comma.
+    # A tie goes to the mark that follows sentences, and then the rarer: `dog;1,5` has a number.
+    marks = sorted(";|,", key=lambda mark: -sum(line.count(f".{mark}") for line in lines))
     for evidence in (tight,) if named else (tight, regular):
-        if evidence(best := max(";|,", key=evidence)) >= len(lines) / 2:
+        if evidence(best := max(marks, key=evidence)) >= len(lines) / 2:
             return best
     return "\t" if named or (tabbed and suffix != ".csv") else max(",;", key=tight)
 

@@ -8,7 +8,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Self, TextIO, cast
@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class File:
     path: Path
-    piped: bytes | None = None
+    piped: bytes | None = field(default=None, repr=False)
     """What came through a pipe, which can be read only once."""
 
     @classmethod

@@ -12,9 +12,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ordo.cli.documents import read_documents
 from ordo.errors import OrdoError
+from ordo.reading.records import MAX_JSON
 from ordo.reading.text import File
 from ordo.sentences.corpora.readers import read_document_file
 from ordo.sentences.corpora.settings import Reading
@@ -99,6 +102,37 @@ def test_every_form_gives_the_same_documents_however_it_is_saved(name, tmp_path)
 @pytest.mark.parametrize("name", sorted(FORMS.keys() - {"one-column.csv"}))
 def test_the_form_of_piped_text_is_told_from_its_content(name):
     assert read(FORMS[name]).documents == DOCUMENTS
+
+
+WORDS = ["tea", "Zoë", "1,5", "so, so", "a; b", '"hi"', "it's", "9", "[x]", "a|b", "\\", "雨", "id"]
+SENTENCES = st.lists(st.sampled_from(WORDS), max_size=4).map(lambda x: f"We saw {' '.join(x)} go.")
+WRITERS = {
+    "a.tsv": lambda documents: table(documents, "\t"),
+    "b.csv": lambda documents: table(documents, quoting=csv.QUOTE_ALL),
+    "c.csv": lambda documents: table([["s1", "s2", "s3", "s4"], *documents], ";"),
+    "d.csv": lambda documents: table([["", 0, 1, 2, 3], *([7, *each] for each in documents)]),
+    "e.csv": lambda documents: table([["id", "sentences"], *enumerate(map(repr, documents))]),
+    "f.csv": lambda x: table([["doc", "sentence"], *((n, s) for n, d in enumerate(x) for s in d)]),
+    "g.jsonl": lambda documents: json_lines({"sentences": each} for each in documents),
+    "h.jsonl": lambda documents: json_lines({"text": " ".join(each)} for each in documents),
+    "i.json": json.dumps,
+    "j.txt": lambda documents: "\n".join(map(lines, documents)),
+    "k.txt": lambda documents: lines(map(" <eos> ".join, documents)),
+    "l.md": lambda x: "\n".join(lines(f"{n}. {s}" for n, s in enumerate(d, 1)) for d in x),
+}
+
+
+@given(
+    st.lists(st.lists(SENTENCES, min_size=2, max_size=4), min_size=1, max_size=4),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_documents_written_in_any_form_come_back_unchanged(documents, encoding, ending):
+    for name, write in WRITERS.items():
+        file = read(write(documents).replace("\n", ending).encode(encoding), name)
+        assert file.documents == documents, name
+        turned = file.format([range(len(each))[::-1] for each in documents])
+        assert read(turned, name).documents == [each[::-1] for each in documents], name
 
 
 @pytest.mark.parametrize("name", FORMS)
@@ -275,6 +309,31 @@ def test_the_limit_on_sentences_holds_in_every_form(join):
     assert read(join(sentences[:-1])).documents == [sentences[:-1]]
     with pytest.raises(OrdoError, match="stdin:1: a document of 501 sentences, over the limit"):
         read(join(sentences))
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.tsv", 'A "a".\t' * 501 + "\n" + "A a.\tB b.\n" * 200_000),
+        ("a.jsonl", json_lines([["A a."] * 501] + [["A a."]] * 200_000)),
+        ("a.csv", "doc,sentence\n" + '1,"A a."\n' * 300_000),
+        ("a.txt", "A a.\n" * 400_000),
+    ],
+    ids=lambda value: value[:7],
+)
+def test_a_document_over_the_limit_is_refused_before_the_rest_is_read(name, start):
+    with pytest.raises(OrdoError, match=rf"{name}:\d: .*500"):
+        read(start + "x" * 1_000_001, name)
+
+
+def test_one_json_value_and_parquet_have_limits_on_their_size(monkeypatch, tmp_path):
+    with pytest.raises(OrdoError, match="holds over 50 MB; save it as JSON lines"):
+        read(b"[" + b" " * MAX_JSON, "a.json")
+    monkeypatch.setattr("ordo.reading.records.MAX_BYTES", 1_000_000)
+    for column in (["A a. " * 1000] * 300, [["A"] * 200_000]):
+        pq.write_table(pa.table({"text": column}), tmp_path / "a")
+        with pytest.raises(OrdoError, match="unpacks to over 1 MB"):
+            read_documents(tmp_path / "a", columns="text,text")
 
 
 def test_the_settings_and_readers_import_no_heavy_library():

@@ -19,13 +19,15 @@ ROW, SHUFFLED = ",".join(STORY), f"{C},{A},{B}"
         f"0,1,2\n{ROW}\n",
         f"Unnamed: 0,1st,2nd,3rd\n7,{ROW}\n",
         f"job,what to do,done?\nHow to Fry an Egg,{' '.join(STORY)},1\n",
+        f"what to do,done?\n{' '.join(STORY)},1\n",
+        f"Main,,Rest\nfirst,then,last\n{ROW}\n",
         f"Anfang,Mitte (kurz),Schluß\n{ROW}\n",
         f'name,steps\nEgg,"{STORY}"\n',
     ],
 )
 def test_a_header_of_unknown_names_is_found_and_told(log, text):
     assert read(text, "a.csv").documents == [STORY]
-    assert "a.csv:1" in log.text
+    assert "is read as a header" in log.text
     assert "--no-header" in log.text
 
 
@@ -93,6 +95,8 @@ def test_other_numbers_are_no_answer(others):
 def test_a_broken_answer_is_named():
     with pytest.raises(OrdoError, match=r"a\.csv:3: the answer should give each of 3"):
         read(f"s1,s2,s3,answer\n{ROW},0 1 2\n{ROW},0 1 1\n", "a.csv")
+    with pytest.raises(OrdoError, match=r"a\.csv:2: the answer should"):
+        read(f"s1,s2,s3,answer\n{ROW},2 4 5\n", "a.csv")
 
 
 @pytest.mark.parametrize(
@@ -117,6 +121,7 @@ def test_the_right_one_of_two_endings_ends_the_story(names):
         "1) {}\n\n2) {}\n\n3) {}\n",
         "## Eggs\n- {}\n- {}\n- {}\n",
         "Step 1: {}\nStep 2: {}\nStep 3: {}\n",
+        "**1.** {}\n**2.** {}\n**3.** {}\n",
         "a) {}\tb) {}\tc) {}\n",
         "1. {} 2. {} 3. {}\n",
         '{{"text": "1. {} 2. {} 3. {}"}}\n',

@@ -3,15 +3,14 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ordo.concepts.sets.parsing import Row
 from ordo.concepts.words.derive import concepts_of
 from ordo.errors import OrdoError
 from ordo.reading.cells import as_list, ends_sentence, filled, is_text, key, numbered, share
-from ordo.reading.records import Record, find_columns, peek, read_records
+from ordo.reading.records import Record, read_records
 from ordo.reading.text import File, read_lines
 
 # Alone in a row, the later ones may be concepts themselves.
@@ -21,6 +20,7 @@ _REFERENCES = (
     *("scene", "references", "reference", "target", "sentences", "sentence", "text", "tgt"),
     *("targettext", "output", "caption"),
 )
+_WORDS = re.compile(r"\w[\s#|;,']+\w").search
 _CURE = "--columns, with the concepts first (in params, `columns`)"
 
 logger = logging.getLogger(__name__)
@@ -50,26 +50,18 @@ def _rows(file: File, columns: Sequence[str], header: bool | None, derive: bool)
     records = read_records(file, _knows, header, columns)
     if records.kind == "lines" and header is None and _knows(file.start.lstrip().split("\n")[:1]):
         records = read_records(file, _knows, header=True)
-    known: dict[tuple[str, ...], tuple[list[int], list[int]]] = {}
-    for names, run in groupby(records.stream, lambda record: record.names):
-        sample, rest = peek(run)
-        if names not in known:
-            known[names] = _find_roles(f"{file}:{sample[0].line}", names, sample, columns, derive)
-        concepts, references = known[names]
-        for record in rest:
-            place = f"{file}:{record.line}"
-            if not concepts and not references:
-                yield _bare_row(record.values, place)
-                continue
-            sentences = _texts(record, references, f"{place}: the references")
-            if concepts:
-                given = _texts(record, concepts, f"{place}: the concepts")
-                one_cell = len(concepts) == 1 and as_list(record.values[concepts[0]]) is None
-                yield Row.parse("".join(given) if one_cell else given, sentences, place)
-                continue
+    for record, (concepts, references) in records.each_with(partial(_roles, columns, derive)):
+        sentences = _texts(record, references, "references")
+        if concepts:
+            given = _texts(record, concepts, "concepts")
+            one_cell = len(concepts) == 1 and as_list(record.values[concepts[0]]) is None
+            yield Row.parse("".join(given) if one_cell else given, sentences, record.place)
+        elif references:
             for sentence in filled(sentences):
                 found = concepts_of(sentence)
-                yield Row.parse(found, [sentence], place) if found else Row([], [sentence])
+                yield Row.parse(found, [sentence], record.place) if found else Row([], [sentence])
+        else:
+            yield _bare_row(record)
 
 
 def _knows(names: Sequence[str]) -> bool:
@@ -81,31 +73,22 @@ def _knows(names: Sequence[str]) -> bool:
     return bool(keys & {*_SURE, "concept1"} or paired or alone)
 
 
-def _find_roles(
-    place: str, names: Sequence[str], sample: list[Record], columns: Sequence[str], derive: bool
-) -> tuple[list[int], list[int]]:
+def _roles(columns: Sequence[str], derive: bool, sample: list[Record]) -> tuple[list[int], ...]:
     """The fields of concepts, and those of references. With neither, each row tells its own."""
+    place, names = sample[0].place, sample[0].names
     if columns:
-        concepts, *references = find_columns(place, names, columns)
-        return ([], [concepts]) if derive and not references else ([concepts], references)
+        first, *references = sample[0].find(columns)
+        return ([], [first]) if derive and not references else ([first], references)
     if not names:
-        alone = all(len(filled(each.values)) == 1 for each in sample)
-        sentences = alone and share(ends_sentence, filled(x.values[0] for x in sample)) >= 0.5
-        return [], [0] if derive and sentences else []
+        texts = filled(each.values[0] for each in sample if not filled(each.values[1:]))
+        return [], [0] * (derive and sum(map(ends_sentence, texts)) >= len(sample) / 2)
     named, references = _fields(names, _CONCEPTS), _fields(names, _REFERENCES)
     if named and (references or not derive):
         return named, references
     # Under other names, the shortest field of several words is the set, and sentences the rest.
-    cells = [
-        filled(str(x.values[i] or "") for x in sample if i < len(x.values))
-        for i in range(len(names))
-    ]
-    wordy = [
-        i
-        for i, texts in enumerate(cells)
-        if share(re.compile(r"\w[\s#|;,']+\w|', '").search, texts) > 0.5
-    ]
-    wordy = sorted(set(wordy) - {*named, *references}, key=lambda i: len("".join(cells[i])))
+    cells = {i: filled(str(each.values[i] or "") for each in sample) for i in range(len(names))}
+    wordy = [i for i in cells if i not in named + references and share(_WORDS, cells[i]) > 0.5]
+    wordy.sort(key=lambda index: len("".join(cells[index])))
     if not named and wordy and share(ends_sentence, cells[wordy[0]]) < 0.5:
         named = [wordy.pop(0)]
     references = references or [index for index in wordy if share(is_text, cells[index]) >= 0.5]
@@ -129,21 +112,22 @@ def _texts(record: Record, fields: Sequence[int], what: str) -> list[str]:
         items = as_list(value)
         texts += [text for text in ([value] if items is None else items) if text is not None]
     if not all(isinstance(text, str) for text in texts):
-        raise OrdoError(f"{what} should be text, or a list of it")
+        raise OrdoError(f"{record.place}: the {what} should be text, or a list of it")
     return texts
 
 
-def _bare_row(values: list[Any], place: str) -> Row:
+def _bare_row(record: Record) -> Row:
     """With no header: a set and then its sentences, or a concept in each cell."""
+    place, values = record.place, record.values
     first, rest = values[0], filled(values[1:])
     if not isinstance(first, str):
-        return Row.parse(_texts(Record(0, values), [0], f"{place}: the concepts"), [], place)
+        return Row.parse(_texts(record, [0], "concepts"), [], place)
     if not any(map(is_text, rest)):
         row = Row.parse(filled(values) if rest else first, [], place)
         if not any(ends_sentence(each) and each.count(" ") > 3 for each in row.concepts):
             return row
     elif all(" " in cell for cell in rest):
-        return Row.parse(first, _texts(Record(0, rest), range(len(rest)), place), place)
+        return Row.parse(first, _texts(record, range(1, len(values)), "references"), place)
     raise OrdoError(
         f"{place}: cannot tell concepts from sentences; "
         "start the file with a header that names `concepts` and `reference`"

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ordo.errors import OrdoError
 from ordo.reading.cells import key
 from ordo.reading.text import File
+from ordo.sentences.corpora.fields import limit_sentences
 from ordo.sentences.corpora.markers import set_aside
-from ordo.sentences.corpora.stored import MAX_SENTENCES
 
 _ID = re.compile(r"(?i:(^|[\W_]|u|story|doc|document)id)$|[a-z]I[dD]$")
 
@@ -32,11 +31,7 @@ class Entry:
     """The true order of `written`, if the record gives one."""
 
     def __post_init__(self) -> None:
-        if len(self.written) > MAX_SENTENCES:
-            raise OrdoError(
-                f"{self.file}:{self.line}: a document of {len(self.written):,} sentences, "
-                f"over the limit of {MAX_SENTENCES}; split it into several"
-            )
+        limit_sentences(len(self.written), f"{self.file}:{self.line}")
         self.markers, self.written = set_aside(self.written)
 
     @property

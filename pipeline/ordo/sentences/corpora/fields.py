@@ -9,6 +9,7 @@ from ordo.errors import OrdoError
 from ordo.reading.cells import END_OF_SENTENCE, as_list, filled
 from ordo.sentences.corpora.markers import list_items
 from ordo.sentences.corpora.prose import split_sentences
+from ordo.sentences.corpora.stored import MAX_SENTENCES
 
 _GAP = re.compile(rf" ?{END_OF_SENTENCE} ?|(?<=[.!?]) ?\|+ ?")
 
@@ -19,8 +20,17 @@ class Found(NamedTuple):
     """What held the sentences, with these in their places."""
 
 
-def in_slots(values: Sequence[Any], indices: Iterable[int], place: str) -> Found:
+def limit_sentences(count: int, place: str) -> None:
+    if count > MAX_SENTENCES:
+        raise OrdoError(
+            f"{place}: a document of {count:,} sentences, "
+            f"over the limit of {MAX_SENTENCES}; split it into several"
+        )
+
+
+def in_slots(values: Sequence[Any], indices: Sequence[int], place: str) -> Found:
     """A sentence in each of some values. The blank ones, and all others, stay where they are."""
+    limit_sentences(sum(bool(str(values[index] or "").strip()) for index in indices), place)
     slots = []
     for index in indices:
         if not isinstance(value := values[index], str | None):

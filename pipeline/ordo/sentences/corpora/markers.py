@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 MARKER = re.compile(
-    r"\s*(?:(?i:step\s*)?[(\[]?(\d{1,3})(?:(?:[.):\]]| -)\s+|[.)](?=[A-Z])|\u3001)"
+    r"\s*(?:(?:\*\*)?(?i:step\s*)?[(\[]?(\d{1,3})"
+    r"(?:(?:[.):\]]| -)(?:\*\*)?\s+|[.)](?=[A-Z])|\u3001)"
     r"|\(?([a-zA-Z])[.)]\s+|[-*+\u2022\u2023\u25e6]\s+)(?=\S)"
 )
 
@@ -47,7 +48,7 @@ def list_items(lines: Sequence[str]) -> tuple[list[str], list[str]] | None:
             items[-1] += "\n" + line
         else:
             items.append(line)
-    if all(re.fullmatch(r"\s*#.*|.*[^.!?\s]\s*", line) for line in lines[:first]):
+    if all(re.fullmatch(r"\s*#.*|.*:\s*|[^.!?]{1,80}", line) for line in lines[:first]):
         return (list(lines[:first]), items) if is_list(items) else None
     return ([], [*lines[:first], *items]) if is_list([*lines[:first], *items]) else None
 

@@ -92,7 +92,7 @@ def read_vist(file: File) -> Records:
             f"{file}: its annotations are not those of VIST's story-in-sequence files, with "
             "story_id, worker_arranged_photo_order and original_text"
         ) from error
-    return from_json(enumerate(records, 1))
+    return from_json(file, enumerate(records, 1))
 
 
 def _labelled_rows(file: File) -> Iterator[tuple[int, list[str]]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import as_list, ends_sentence, filled, is_text, key, numbered, share
-from ordo.reading.records import Record, find_columns
+from ordo.reading.records import Record
 from ordo.sentences.corpora.fields import Found, holds_several, in_slots, in_value, replaced
 from ordo.sentences.corpora.prose import are_paragraphs
 
@@ -64,13 +64,11 @@ def knows(names: Sequence[str]) -> bool:
     return labels and not {"id", "docid", "storyid", "sentence"}.isdisjoint(map(key, names))
 
 
-def find_roles(
-    place: str, sample: Sequence[Record], columns: Sequence[str], prose: bool | None
-) -> Roles:
+def find_roles(sample: Sequence[Record], columns: Sequence[str], prose: bool | None) -> Roles:
     """For records that have the same names, or that are rows without any."""
-    names = sample[0].names
+    place, names = sample[0].place, sample[0].names
     if columns:
-        return Roles(find_columns(place, names, columns), whole=len(columns) == 1)
+        return Roles(sample[0].find(columns), whole=len(columns) == 1)
     if not names:
         return _of_bare_rows(place, [each.values for each in sample], prose)
     roles = _by_name(names) or _by_content(place, sample)
