@@ -2,7 +2,7 @@ import pytest
 
 from ordo.concepts.generations.clauses import cut_order, joined
 from ordo.concepts.generations.stored import Candidate
-from ordo.concepts.generations.wishes import Wishes, difference
+from ordo.concepts.generations.wishes import Wishes, closes, difference
 from ordo.errors import OrdoError
 
 
@@ -72,3 +72,12 @@ def test_a_long_order_is_cut_evenly_and_its_clauses_make_one_sentence():
     (whole,) = joined(["dog", "cat", "Rose", "sing"], pools)
     assert whole.sentence == "A dog runs; the cat sits; Rose reads; Kofi sings."
     assert whole.coverage == 1
+
+
+@pytest.mark.parametrize("text", ["She met Dr.", "It is 3.", "They left the U.S."])
+def test_a_stop_after_a_title_a_number_or_an_initial_need_not_close_a_sentence(text):
+    assert (closes(text), closes(text, ended=True), closes(f"{text} Li ran.")) == (
+        False,
+        True,
+        True,
+    )

@@ -5,7 +5,6 @@ those that a beam asks for, in one transfer.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import torch
@@ -155,10 +154,8 @@ def _fetch(scores: torch.Tensor, beams: Sequence[Beam]) -> list[Next]:
     host = torch.cat([best.values.flatten(), best.indices.flatten().float(), asked]).cpu().numpy()
     values, tokens = host[: 2 * best.values.numel()].reshape(2, len(scores), -1)
     answers = iter(host[2 * values.size :].tolist())
-    return [
-        Next(*top, dict(zip(wanted, islice(answers, len(wanted)), strict=True)) if wanted else {})
-        for wanted, *top in zip(asks, tokens.astype(int).tolist(), values.tolist(), strict=True)
-    ]
+    rows = zip(tokens.astype(int).tolist(), values.tolist(), asks, strict=True)
+    return [Next(top, odds, {x: next(answers) for x in wanted}) for top, odds, wanted in rows]
 
 
 def repeats(tokens: tuple[int, ...], size: int) -> list[int]:

@@ -41,7 +41,7 @@ class Decoder:
     """Whether a sentence must keep the order given, as well as have the concepts."""
     judge: Judge | None = None
 
-    def write(self, orders: Sequence[_Order], wanted: Sequence[Wishes] = ()) -> list[Output]:
+    def write(self, orders: Sequence[_Order], wanted: _Wanted = ()) -> list[Output]:
         """With wishes for each order, only sentences that meet them, which may be none."""
         runs = [cut_order(order, self.settings.clause_concepts) for order in orders]
         clauses = [run for each in runs for run in each]
@@ -155,17 +155,15 @@ class Decoder:
         network, written = self.network, cache(self.network.text)
 
         def allows(tokens: tuple[int, ...]) -> bool:
-            if tokens[-1] == network.end:
-                return closes(written(tokens[:-1]))
-            text = written(tokens)
-            if tidy and text[:1].islower():
+            ended = tokens[-1] == network.end
+            before = written(tokens[:-1])
+            text = before if ended else written(tokens)
+            closed = closes(text, ended)
+            if (tidy and text[:1].islower()) or (not closed and (ended or closes(before))):
                 return False
-            closed = closes(text)
             if closed and len(covered(needed, text)) < len(needed):
                 return False
-            return (closed or not closes(written(tokens[:-1]))) and (
-                not wishes or wishes.allows(text, closed)
-            )
+            return not wishes or wishes.allows(text, closed)
 
         return allows
 

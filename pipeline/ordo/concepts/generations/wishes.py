@@ -15,7 +15,8 @@ from ordo.errors import OrdoError
 MAX_WORDS = 60
 _APART = 3
 """Varied sentences differ in this many words besides articles."""
-_CLOSE = re.compile(r"[.!?][\"')]*$")
+_STOP = re.compile(r"[.!?][\"')]*$")
+_SHORTENED = re.compile(r"(\d|\b([A-Za-z]|Dr|Mr|Mrs|Ms|St|Prof))\.$")
 _AUXILIARIES = {"past": "was", "present": "is", "future": "will"}
 
 
@@ -86,8 +87,9 @@ class Wishes:
         return list(shown.values())
 
 
-def closes(text: str) -> bool:
-    return bool(_CLOSE.search(text))
+def closes(text: str, ended: bool = False) -> bool:
+    """Whether a sentence closes here. After "Dr." or "3." it may go on, unless it has `ended`."""
+    return bool(_STOP.search(text)) and (ended or not _SHORTENED.search(text))
 
 
 def difference(one: str, other: str) -> int:
