@@ -1,10 +1,12 @@
 """`ordo export`, in a workspace that DVC has run."""
 
 import shutil
+from contextlib import suppress
 
 import pytest
 
-from ordo import Generator, Orderer
+from ordo import Generator, Orderer, OrdoError
+from ordo.artifacts.checksums import CHECKSUMS
 from ordo.concepts.evaluation.stored import read_cases
 from ordo.sentences.evaluation.stored import read_order_cases
 
@@ -18,6 +20,9 @@ def test_exports_give_the_pipelines_predictions_once_the_workspace_is_gone(works
     (error,) = export(workspace, "bart", tmp_path / "bart", fails=True).errors
     assert error.endswith("is out of date; run `dvc repro evaluate_sentences@bart` first")
     workspace.repro("evaluate_sentences@bart")
+    workspace.set("generations.bart.beams=3")
+    assert "out of date" in export(workspace, "bart", tmp_path / "bart", fails=True).errors[0]
+    workspace.set("generations.bart.beams=2")
     for run in ("stack", "bart"):
         export(workspace, run, tmp_path / run)
         assert "tiny" in (tmp_path / run / "README.md").read_text()
@@ -30,6 +35,29 @@ def test_exports_give_the_pipelines_predictions_once_the_workspace_is_gone(works
     assert [each.order for each in orderings] == [each.order for each in ordered]
     sentences = Generator.load(tmp_path / "bart").generate_batch(each.concepts for each in written)
     assert [each.sentence for each in sentences] == [each.sentence for each in written]
+
+
+def test_an_export_that_lacks_a_file_or_has_half_of_one_is_refused(workspace, tmp_path):
+    workspace.set("generations.bart.plan=walked")
+    workspace.repro("evaluate_sentences@bart")
+    for run, kind in (("stack", Orderer), ("bart", Generator)):
+        export(workspace, run, folder := tmp_path / run)
+        files = [file for file in folder.rglob("*.*") if file.name not in ("README.md", CHECKSUMS)]
+        assert len(files) > 8
+        for file in files:
+            whole = file.read_bytes()
+            file.write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
+            with pytest.raises(OrdoError, match=f"{file.name} is damaged"):
+                kind.load(folder)
+            file.write_bytes(whole)
+        # As the first exports were. A file may be needless, but its lack is never a traceback.
+        (folder / CHECKSUMS).unlink()
+        kind.load(folder)
+        for file in files:
+            aside = file.rename(tmp_path / "aside")
+            with suppress(OrdoError):
+                kind.load(folder)
+            aside.rename(file)
 
 
 def test_a_model_is_not_exported_once_its_code_is_edited(workspace):

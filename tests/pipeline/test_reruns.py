@@ -7,7 +7,7 @@ import pytest
 
 from ordo.params.presets import render_preset
 from ordo.params.yaml import format_yaml, read_yaml
-from tests.pipeline.workspaces import ROOT, TINY, stage_code
+from tests.pipeline.workspaces import ROOT, TINY
 
 SENTENCES = r"check|list|download@doc|fetch|prepare_doc|embed|train_orderer|score|evaluate_orders"
 
@@ -60,7 +60,7 @@ def test_labels_and_metrics_train_and_generate_nothing(workspace):
     workspace.set(
         "embeddings.sentence.stand_in_for=DeBERTa",
         "generators.bart.stand_in_for=BART-large",
-        "generations.bart.coco=[meteor]",
+        "generations.bart.coco=[spice]",
     )
     assert workspace.repro().work == {"evaluate_sentences@bart"}
     summary = (workspace / "results/tiny/summary.txt").read_text()
@@ -124,9 +124,8 @@ def test_a_preset_is_checked_before_a_shell_sees_it(workspace):
     assert not (workspace / "ran").exists()
 
 
-def test_a_new_decoder_loads_no_model():
-    for path in stage_code("evaluate_orders"):
-        assert "import torch" not in (ROOT / path).read_text(), path
+def test_a_new_decoder_loads_no_model(workspace):
+    workspace.run("python", "-m", "stages.evaluate_orders", "stack", "run", NOT_INSTALLED="torch")
 
 
 def test_a_new_seed_keeps_the_old_run_and_a_removed_run_leaves_the_report(workspace):
@@ -197,7 +196,8 @@ def test_appended_documents_are_embedded_in_the_last_shard_and_new_ones(workspac
     assert outcome.work == {"download@documents", "prepare_documents@tiny", "embed@sentence"}
     assert "2 of 7 shards to compute" in outcome.text
     changed = dict(workspace.files("data/embeddings/sentence").items() - before.items())
-    assert {name[-19:] for name in changed} == {"train-00003.parquet", "train-00004.parquet"}
+    shards = {"train-00003.parquet", "train-00004.parquet"}
+    assert {name.split("/")[-1] for name in changed} == {*shards, "training.sha256"}
 
 
 def test_a_shard_takes_its_space_once_in_the_store_the_cache_and_the_workspace(warm):
