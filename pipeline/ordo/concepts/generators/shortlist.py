@@ -32,4 +32,5 @@ class Shortlist(torch.nn.Module):
         bias = None if self.bias is None else self.bias[self._scored]
         some = torch.nn.functional.linear(states, self.weight[self._scored], bias)
         logits = some.new_full((*states.shape[:-1], len(self.weight)), NEVER)
-        return logits.index_copy_(-1, self._scored, some)
+        logits[..., self._scored] = some
+        return logits
