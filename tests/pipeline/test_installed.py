@@ -43,6 +43,7 @@ def test_the_wheel_holds_a_whole_workspace_for_the_demo(installed):
 def test_the_installed_wheel_makes_the_checkouts_bytes(warm, installed):
     workspace, _, _, outcome = installed
     assert TARGET in outcome.executed
+    assert "pipeline/dvc.yaml:link" not in outcome.executed
     assert workspace.files("data/embeddings/sentence") == warm.files("data/embeddings/sentence")
 
 

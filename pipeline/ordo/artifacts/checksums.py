@@ -13,7 +13,8 @@ CHECKSUMS = "checksums.json"
 def write_checksums(folder: Path) -> None:
     """Its README.md is for people to edit, and has none."""
     files = folder_checksums(folder)
-    write_card(folder / CHECKSUMS, files={k: files[k] for k in files if k != "README.md"})
+    kept = {name: files[name] for name in files if name not in ("README.md", CHECKSUMS)}
+    write_card(folder / CHECKSUMS, files=kept)
 
 
 def verify_checksums(folder: Path) -> None:

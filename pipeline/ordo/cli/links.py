@@ -24,6 +24,18 @@ stages:
       - pipeline/linked: {cache: false}
 """
 
+_LOCK = """\
+schema: '2.0'
+stages:
+  link:
+    cmd: python -m ordo.cli.links
+    outs:
+    - path: pipeline/linked
+      hash: md5
+      md5: d41d8cd98f00b204e9800998ecf8427e
+      size: 0
+"""
+
 _COPIES = (".dvc", "tmp", "exps")
 """Where DVC copies what git holds, for `dvc exp run --temp` and `--queue`."""
 
@@ -60,8 +72,10 @@ def link_data(folder: Path, source: str, path: Path) -> str:
 
 
 def add_link_stage(folder: Path) -> None:
-    """It runs first, since check_params depends on the folder of its output."""
+    """As having run. Elsewhere it runs first, since check_params depends on its output's folder."""
     write_text(folder / "pipeline/dvc.yaml", _STAGE)
+    write_text(folder / "pipeline/dvc.lock", _LOCK)
+    write_text(folder / "pipeline/linked", "")
     write_text(folder / "pipeline/.gitignore", "/linked\n/recheck\n")
 
 
