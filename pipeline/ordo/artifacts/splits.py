@@ -29,3 +29,9 @@ def hold_out(groups: Sequence[str], parts: dict[Split, int | float]) -> list[Spl
                 chosen[group] = split
                 room -= sizes[group]
     return [chosen.get(group, "train") for group in groups]
+
+
+def folds(groups: Sequence[str], count: int) -> list[int]:
+    """Each item's fold, from 1. The groups are dealt out in their digests' order."""
+    dealt = {group: 1 + place % count for place, group in enumerate(sorted(set(groups)))}
+    return [dealt[group] for group in groups]

@@ -80,7 +80,7 @@ def _count_titles(rows: Sequence[Row]) -> int:
         groups = "" in cells and len(filled(under)) == len(cells) and not any(map(is_text, under))
         if _gap(rows, index) or (count == index and (alone or groups or cells[0].startswith("#"))):
             count = index + 1
-    below = share(lambda row: any(map(ends_sentence, row[1])), rows[count:])
+    below = share(lambda row: any(map(ends_sentence, row[1])), rows[count + 1 :] or rows[count:])
     return count if below >= 0.6 else 0
 
 

@@ -35,8 +35,6 @@ class File:
     @classmethod
     def at(cls, path: Path) -> Self:
         """A file, a pipe or `-`, of no more than MAX_BYTES."""
-        if isinstance(path, cls):
-            return path
         if str(path) == "-":
             file = cls(Path("stdin"), sys.stdin.buffer.read(MAX_BYTES + 1))
         elif path.is_dir():
@@ -109,10 +107,6 @@ class File:
         if found and found.encoding == "cp1252":
             logger.warning("%s: not UTF-8, so read as Windows-1252", self)
         return found.encoding if found else "utf_8"
-
-
-def Piped(content: bytes) -> File:
-    return File(Path("stdin"), content)
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:

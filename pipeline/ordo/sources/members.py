@@ -15,7 +15,11 @@ def _check_member(name: str) -> str:
 
 
 def _check_split(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
-    fault = ValueError("should be a file of the source, a count, or a share between 0 and 1")
+    fault = ValueError(
+        "should be a file of the source, a count, or a share between 0 and 1"
+        + ", or `valid: {of_test: 0.3}` for concept sets, or `test: {fold: 1, of: 5}` for a corpus"
+        * isinstance(value, dict)
+    )
     try:
         value = validate(value)
     except ValidationError:

@@ -66,6 +66,17 @@ def test_copies_of_a_document_land_in_one_split(tmp_path):
         assert {days.count(day) for day in days} == {2}
 
 
+def test_the_folds_of_a_cross_validation_test_each_document_once(tmp_path):
+    fill(tmp_path, {"a.tsv": tsv(stories(0, 23))})
+    corpora = [prepare(tmp_path, valid=3, test={"fold": n, "of": 5}) for n in range(1, 6)]
+    tests = [gold(each)["test"] for each in corpora]
+    assert sorted(document for test in tests for document in test) == sorted(stories(0, 23))
+    assert sorted(map(len, tests)) == [4, 4, 5, 5, 5]
+    for corpus in corpora:
+        assert (everything(corpus), len(corpus.splits["valid"])) == (sorted(stories(0, 23)), 3)
+    assert corpora[1].notes == ["The test split is fold 2 of 5."]
+
+
 def test_all_that_is_left_out_is_counted_by_reason(tmp_path):
     long, copy = ["A a.", "B b.", "C c."], ["IT SHUT.", "The cafe\u0301 opened."]
     files = {
@@ -146,6 +157,7 @@ def test_a_document_in_both_valid_and_test_is_noted(tmp_path):
         ("", {"test": "b.tsv"}, "has no file b.tsv; it holds a.tsv"),
         ("", {"valid": 1.5}, "valid: should be a file of the source, a count, or a share"),
         ("", {"test": 0}, "test: should be a file of the source, a count, or a share"),
+        ("", {"test": {"fold": 6, "of": 5}}, "test: {fold: 1, of: 5}"),
         ("", {"train": "../a.tsv"}, "train: should name a file inside the source"),
         ("", {"published": {"dev": 1}}, "published.dev"),
     ],

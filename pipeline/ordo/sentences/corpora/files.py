@@ -19,7 +19,7 @@ _NOTICE = re.compile(r"(readme|licen[cs]e|copying)(\..*)?|\..*", re.IGNORECASE)
 
 
 def assign_files(
-    source: Path, given: Mapping[Split, str | float | None], form: Form
+    source: Path, given: Mapping[Split, object], form: Form
 ) -> tuple[dict[Split, list[Path]], list[Path]]:
     """The files of each split that has any, and those passed over without being asked to.
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ordo.artifacts.digests import digest
-from ordo.artifacts.splits import HELD_OUT, SPLITS, Split, hold_out
+from ordo.artifacts.splits import HELD_OUT, SPLITS, Split, folds, hold_out
 from ordo.errors import OrdoError
 from ordo.sentences.corpora.files import assign_files, read_files
-from ordo.sentences.corpora.settings import CorpusSettings
+from ordo.sentences.corpora.settings import CorpusSettings, Fold
 from ordo.sentences.corpora.stored import Document
 
 SHARE = 0.1
@@ -29,7 +29,7 @@ class Corpus:
 
 
 def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
-    given: dict[Split, str | int | float | None]
+    given: dict[Split, str | int | float | Fold | None]
     given = {"train": settings.train, "valid": settings.valid, "test": settings.test}
     files, passed_over = assign_files(source, given, settings.form)
     dropped = Counter({"files not read": len(passed_over)})
@@ -55,7 +55,8 @@ def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
     # Test first, so that it stays the same whatever is asked of validation.
     parts = {split: _part(given[split]) for split in reversed(HELD_OUT) if split not in files}
     splits["train"] = []
-    for (_, document), split in zip(pool, hold_out([key for key, _ in pool], parts), strict=True):
+    drawn = _draw([key for key, _ in pool], parts, settings.test)
+    for (_, document), split in zip(pool, drawn, strict=True):
         splits[split].append(document)
 
     for reason, count in (+dropped).items():
@@ -65,6 +66,8 @@ def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
             raise OrdoError(_explain_empty(source, split, len(pool) if split in parts else None))
         logger.info("%s: %d documents", split, len(documents))
     notes = _compare(settings.published, splits, read, list(parts))
+    if isinstance(settings.test, Fold):
+        notes.append(f"The test split is fold {settings.test.fold} of {settings.test.of}.")
     if valid & test:
         notes.append(f"Documents that are in both valid and test: {len(valid & test):,}.")
     for note in notes:
@@ -73,8 +76,17 @@ def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
     return Corpus(shuffled, dict(+dropped), notes)
 
 
-def _part(given: str | int | float | None) -> int | float:
+def _part(given: object) -> int | float:
     return given if isinstance(given, int | float) else SHARE
+
+
+def _draw(keys: list[str], parts: dict[Split, int | float], test: object) -> list[Split]:
+    if not isinstance(test, Fold):
+        return hold_out(keys, parts)
+    tested = [fold == test.fold for fold in folds(keys, test.of)]
+    rest = [key for key, taken in zip(keys, tested, strict=True) if not taken]
+    drawn = iter(hold_out(rest, {"valid": parts["valid"]} if "valid" in parts else {}))
+    return ["test" if taken else next(drawn) for taken in tested]
 
 
 def _key(sentences: list[str]) -> str:

@@ -19,11 +19,6 @@ from ordo.sentences.corpora.stored import MAX_SENTENCES
 
 
 def read_document_file(file: File, reading: Reading) -> DocumentFile:
-    if not isinstance(reading, Reading):
-        file, reading = (
-            File.at(file),
-            Reading(form={None: "auto", True: "prose", False: "lines"}[reading]),
-        )
     if reading.form in RELEASES:
         found = enumerate(RELEASES[reading.form](file), 1)
         entries = [Entry(file, n, each, lambda new, _: "\t".join(new) + "\n") for n, each in found]

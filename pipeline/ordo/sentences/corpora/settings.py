@@ -34,10 +34,23 @@ class Reading(Settings):
     answer: Meaning | None = None
 
 
+class Fold(Settings):
+    """One of the parts of a cross-validation, counted from 1."""
+
+    fold: PositiveInt
+    of: int = Field(ge=2)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.fold > self.of:
+            raise ValueError("fold", "is at most `of`")
+        return self
+
+
 class FileSettings(Reading):
     train: Member | None = None
     valid: Annotated[Member | int | float | None, FILE_OR_PART] = None
-    test: Annotated[Member | int | float | None, FILE_OR_PART] = None
+    test: Annotated[Member | int | float | Fold | None, FILE_OR_PART] = None
     max_sentences: int = Field(default=MAX_SENTENCES, ge=2, le=MAX_SENTENCES)
     """Longer documents are left out."""
     published: dict[Split, PositiveInt] = Field(default_factory=dict)
