@@ -1,5 +1,6 @@
 """The initial embedding of each kind of node (STaCK, section 3.1)."""
 
+from ordo.sentences.embeddings.deberta import fuse
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import chain
@@ -102,8 +103,7 @@ def load_encoder(folder: Path, depth: int = 0) -> Any:
         config.layer_types = config.layer_types[: config.num_hidden_layers]
     model = load_model(quiet_transformers().AutoModel, folder, config)
     if config.model_type == "deberta":
-        for layer in model.encoder.layer:
-            _follow_autocast(layer.attention.self)
+        fuse(model)
     return model.get_encoder() if config.is_encoder_decoder else model
 
 
@@ -133,17 +133,6 @@ def by_tokens(inputs: Iterable[Item], budget: int) -> Iterator[list[Item]]:
         batch.append(tokens)
     if batch:
         yield batch
-
-
-def _follow_autocast(attention: Any) -> None:
-    """DeBERTa masks with the least number of its queries' type, which an fp32 bias would widen."""
-    split = attention.transpose_for_scores
-
-    def narrowed(rows: torch.Tensor) -> torch.Tensor:
-        narrow = torch.is_autocast_enabled(kind := rows.device.type)
-        return split(rows.to(torch.get_autocast_dtype(kind)) if narrow else rows)
-
-    attention.transpose_for_scores = narrowed
 
 
 def _remove_positions(model: torch.nn.Module) -> None:

@@ -27,6 +27,9 @@ class NodeTokeniser:
         ]
         tokens = tokeniser(prompts, add_special_tokens=False, split_special_tokens=False).input_ids
         self.closings = [(*prompt, *closing) for prompt in tokens]
+        # The backend's own call: the wrapper around it takes longer than a GPU's encoder.
+        self._encode = (backend := tokeniser.backend_tokenizer).encode_batch_fast
+        backend.encode_special_tokens = True
         self.room = limit - len(self.opening) - max(map(len, self.closings))
         self._words = dict.fromkeys(tokeniser.all_special_ids, 0)
 
@@ -37,7 +40,7 @@ class NodeTokeniser:
         itself away as the only one with no space before it.
         """
         sentences = [self.spell(sentence) for document in documents for sentence in document]
-        tokenised = iter(self.tokeniser(sentences, add_special_tokens=False).input_ids)
+        tokenised = (each.ids for each in self._encode(sentences, add_special_tokens=False))
         inputs, long = [], 0
         for document in documents:
             texts = list(islice(tokenised, len(document)))
