@@ -70,7 +70,15 @@ generators:
     format: commas
     prompt: "Concepts: {}\n\nWrite a sentence that includes all these words."
     tune: false
-  writer-large: {<<: *writer, model: flan-t5-large}
+  # It learns from the orders that it will be given. The references' own teach it to obey a poor plan.
+  writer-large:
+    <<: *writer
+    model: flan-t5-large
+    tune: true
+    lora: {rank: 4, modules: [q, v]}
+    dropout: 0.0
+    examples: {limit: 6000, sentence_weight: 50.0, size_weight: 2.5, rarity: 0.8, tidy: true}
+    training: {epochs: 1, batch_size: 32, learning_rate: 1.0e-3, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
 
 generations:
   writer: &writing
@@ -84,4 +92,4 @@ generations:
     guarantee: true
     tidy: true
     clause_concepts: 6
-  writer-large: {<<: *writing, generator: writer-large, beams: 6}
+  writer-large: {<<: *writing, generator: writer-large, beams: 6, length_penalty: 0.0, language_weight: 0.5}
