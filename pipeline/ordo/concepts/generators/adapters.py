@@ -14,9 +14,16 @@ ADAPTER = "adapter.safetensors"
 def add_adapter(model: Any, settings: LoraSettings) -> Any:
     """Change `model` in place, so that only its adapter trains. Returns peft's handle on it."""
     import peft
+    from transformers.pytorch_utils import Conv1D
 
     modules = settings.modules or "all-linear"
-    config = peft.LoraConfig(r=settings.rank, lora_alpha=2 * settings.rank, target_modules=modules)
+    transposed = any(isinstance(each, Conv1D) for each in model.modules())  # As in GPT-2.
+    config = peft.LoraConfig(
+        r=settings.rank,
+        lora_alpha=2 * settings.rank,
+        target_modules=modules,
+        fan_in_fan_out=transposed,
+    )
     try:
         return peft.LoraModel(model, config, "default")
     except ValueError:
@@ -40,4 +47,6 @@ def merge_adapter(model: Any, settings: LoraSettings, folder: Path) -> None:
     result = set_peft_model_state_dict(model, load_file(folder / ADAPTER))
     if result.unexpected_keys or any("lora_" in key for key in result.missing_keys):
         raise OrdoError(f"{folder / ADAPTER} is for another model; export the generator again")
-    handle.merge_and_unload()
+    # merge_and_unload would warn of Flan-T5's untied embeddings, which no adapter touches.
+    handle.merge_adapter()
+    handle.unload()
