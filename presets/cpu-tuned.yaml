@@ -24,11 +24,11 @@ models:
     hub: facebook/bart-base
     revision: aadd2ab0ae0c8268c7c9693540e9904811f36177
     sha256: 1bd3ac8e5b3ac71c77cf18fbcd8b113e0bfceced94c5cfbbb9a2b4bb4781190b
-  minilm:
+  roberta-large:
     path: data/none
-    hub: sentence-transformers/all-MiniLM-L6-v2
-    revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-    sha256: 53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db
+    hub: FacebookAI/roberta-large
+    revision: 722cf37b1afa9454edce342e7895e588b6ff1d59
+    sha256: 047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38
 
 corpora:
   nips: {source: nips, train: train.lower, valid: val.lower, test: test.lower, published: {train: 2448, valid: 409, test: 402}}
@@ -43,18 +43,18 @@ orderers:
     corpus: nips
     method: stack
     embeddings: {sentence: none, past: past, future: future, global: global}
-    encoders: {sentence: roberta-base, global: none}
-    tuning: {depth: 9, layers: 4, pooling: mean, learning_rate: 5.0e-5}
-    network: {hidden: 64, dropout: 0.1, standardise: false}
-    training: {epochs: 3, batch_size: 8, learning_rate: 3.0e-4, weight_decay: 0.01, schedule: linear, warmup: 0.06, clip: 1.0}
+    encoders: {sentence: roberta-large, global: none}
+    tuning: {depth: 16, layers: 6, pooling: mean, learning_rate: 5.0e-5}
+    network: {hidden: 64, dropout: 0.1, standardise: true, leaf_scale: 0.2}
+    training: &training {epochs: 3, batch_size: 16, learning_rate: 1.0e-4, weight_decay: 0.01, schedule: linear, warmup: 0.06, clip: 1.0}
   btsort:
     corpus: nips
     method: btsort
     embeddings: {sentence: none, past: none, future: none, global: none}
-    encoders: {sentence: minilm, global: none}
-    tuning: {pooling: first, learning_rate: 1.0e-4}
-    sample_sentences: 6
-    training: {epochs: 3, batch_size: 8, learning_rate: 3.0e-4, weight_decay: 0.01, schedule: linear, warmup: 0.06, clip: 1.0}
+    encoders: {sentence: roberta-base, global: none}
+    tuning: {depth: 8, layers: 4, pooling: first, learning_rate: 1.0e-4}
+    sample_sentences: 5
+    training: {<<: *training, epochs: 2, batch_size: 8, learning_rate: 3.0e-4}
 
 orderings:
   stack: {orderer: stack, decoder: topological}

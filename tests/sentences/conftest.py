@@ -28,7 +28,7 @@ ORDERERS = {
     "spliced": {
         "method": "crossread",
         "embeddings": ALONE | {"sentence": "sentence"},
-        "network": {"hidden": 16, "standardise": True, "splice": 0.5, "centre": True},
+        "network": {"hidden": 16, "standardise": True, "splice": 0.5},
     },
     "btsort": {
         "method": "btsort",

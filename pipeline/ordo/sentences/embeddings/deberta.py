@@ -1,11 +1,11 @@
 """DeBERTa's layers in fused kernels. Transformers spells them out, in three times the launches."""
 
-from torch.nn.attention import SDPBackend, sdpa_kernel
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import layer_norm, scaled_dot_product_attention
 
 
@@ -13,7 +13,11 @@ def fuse(model: Any) -> None:
     for module in model.modules():
         if hasattr(module, "variance_epsilon"):
             module.forward = partial(_normalise, module)
-        elif hasattr(module, "pos_proj") and hasattr(module, "pos_q_proj") and not module.talking_head:
+        elif (
+            hasattr(module, "pos_proj")
+            and hasattr(module, "pos_q_proj")
+            and not module.talking_head
+        ):
             module.forward = partial(_attend, module)
 
 
@@ -22,7 +26,13 @@ def _normalise(layer: Any, states: Tensor) -> Tensor:
 
 
 def _attend(
-    layer: Any, states: Tensor, mask: Tensor, *_: Any, relative_pos: Tensor, rel_embeddings: Tensor, **__: Any
+    layer: Any,
+    states: Tensor,
+    mask: Tensor,
+    *_: Any,
+    relative_pos: Tensor,
+    rel_embeddings: Tensor,
+    **__: Any,
 ) -> tuple[Tensor, None]:
     """Disentangled attention (He et al. 2021, equation 4), with the positions' terms as a bias."""
     heads = layer.transpose_for_scores
@@ -32,9 +42,10 @@ def _attend(
     scale, middle = (3 * keys.shape[-1]) ** -0.5, layer.max_relative_positions
     span = min(keys.shape[2], middle)
     table = layer.pos_dropout(rel_embeddings[None, middle - span : middle + span])
-    # (n, n) rows of the table, and then (heads, n, n, width) would be large: so gather scores.
     shape = (*keys.shape[:3], keys.shape[2])
-    forth, back = ((span + x).clamp(0, 2 * span - 1).expand(shape) for x in (relative_pos, -relative_pos))
+    forth, back = (
+        (span + x).clamp(0, 2 * span - 1).expand(shape) for x in (relative_pos, -relative_pos)
+    )
     content = (queries @ heads(layer.pos_proj(table)).mT).gather(-1, forth)
     position = (keys @ heads(layer.pos_q_proj(table)).mT).gather(-1, back).mT
     bias = torch.where(mask.bool(), (content + position) * scale, -1e4)

@@ -1,6 +1,5 @@
 """The initial embedding of each kind of node (STaCK, section 3.1)."""
 
-from ordo.sentences.embeddings.deberta import fuse
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import chain
@@ -12,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 
 from ordo.errors import OrdoError
+from ordo.sentences.embeddings.deberta import fuse
 from ordo.sentences.embeddings.node_inputs import NodeTokeniser, Tokens
 from ordo.sentences.embeddings.settings import EmbeddingSettings, Pooling
 from ordo.sentences.embeddings.stored import Embedding

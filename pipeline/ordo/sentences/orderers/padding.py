@@ -23,7 +23,7 @@ class Padding:
         """(sum of sizes, ...) -> (groups, the largest size, ...), padded with zeros."""
         shape = len(self.sizes), max(self.sizes)
         padded = rows.new_zeros(shape[0] * shape[1], *rows.shape[1:])
-        return padded.index_copy_(0, self.places, rows).unflatten(0, shape)
+        return padded.index_put_((self.places,), rows).unflatten(0, shape)
 
     def unpad(self, padded: Tensor) -> Tensor:
         return padded.flatten(0, 1).index_select(0, self.places)

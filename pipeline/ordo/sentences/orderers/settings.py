@@ -49,8 +49,6 @@ class NetworkSettings(Settings):
     """Networks that are trained side by side, and whose scores are averaged."""
     splice: float = Field(default=0.0, ge=0, lt=1)
     """Crossread's share of training documents that get a sentence from another, to find it."""
-    centre: bool = False
-    """Crossread takes each document's mean from its vectors, and with it much of the language."""
     weights: Literal["fp32", "fp16"] = "fp32"
     """How the trained weights are stored."""
     leaf_scale: PositiveFloat = 1.0
@@ -92,8 +90,8 @@ class OrdererSettings(Settings):
         if slots is not None and set(used) != set(slots):
             taken = f"{', '.join(slots)} and no other slot" if slots else "none in every slot"
             raise ValueError(f"{self.method} takes {taken}")
-        if (self.network.splice or self.network.centre) and not self.traits.tokens:
-            raise ValueError("network", f"{self.method} takes neither splice nor centre")
+        if self.network.splice and not self.traits.tokens:
+            raise ValueError("network", "splice", f"is not for {self.method}")
         if self.traits.one_way and self.network.members > 1:
             raise ValueError("network", "members", f"{self.method} takes only one")
         return self

@@ -14,7 +14,7 @@ from ordo.sentences.orderers.settings import OrdererSettings, read_orderer_setti
 from ordo.sentences.orderers.stored import load_weights
 
 _EMBEDDING = {"pooling", "layers", "relations", "normalise"}
-_NETWORK = {"hidden", "members", "centre", "one_commonsense_relation"}
+_NETWORK = {"hidden", "members", "one_commonsense_relation"}
 
 
 def start_from(

@@ -35,7 +35,6 @@ class Crossread(nn.Module):
     ):
         super().__init__()
         shape, network = shapes["sentence"], settings.network
-        self.centre = network.centre
         self.sentence_standardiser = Standardiser(shape.width)
         self.token_standardiser = Standardiser(shape.token_width)
         self.members = nn.ModuleList(Member(shape, network) for _ in range(network.members))
@@ -62,11 +61,8 @@ class Crossread(nn.Module):
         return Logits(torch.stack(before), torch.stack(after), plotted, belonging)
 
     def _join(self, examples: Sequence[Example], field: str) -> Tensor:
-        arrays = [vars(each.embeddings["sentence"])[field] for each in examples]
-        rows = to_device(np.concatenate(arrays), self.token_standardiser.mean.device).float()
-        if not self.centre:
-            return rows
-        return torch.cat([each - each.mean(0) for each in rows.split(list(map(len, arrays)))])
+        rows = np.concatenate([vars(each.embeddings["sentence"])[field] for each in examples])
+        return to_device(rows, self.token_standardiser.mean.device).float()
 
 
 class Member(nn.Module):
