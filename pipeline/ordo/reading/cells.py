@@ -13,6 +13,7 @@ END_OF_SENTENCE = "<eos>"
 _END = re.compile("[.!?\u2026\u3002\uff01\uff1f\u0964\u061f][\"')\\]\u2019\u201d\u00bb\u300d]*$")
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|None|nan""", re.DOTALL)
 _LIST = re.compile(rf"\[\s*(?:(?:{_ITEM.pattern})[\s,]*)*+\]", re.DOTALL)
+_BRACKETS = re.compile(r"""(?s)\[(.*)\]|array\(\[(.*)\][^\]]*\)|\((['"].*['"],.*)\)""")
 
 
 def key(name: str) -> str:
@@ -49,13 +50,15 @@ def share(test: Callable[[Any], object], items: Iterable[Any]) -> float:
 
 def as_list(value: Any) -> list[Any] | None:
     """A list, or the texts of one that JSON, pandas or NumPy wrote into a cell."""
-    if not isinstance(value, str) or not value.lstrip().startswith("["):
+    if not isinstance(value, str):
         return value if isinstance(value, list) else None
+    if not (found := _BRACKETS.fullmatch(value.strip())):
+        return None
     # Item by item, as NumPy separates them with spaces, which Python would read as one string.
     for parse in (json.loads, _python_items):
         try:
             with warnings.catch_warnings(action="ignore"):
-                items: list[Any] = parse(value.strip())
+                items: list[Any] = parse(f"[{found[found.lastindex or 0]}]")
             "".join(item for item in items if item is not None).encode()
         except (ValueError, SyntaxError, TypeError, RecursionError):
             continue

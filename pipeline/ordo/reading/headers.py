@@ -4,8 +4,8 @@ import logging
 from collections.abc import Callable, Sequence
 
 from ordo.errors import OrdoError
-from ordo.reading.cells import ends_sentence, filled, is_text, numbered, share
-from ordo.reading.rows import Row
+from ordo.reading.cells import ends_sentence, filled, is_text, key, numbered, share
+from ordo.reading.rows import SAMPLE, Row
 
 TITLE_ROWS = 10
 """How many rows may stand above a header."""
@@ -28,27 +28,42 @@ def find_header(
     if (index := known_header(rows, knows)) is not None:
         return index, True
     titles = _count_titles(rows)
-    if header:
-        return titles, True
-    number, names = rows[titles][0], filled(rows[titles][1])
-    body = [filled(cells) for _, cells in rows[titles + 1 :]]
-    if any(map(is_text, names)) or share(ends_sentence, names) > 0.5 or not body:
-        return titles, False
-    if any(filled(cells[len(rows[titles][1]) :]) for _, cells in rows):
-        return titles, False
+    return titles, header or _opens_with_names(name, rows[titles:])
+
+
+def _opens_with_names(name: object, rows: Sequence[Row]) -> bool:
+    """Whether the first row is of another kind than those below it. Any doubt is told."""
+    (number, first), body = rows[0], [cells for _, cells in rows[1:]]
+    names = filled(first)
+    stated = [each for each in names if ends_sentence(each) and not each.endswith("?")]
+    if not body or any(map(is_text, stated)) or 2 * len(stated) >= len(names):
+        return False
+    if any(filled(cells[len(first) :]) for cells in body):
+        return False
     shown = f"{name}:{number}: `{', '.join(names)[:60]}`"
-    words = {numbered(word)[0] for each in names for word in each.split()}
-    a_series = len(names) > 1 and len({numbered(each)[0] for each in names}) == 1
-    above_phrases = share(lambda row: any(" " in cell for cell in row), body) >= 0.9
+    labels = not any(map(is_text, names))
     above_text = share(lambda row: any(map(_is_plainly_text, row)), body) >= 0.75
-    if len(names) > 1 and (above_text or (a_series and above_phrases and len(words) == 1)):
-        if all(" " in each for each in names) and not (a_series or words & _NAMING):
+    above_numbers = any(
+        not cell.strip().isdigit() and all("".join(row[at : at + 1]).isdigit() for row in body)
+        for at, cell in enumerate(first[:SAMPLE])
+    )
+    series = labels and _is_series(first) and not any(map(_is_series, body))
+    if above_numbers or series or (labels and above_text and len(names) > 1):
+        words = {key(word) for each in names for word in each.split()}
+        if all(" " in each for each in names) and not (above_numbers or series or words & _NAMING):
             raise OrdoError(f"{shown} may or may not be a header; pass {_FLAGS}")
         logger.warning("%s is read as a header; to settle it, pass %s", shown, _FLAGS)
-        return titles, True
-    if above_phrases and not any(" " in each for each in names):
+        return True
+    shorter = " " not in "".join(names) and share(lambda row: " " in "".join(row), body) >= 0.9
+    if shorter or share(lambda row: any(x.endswith(".") for x in filled(row)), body) >= 0.9:
         logger.warning("%s is not read as a header; to settle it, pass %s", shown, _FLAGS)
-    return titles, False
+    return False
+
+
+def _is_series(cells: Sequence[str]) -> bool:
+    """Such as `0, 1, 2` or `word1, word2`."""
+    stems, numbers = zip(*map(numbered, filled(cells)), strict=True)
+    return len(stems) > 1 and len(set(stems)) == 1 and None not in numbers
 
 
 def known_header(rows: Sequence[Row], knows: Knows) -> int | None:
@@ -75,13 +90,14 @@ def _count_titles(rows: Sequence[Row]) -> int:
     for index, (_, cells) in enumerate(rows[: min(TITLE_ROWS, len(rows) - 1)]):
         if any(map(ends_sentence, cells)):
             break
-        alone = len(filled(cells)) == 1 and any(map(str.isalpha, "".join(cells)))
+        alone = len(filled(cells)) == 1 and any(map(str.isalnum, "".join(cells)))
         under = rows[index + 1][1]
         groups = "" in cells and len(filled(under)) == len(cells) and not any(map(is_text, under))
         if _gap(rows, index) or (count == index and (alone or groups or cells[0].startswith("#"))):
             count = index + 1
-    below = share(lambda row: any(map(ends_sentence, row[1])), rows[count + 1 :] or rows[count:])
-    return count if below >= 0.6 else 0
+    # A header may be among those below.
+    ended = sum(any(map(ends_sentence, cells)) for _, cells in rows[count:])
+    return count if ended >= max(0.6 * (len(rows) - count - 1), 1) else 0
 
 
 def _is_plainly_text(cell: str) -> bool:

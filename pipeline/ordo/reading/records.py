@@ -26,6 +26,7 @@ _OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 _JSON_START = re.compile(r'\s*((\{\s*"|\[\s*["\[{]).*[\[\]{},]|[\[{])\s*$')
 _ONE_VALUE = re.compile(r"\s*(\[\s*[\[{]|[\[{][ \t]*\n)")
 _A_VALUE_A_LINE = re.compile(r"\s*[\[{].*[\]}]\s*\n\s*[\[{]")
+_TABBED = re.compile(r"(?!(\d+[.)]|\u2022)\t[^\t]*$).*\t")  # Word has one after a list's marker.
 _SENTENCE_THEN_CELL = re.compile(r'[.!?\u3002]"*[,;]"*[^\s"]|","|";"')
 
 Item = TypeVar("Item")
@@ -100,7 +101,7 @@ def read_records(
         return _json(file)
     knows = partial(_has_all, columns) if columns else knows
     # One-sentence documents have no separator, so a third of the lines is enough.
-    tabbed, headed = share(lambda line: "\t" in line, lines) >= 1 / 3, _is_headed(lines, knows)
+    tabbed, headed = share(_TABBED.match, lines) >= 1 / 3, _is_headed(lines, knows)
     listed = share(lambda line: END_OF_SENTENCE in line or as_list(line), lines) >= 1 / 3
     if header or columns or tabbed or headed or not listed:
         celled = tabbed or headed or share(_SENTENCE_THEN_CELL.search, lines) > 0.5

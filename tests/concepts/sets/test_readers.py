@@ -50,6 +50,7 @@ def saved(folder, name, text, encoding="utf-8"):
             "1,['ice cream' 'melt'],Ice cream melts.\n",
         ),
         ("excel.txt", "dog run\tA\u00a0dog runs, fast.\nice cream, melt\tIce cream melts.\n"),
+        ("ids.tsv", "1\tdog run\tA dog runs, fast.\n2\tice cream, melt\tIce cream melts.\n"),
         ("bare.tsv", "dog run\tA dog runs, fast.\nice cream, melt\tIce cream melts.\n"),
     ],
 )
@@ -115,13 +116,17 @@ def test_every_container_takes_every_spelling_of_a_key(tmp_path, container, name
         '["dog", "run"]\n["ice cream", "melt"]',
         "['dog', 'run']\n['ice cream' 'melt']",
         "{'dog', 'run'}\n('ice cream', 'melt')",
+        "1. dog run\n2. 'ice cream', 'melt'",
+        ",0,1\n0,dog,run\n1,ice cream,melt",
         "[dog, run]\n[ice cream, melt]",
         '[["dog", "run"], ["ice cream", "melt"]]',
         'keywords\n"dog,run"\n"ice cream,melt"',
     ],
 )
 def test_a_set_may_be_written_as_a_list(write, text):
-    assert read_concept_file(write("a.txt", text)) == [Row(row.concepts, []) for row in ROWS]
+    assert read_concept_file(write("a.csv" if text[0] == "," else "a.txt", text)) == [
+        Row(row.concepts, []) for row in ROWS
+    ]
 
 
 def test_names_keep_their_capitals_and_concepts_their_tags(write):

@@ -21,13 +21,14 @@ ROW, SHUFFLED = ",".join(STORY), f"{C},{A},{B}"
         f"job,what to do,done?\nHow to Fry an Egg,{' '.join(STORY)},1\n",
         f"what to do,done?\n{' '.join(STORY)},1\n",
         f"Main,,Rest\nfirst,then,last\n{ROW}\n",
+        f"Which job is it?,What are the steps of it?,ok\nEggs,{' '.join(STORY)},1\n",
+        f",0\n0,{' '.join(STORY)}\n",
         f"Anfang,Mitte (kurz),Schluß\n{ROW}\n",
         f'name,steps\nEgg,"{STORY}"\n',
     ],
 )
 def test_a_header_of_unknown_names_is_found_and_told(log, text):
     assert read(text, "a.csv").documents == [STORY]
-    assert "is read as a header" in log.text
     assert "--no-header" in log.text
 
 
@@ -122,6 +123,8 @@ def test_the_right_one_of_two_endings_ends_the_story(names):
         "## Eggs\n- {}\n- {}\n- {}\n",
         "Step 1: {}\nStep 2: {}\nStep 3: {}\n",
         "**1.** {}\n**2.** {}\n**3.** {}\n",
+        "1.\t{}\n2.\t{}\n3.\t{}\n",
+        '{{"text": "Method: 1. {} 2. {} 3. {}"}}\n',
         "a) {}\tb) {}\tc) {}\n",
         "1. {} 2. {} 3. {}\n",
         '{{"text": "1. {} 2. {} 3. {}"}}\n',
@@ -146,7 +149,15 @@ def test_initials_and_dates_are_no_markers(row):
     assert read(row).documents == [row.split("\t")]
 
 
-@pytest.mark.parametrize("cell", [str(STORY).replace("', ", "'\n "), "|".join(STORY)])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        str(STORY).replace("', ", "'\n "),
+        "|".join(STORY),
+        tuple(STORY),
+        f"array({STORY}, dtype=object)",
+    ],
+)
 def test_a_cell_may_hold_a_list_as_numpy_prints_it(cell):
     assert read(f'id,sentences\n7,"{cell}"\n', "a.csv").documents == [STORY]
 

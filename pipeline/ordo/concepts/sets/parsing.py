@@ -14,7 +14,7 @@ MAX_CONCEPTS = 32
 MAX_CONCEPT_CHARACTERS = 100
 
 _SEPARATORS = ("#", "\t", "|", ";", ",")
-_BRACKETED = re.compile(r"[\[({](.*)[\])}]", re.DOTALL)
+_BRACKETED = re.compile(r"^[\[({]\s*(.*)[\])}]$", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,7 @@ def parse_concepts(given: str | Sequence[str], place: str) -> list[str]:
 
 
 def _split(text: str) -> list[str]:
-    if inside := _BRACKETED.fullmatch(text):
-        if (items := as_list(f"[{inside[1]}]")) is not None:
-            return filled(items)
-        text = inside[1]
+    text = _BRACKETED.sub(r"\1", re.sub(r"^\d+[.)]\s", "", text))
+    if text.startswith(("'", '"')) and (items := as_list(f"[{text}]")):
+        return filled(items)
     return text.split(next((mark for mark in _SEPARATORS if mark in text), None))

@@ -69,7 +69,9 @@ def _knows(names: Sequence[str]) -> bool:
     if any(map(ends_sentence, names)) and any(map(is_text, names)):
         return False
     paired = _fields(names, _CONCEPTS) and _fields(names, _REFERENCES)
-    alone = keys - {"", "id"} in ({"sentence"}, {"sentences"}, {"text"}, {"reference"})
+    alone = keys - {"", "id"} in [
+        {x} for x in ("sentence", "sentences", "text", "reference", "input")
+    ]
     return bool(keys & {*_SURE, "concept1"} or paired or alone)
 
 
@@ -85,11 +87,14 @@ def _roles(columns: Sequence[str], derive: bool, sample: list[Record]) -> tuple[
     named, references = _fields(names, _CONCEPTS), _fields(names, _REFERENCES)
     if named and (references or not derive):
         return named, references
-    # Under other names, the shortest field of several words is the set, and sentences the rest.
+    # Under other names, the set is in numbered fields of words, or in the shortest of several.
     cells = {i: filled(str(each.values[i] or "") for each in sample) for i in range(len(names))}
     wordy = [i for i in cells if i not in named + references and share(_WORDS, cells[i]) > 0.5]
     wordy.sort(key=lambda index: len("".join(cells[index])))
-    if not named and wordy and share(ends_sentence, cells[wordy[0]]) < 0.5:
+    short = [i for i in cells if numbered(names[i])[1] is not None and not share(is_text, cells[i])]
+    if not named and len(short) > 1:
+        named = short
+    elif not named and wordy and share(ends_sentence, cells[wordy[0]]) < 0.5:
         named = [wordy.pop(0)]
     references = references or [index for index in wordy if share(is_text, cells[index]) >= 0.5]
     if not named and not (derive and references):
@@ -119,7 +124,8 @@ def _texts(record: Record, fields: Sequence[int], what: str) -> list[str]:
 def _bare_row(record: Record) -> Row:
     """With no header: a set and then its sentences, or a concept in each cell."""
     place, values = record.place, record.values
-    first, rest = values[0], filled(values[1:])
+    start = int(len(values) > 2 and values[0].isdigit() and is_text(values[-1]))  # An id.
+    first, rest = values[start], filled(values[start + 1 :])
     if not isinstance(first, str):
         return Row.parse(_texts(record, [0], "concepts"), [], place)
     if not any(map(is_text, rest)):
@@ -127,7 +133,7 @@ def _bare_row(record: Record) -> Row:
         if not any(ends_sentence(each) and each.count(" ") > 3 for each in row.concepts):
             return row
     elif all(" " in cell for cell in rest):
-        return Row.parse(first, _texts(record, range(1, len(values)), "references"), place)
+        return Row.parse(first, _texts(record, range(start + 1, len(values)), "references"), place)
     raise OrdoError(
         f"{place}: cannot tell concepts from sentences; "
         "start the file with a header that names `concepts` and `reference`"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import END_OF_SENTENCE, as_list, filled
-from ordo.sentences.corpora.markers import list_items
+from ordo.sentences.corpora.markers import is_list, list_items
 from ordo.sentences.corpora.prose import split_sentences
 from ordo.sentences.corpora.stored import MAX_SENTENCES
 
@@ -62,7 +62,8 @@ def in_value(value: Any, place: str) -> Found:
 def in_prose(text: str, place: str) -> Found:
     sentences = split_sentences(text, place)
     gap = next((gap for gap in ("", "\n") if gap.join(sentences) == text.strip()), " ")
-    return _joined(text, sentences, gap)
+    heading = sentences[:1] if is_list(sentences[1:]) and sentences[0].endswith(":") else []
+    return _joined(text, sentences[len(heading) :], gap, heading)
 
 
 def holds_several(value: Any) -> bool:

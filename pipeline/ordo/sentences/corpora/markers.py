@@ -32,7 +32,9 @@ def set_aside(texts: list[str]) -> tuple[list[str], list[str]]:
     if not is_list(texts):
         return [""] * len(texts), texts
     found = list(map(MARKER.match, texts))
-    rising = iter(sorted(filter(None, found), key=marker_number))
+    marked = list(filter(None, found))
+    restarts = len(set(map(marker_number, marked))) < len(marked)
+    rising = iter(marked if restarts else sorted(marked, key=marker_number))
     bare = [
         text[match.end() :] if match else text for text, match in zip(texts, found, strict=True)
     ]

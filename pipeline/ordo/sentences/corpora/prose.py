@@ -11,7 +11,7 @@ from ordo.reading.rows import SAMPLE
 MAX_PROSE = 200_000
 """Characters in a paragraph. Splitting one can take time that grows with their square."""
 
-_LEADING = "approx|ca|cf|dept|esp|incl|viz|vs|Ms|Mx|Thm|Eqn|Def|Prop|Alg"
+_LEADING = "approx|ca|cf|dept|esp|incl|viz|vol|vs|Ms|Mx|Thm|Eqn|Def|Prop|Alg"
 _MEASURES = "[Tt](?:bsp?|sp|bl?)s?|c|oz|lbs?|pkgs?|qts?|pts?|gal|doz|env|lg|med|sm"
 
 # sentencex reads a copy in which the first group of each match is overwritten with a letter.
@@ -34,7 +34,7 @@ _STRAY_MARKS = [
     r"(\u2018)(?=\d\ds)",
 ]
 _NUMBER = re.compile(r"(?<!\S)(?:Step )?(\d{1,3})\. +(?=\w)")
-_CITES = re.compile(r"\b(?:Fig|Eq|Eqn|Sec|Thm|Def|No|Ch|Tab|Ref|Vol|[Pp]p?)[.x]$")
+_CITES = re.compile(r"\b(?:Fig|Eq|Eqn|Sec|Thm|Def|No|Ch|Tab|Ref|[Vv]ol|[Pp]p?)[.x]$")
 _RULES = [re.compile(pattern) for pattern in _DISGUISES + _STRAY_MARKS]
 
 

@@ -15,7 +15,10 @@ from ordo.sentences.corpora.prose import are_paragraphs
 _SENTENCE = ("s", "sent", "sentence", "inputsentence")
 _PROSE = ("text", "abstract", "story", "paragraph", "passage", "body", "content", "document")
 _DOCUMENT = ("documentid", "docid", "storyid", "document", "doc", "story", "id")
-_POSITION = ("position", "order", "sentenceid", "sentenceindex", "sentencenumber", "goldposition")
+_POSITION = (
+    *("position", "order", "sentenceid", "sentenceindex", "sentencenumber", "sentencenum"),
+    *("sentenceidx", "sentid", "goldposition", "goldorder", "correctorder"),
+)
 _ENDING = re.compile(r".*(ending|quiz|option|choice)")
 _CHOICE = re.compile(r".*(answer|right|correct|label).*")
 _ID = re.compile(r"[\w.:/-]{0,99}\d[\w:/-]{0,99}", re.ASCII)
