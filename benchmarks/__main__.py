@@ -7,13 +7,14 @@ from typing import Annotated
 import torch
 import typer
 
-from benchmarks import decoding, embedding, generator, orderer, repro, walks
+from benchmarks import decoding, embedding, generator, orderer, ready, repro, walks
 from benchmarks.figures import report
 from benchmarks.inputs import Inputs
 from ordo.errors import OrdoError, plain_errors
 
 BENCHMARKS = {
     "embedding": embedding.embedding,
+    "ready": ready.ready,
     "rgcn": orderer.rgcn,
     "epoch": orderer.epoch,
     "generator": generator.training,

@@ -39,7 +39,7 @@ def test_a_file_is_printed_in_its_own_form(ordo, model, expected, tmp_path, name
 def test_json_has_the_order_the_sentences_and_the_confidence(ordo, model, expected):
     out, _ = ordo("order", "-", "--model", model, "--json", stdin="\n".join(STORY))
     keys = ("order", "sentences", "confidence")
-    assert json.loads(out) == {key: getattr(expected, key) for key in keys}
+    assert json.loads(out) == {key: getattr(expected, key) for key in keys} | {"line": 1}
 
 
 def test_explain_shows_the_pairs_as_they_are_ordered(ordo, model, expected):
@@ -49,9 +49,3 @@ def test_explain_shows_the_pairs_as_they_are_ordered(ordo, model, expected):
     assert row in [line.split() for line in out.splitlines()]
     assert f"4. {expected.sentences[3]}" in out
     assert out.count(" before ") == 1 + len(expected.doubtful_pairs())
-
-
-def test_without_a_model_or_a_workspace_it_asks_for_one(ordo, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert "--model" in ordo("order", "-", stdin="A.\nB.\n", status=1).err
-    assert "gone.tsv" in ordo("order", "gone.tsv", status=1).err

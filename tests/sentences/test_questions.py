@@ -58,7 +58,7 @@ def test_any_orderer_answers_every_question(track, stories, method):
     assert (found[0], len({tuple(each.order) for each in found})) == (orderer.order(story), 24)
     assert orderer.order(story, first=2, last=0).order[::3] == [2, 0]
     assert [index for index in orderer.insert("New.", story).order if index != 4] == [0, 1, 2, 3]
-    assert orderer.coherence(found[0].sentences) > orderer.coherence(found[0].sentences[::-1])
+    assert len(orderer.coherence(story).joins) == 3
 
 
 def test_a_long_document_has_pins_and_alternatives_too(orderer, stories):

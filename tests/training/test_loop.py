@@ -2,6 +2,8 @@ import os
 import socket
 import subprocess
 import sys
+import threading
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from itertools import count
 
@@ -10,6 +12,12 @@ import torch
 
 from ordo.errors import OrdoError
 from tests.training.toy import SIZES, fit, toy_task, weights
+
+
+@pytest.fixture(autouse=True)
+def _full_precision(monkeypatch):
+    """On a GPU, TF32 would hide the small differences that these tests look for."""
+    monkeypatch.setattr("ordo.training.loop.tf32", nullcontext)
 
 
 def scripted(task, scores, measure):
@@ -110,6 +118,26 @@ def test_the_weights_that_validated_best_are_kept(tmp_path, measure, best):
     task, seen = scripted(toy_task(), [0.5, 0.9, 0.1, 0.9], measure)
     assert fit(task, tmp_path, epochs=4).selected == 4 * (best + 1)
     assert torch.equal(weights(task), seen[best])
+
+
+def test_a_pretrained_start_is_kept_unless_training_beats_it(tmp_path):
+    task, seen = scripted(replace(toy_task(), pretrained=True), [0.9, 0.5, 0.9, 0.1], "tau")
+    curve = fit(task, tmp_path)
+    assert ([point.step for point in curve.points], curve.selected) == ([0, 4, 8, 12], 0)
+    assert torch.equal(weights(task), seen[0])
+
+
+def test_batches_are_prepared_off_the_main_thread_and_losses_read_seldom(tmp_path, monkeypatch):
+    threads, reads, stack = set(), [], torch.stack
+
+    def prepare(indices, epoch):
+        threads.add(threading.current_thread())
+        return indices
+
+    monkeypatch.setattr(torch, "stack", lambda losses: reads.append(len(losses)) or stack(losses))
+    fit(replace(toy_task(), prepare=prepare), tmp_path, batch_size=1, epochs=2, clip=None)
+    assert reads == [13, 13]
+    assert [each is threading.main_thread() for each in threads] == [False]
 
 
 def test_patience_counts_validations_since_the_best(tmp_path):

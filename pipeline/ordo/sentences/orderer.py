@@ -25,8 +25,8 @@ from ordo.sentences.orderers.pairs import PairScores
 from ordo.sentences.orderers.scorer import Scored, Scorer
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-_TEMPERATURE = 2.0
-"""Turns a difference in worth into log odds. Pairs and neighbours tell of an order twice."""
+_TEMPERATURE = 3.0
+"""Turns a difference in worth into log odds. It calibrates insertions into validation documents."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
 import re
+from contextlib import nullcontext
 from itertools import permutations
 
 import numpy as np
@@ -127,7 +128,9 @@ def test_crossread_gives_the_same_scores_a_block_at_a_time(track, encoders, monk
 
 
 @pytest.mark.parametrize(("name", "most"), [("crossread", 4), ("stack", 7), ("btsort", 2)])
-def test_a_step_sends_little_to_the_device_and_asks_it_nothing(track, encoders, name, most):
+def test_a_step_sends_little_to_the_device_and_asks_it_nothing(
+    track, encoders, monkeypatch, name, most
+):
     """The meta device has no values, so that any wait for one would fail."""
     built, batch = network(track, encoders, name)
     batch, sent = [example.take(range(3)) for example in batch], []
@@ -140,6 +143,7 @@ def test_a_step_sends_little_to_the_device_and_asks_it_nothing(track, encoders, 
             return result
 
     built.to("meta").train()
+    monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())
     if name == "btsort":  # Transformers looks at its mask, which is not Ordo's to mend.
         built.encoder.forward = lambda input_ids, **_: [
             torch.empty(*input_ids.shape, 16, device="meta")
