@@ -95,7 +95,10 @@ def test_each_stage_makes_the_same_from_the_artifacts_of_the_release(upgraded, r
 def test_the_workspace_runs_again_after_ordo_init(upgraded, released, ordo):
     assert "crossread" in ordo("show").out
     assert upgraded.repro().executed >= read_yaml(released / "dvc.lock")["stages"].keys()
-    assert_same(stored(upgraded / "results"), stored(released / "results"))
+    assert stored(upgraded / "results").keys() == stored(released / "results").keys()
+    # What is trained anew differs with the processor's rounding, and with dropout's draws.
+    for folder in ("results/tiny/runs/plans", "results/tiny/runs/orderings/random"):
+        assert_same(stored(upgraded / folder), stored(released / folder))
     assert "params" in upgraded.run("python", "-m", "ordo.cli.main", "doctor", fails=None).text
     upgraded.run("python", "-m", "ordo.cli.main", "export", "crossread", "again")
     ordo("clean")
