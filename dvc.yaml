@@ -231,4 +231,4 @@ stages:
           x: epoch
           y: validation
     # The file itself too: its order is the report's, and DVC compares params in any order.
-    deps: ["results/${preset}/runs", params.yaml, pipeline/ordo, stages]
+    deps: ["results/${preset}/runs", data/inputs/report, params.yaml, pipeline/ordo, stages]

@@ -3,10 +3,11 @@ import uuid
 from pathlib import Path
 
 from ordo.artifacts.atomic import new_folder, write_text
+from ordo.artifacts.digests import path_digest
 from ordo.errors import OrdoError
 from ordo.params.anchors import shared_tables
 from ordo.params.checks import read_params
-from ordo.params.inputs import INPUTS, LISTED, input_list, named_folders
+from ordo.params.inputs import INPUTS, LISTED, input_list, named_paths
 from ordo.params.schema import Params
 from ordo.params.yaml import read_yaml
 from ordo.reading.text import read_lines
@@ -20,6 +21,9 @@ def _check_paths(params: Params) -> None:
         path = params.entry(key).path
         if path != NO_PATH and not params.named_by(key) and not Path(path).exists():
             raise OrdoError(f"{PARAMS}: {key}.path: {path} does not exist")
+    for name, other in params.report.others.items():
+        if not Path(other.path).is_file():
+            raise OrdoError(f"{PARAMS}: report.others.{name}.path: {other.path} is not a file")
 
 
 def _check_anchors() -> None:
@@ -50,9 +54,11 @@ def check_params(placeholders: list[Path]) -> None:
     for path in [*placeholders, Path("results", params.preset, "runs/none")]:
         write_text(path, "none\n")
     values, keys = read_yaml(PARAMS), params.keys(*LISTED)
+    predictions = [Path(other.path) for other in params.report.others.values()]
     with new_folder(INPUTS) as folder:
         for key in keys:
             write_text(folder.joinpath(*key), input_list(values, params, key))
-    ready = ready_models().values()  # Those are among the code.
-    if any(folder not in ready for key in keys for folder in named_folders(params, key)):
+        write_text(folder / "report", "".join(f"{path_digest(path)}\n" for path in predictions))
+    named = {*predictions, *(path for key in keys for path in named_paths(params, key))}
+    if named - set(ready_models().values()):  # Those are among the code.
         write_text(CHECKED, uuid.uuid4().hex)  # See list_code.

@@ -17,7 +17,7 @@ def list_code() -> None:
     with new_folder(CODE) as lists:
         for name in {file.stem for file in Path("stages").glob("*.py")} - _UNLISTED:
             write_text(lists / name, code_list(name))
-    # DVC cannot watch a folder that an optional key names. While there is one, check_params writes
+    # DVC cannot watch a path that an optional key names. While there is one, check_params writes
     # a new word each time, and this puts it among that stage's dependencies, so it always runs.
     if (word := CHECKED.read_text()) != "none\n":
         write_text(Path("pipeline/recheck"), word)

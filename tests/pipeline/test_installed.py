@@ -76,7 +76,7 @@ def test_an_upgrade_that_changes_the_stages_asks_for_a_new_dvc_yaml(forked):
 
 @pytest.mark.parametrize("mode", ["--temp", "--queue"])
 def test_an_experiment_runs_in_a_copy_of_a_workspace_made_for_outside_data(warm, tmp_path, mode):
-    outside = Workspace(tmp_path, warm.environment | {"PYTHONPATH": str(ROOT / "pipeline")})
+    outside = warm.at(tmp_path)
     shutil.copy(warm / "own/documents/train.tsv", tmp_path / "a${x}.tsv")
     workspace = outside.at(tmp_path / "deep/down/in/the/workspace")
     outside.run("python", "-m", "ordo.cli.main", "init", workspace.root, "--documents", "a${x}.tsv")

@@ -3,7 +3,6 @@
 import json
 
 from ordo.artifacts.checksums import write_checksums
-from tests.pipeline.workspaces import ROOT, Workspace
 
 ORDO = "python", "-m", "ordo.cli.main"
 
@@ -19,7 +18,7 @@ def test_an_export_is_tuned_beside_its_own_score_and_again_when_it_changes(works
     workspace.repro("evaluate_orders@stack")
     workspace.run(*ORDO, "export", "stack", export := tmp_path / "export")
 
-    outside = Workspace(tmp_path, workspace.environment | {"PYTHONPATH": str(ROOT / "pipeline")})
+    outside = workspace.at(tmp_path)
     outside.run(*ORDO, "init", "own", "--documents", workspace / "own/documents", "--model", export)
     own = outside.at(tmp_path / "own")
     own.set(*(f"corpora.documents.{x}={x}.tsv" for x in ("train", "valid", "test")))

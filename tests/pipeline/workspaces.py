@@ -163,6 +163,7 @@ def forked_python(hash_seed):
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
         environment = plain_environment(home) | {"PYTHONHASHSEED": str(hash_seed)}
+        environment["PYTHONPATH"] = str(ROOT / "pipeline")
         client = home / "python"
         client.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{HERE}/fork_client.py" "$@"\n')
         client.chmod(0o755)

@@ -25,7 +25,7 @@ def square(tmp_path):
 
         shards = cut({"train": list(range(count))}, 100)
         write_shards(shards, write, SCHEMA, recipe, tmp_path / "store", tmp_path / "out")
-        tables = [read_table(file, SCHEMA) for file in sorted((tmp_path / "out").iterdir())]
+        tables = [read_table(file, SCHEMA) for file in sorted((tmp_path / "out").glob("*.parquet"))]
         assert pa.concat_tables(tables)["square"].to_pylist() == [n**2 for n in range(count)]
         return done
 
@@ -75,4 +75,4 @@ def test_shards_are_copied_where_they_cannot_be_linked(square, tmp_path, monkeyp
 
     monkeypatch.setattr(os, "link", refuse)
     square(150)
-    assert [file.stat().st_nlink for file in (tmp_path / "out").iterdir()] == [1, 1]
+    assert [file.stat().st_nlink for file in (tmp_path / "out").glob("*.parquet")] == [1, 1]

@@ -91,7 +91,8 @@ def _link_own_files(workspace: Path, copy: Path) -> None:
     params = read_params(Path("params.yaml"))
     owned = (key for key in params.keys("sources", "models") if not params.named_by(key))
     starts = (getattr(each, "start_from", None) for each in params.orderers.values())
-    for path in {"data/mirror", *(params.entry(key).path for key in owned), *filter(None, starts)}:
+    paths = (each.path for each in (*map(params.entry, owned), *params.report.others.values()))
+    for path in {"data/mirror", *paths, *filter(None, starts)}:
         link, target = Path(os.path.normpath(copy / path)), (workspace / path).resolve()
         if path == NO_PATH or link.exists() or not target.exists():
             continue

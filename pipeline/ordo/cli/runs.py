@@ -34,7 +34,11 @@ def find_parts(model: str | Path | None, track: Track) -> Any:
 
 def _best_parts(workspace: Path, track: Track) -> OrdererParts | GeneratorParts:
     params, table = read_params(workspace / "params.yaml"), TRACKS[track][-1]
-    runs = [finished_run(workspace, params, key) for key in params.keys(table)]
+    runs = [
+        finished_run(workspace, params, key)
+        for key in params.keys(table)
+        if not params.transfers(key)
+    ]
     if len(datasets := {run.dataset for run in runs}) > 1:
         raise OrdoError(
             f"there are runs on {' and '.join(sorted(datasets))}; "

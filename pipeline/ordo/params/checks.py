@@ -21,7 +21,15 @@ def read_params(path: Path) -> Params:
 
 def check_params(values: Any, origin: str) -> Params:
     params = Params.parse(values, origin)
-    for check in (_names, _embeddings, _concept_sets, _generators, _generations, _language_models):
+    for check in (
+        _names,
+        _embeddings,
+        _concept_sets,
+        _generators,
+        _generations,
+        _language_models,
+        _comparisons,
+    ):
         for key, fault in check(params):
             raise OrdoError(f"{origin}: {key}: {fault}")
     return params
@@ -84,3 +92,12 @@ def _language_models(params: Params) -> Iterator[Fault]:
     for key in params.keys("orderings", "generations"):
         if (model := params.named_by(key).get("language_model")) and params.named_by(model):
             yield f"{key}.language_model", "cannot lie in a source; give it a hub name or a folder"
+
+
+def _comparisons(params: Params) -> Iterator[Fault]:
+    for name, ordering in params.orderings.items():
+        if ordering.corpus == params.orderers[ordering.orderer].corpus:
+            yield f"orderings.{name}.corpus", "is its orderer's own; leave it out"
+    for name, other in params.report.others.items():
+        if other.dataset not in map(params.dataset, params.keys(other.table)):
+            yield f"report.others.{name}", f"{other.table} has no run on {other.dataset}; add one"

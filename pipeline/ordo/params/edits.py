@@ -38,6 +38,10 @@ def keep_only(values: dict[str, Any], params: Params, wanted: Sequence[str]) -> 
     names = [each for name in wanted for each in params.groups.get(name, [name])]
     needed = params.needed_by(key for name in names for key in _runs(params, name))
     values.pop("groups", None)
+    kept = {(key.table, params.dataset(key)) for key in needed if key.table in RUN_TABLES}
+    for name, other in params.report.others.items():
+        if (other.table, other.dataset) not in kept:
+            del values["report"]["others"][name]
     for table in SLOTS:
         values[table] = {key.name: values[table][key.name] for key in needed if key.table == table}
 

@@ -1,7 +1,7 @@
 """params.yaml as typed objects."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -15,7 +15,7 @@ from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.evaluation.settings import OrderingSettings
 from ordo.sentences.orderers.settings import OrdererSettings
-from ordo.settings import Name, Settings
+from ordo.settings import NONE, Name, Settings, Slot
 from ordo.sources.settings import ModelSettings, SourceSettings
 
 FORMAT = 1
@@ -23,9 +23,36 @@ FORMAT = 1
 Projection = Literal["pca", "umap"]
 
 
+class OtherSystem(Settings):
+    path: str = Field(min_length=1)
+    """A file of its predictions."""
+    corpus: Slot = NONE
+    sets: Slot = NONE
+    indices: bool = False
+    """The file has gold positions, as a run's orders.txt does, in place of documents."""
+
+    @property
+    def table(self) -> str:
+        """That of the runs which it stands beside."""
+        return "orderings" if self.sets == NONE else "generations"
+
+    @property
+    def dataset(self) -> Key:
+        return Key("corpora", self.corpus) if self.sets == NONE else Key("concept_sets", self.sets)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.corpus == NONE) == (self.sets == NONE):
+            raise ValueError("give one of corpus and sets")
+        if self.indices and self.corpus == NONE:
+            raise ValueError("indices", "is only for a corpus")
+        return self
+
+
 class ReportSettings(Settings):
     projection: Projection = "pca"
     """What lays node vectors out in a plane. `umap` needs the extra of that name."""
+    others: dict[Name, OtherSystem] = Field(default_factory=dict)
 
 
 class Params(Settings):
@@ -55,6 +82,17 @@ class Params(Settings):
 
     def named_by(self, key: Key) -> dict[str, Key]:
         return named_by(key.table, self.entry(key).model_dump(by_alias=True))
+
+    def dataset(self, run: Key) -> Key:
+        """The corpus or the concept sets that a run is scored on."""
+        named = self.named_by(run)
+        if run.table != "orderings":
+            return named["sets"]
+        return named.get("corpus") or self.named_by(named["orderer"])["corpus"]
+
+    def transfers(self, run: Key) -> bool:
+        """Whether it is an ordering that names its corpus."""
+        return run.table == "orderings" and self.entry(run).corpus != NONE
 
     def needed_by(self, keys: Iterable[Key]) -> list[Key]:
         """`keys` and all that they are made from, in the file's order."""

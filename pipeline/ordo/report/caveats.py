@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ordo.params.schema import Params
 from ordo.params.slots import Key
 from ordo.report.paper_datasets import paper_dataset
-from ordo.report.signatures import dataset, model_name
+from ordo.report.signatures import model_name
 from ordo.report.tables.published import COMMONGEN, CORPORA, DEV_SETS, TEST_SETS
 from ordo.sources.settings import NO_PATH
 
@@ -27,14 +27,20 @@ class Caveat(NamedTuple):
 def caveats(params: Params, run: Key, scores: dict[str, Any]) -> list[Caveat]:
     found = [Caveat("demo", DEMO)] * is_demo(params, run)
     found += _borrowed(params, run)
-    found += _splits(params, dataset(params, run), scores["counts"])
+    splits = list(_splits(params, params.dataset(run), scores["counts"]))
+    if params.transfers(run):
+        own = params.orderers[params.entry(run).orderer].corpus
+        found.append(Caveat("transfer", f"Trained and selected on {own}, and only scored here."))
+        splits = [each for each in splits if each.mark != "subset"]
+    found += splits
     found += (_stored(run, note) for note in scores["notes"])
     return list(dict.fromkeys(found))
 
 
 def is_demo(params: Params, run: Key) -> bool:
-    source = params.sources[params.entry(dataset(params, run)).source]
-    return PurePosixPath(source.path).parts[:2] == ("data", "demo")
+    datasets = (key for key in params.needed_by([run]) if key.table in ("corpora", "concept_sets"))
+    sources = (params.sources[params.entry(key).source] for key in datasets)
+    return any(PurePosixPath(source.path).parts[:2] == ("data", "demo") for source in sources)
 
 
 def _borrowed(params: Params, run: Key) -> Iterator[Caveat]:

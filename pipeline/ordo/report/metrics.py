@@ -9,6 +9,7 @@ from typing import Any
 from ordo.artifacts.atomic import new_folder, write_text
 from ordo.artifacts.cards import write_card
 from ordo.params.slots import RUN_TABLES
+from ordo.report.others import Other
 from ordo.report.runs import Run
 from ordo.report.seeds import seed_groups, spread
 from ordo.report.tables.significance import compare_orderings
@@ -17,7 +18,7 @@ from ordo.training.curves import read_curve
 _HEADLINES = ("tau", "pmr", "bleu4", "cider", "coverage")
 
 
-def write_metrics(preset: str, runs: Sequence[Run], results: Path) -> None:
+def write_metrics(preset: str, runs: Sequence[Run], others: Sequence[Other], results: Path) -> None:
     tables: dict[str, dict[str, Any]] = {table: {} for table in RUN_TABLES}
     for run in runs:
         made = {"dataset": run.dataset, "signature": run.signature, "notes": run.notes}
@@ -28,6 +29,7 @@ def write_metrics(preset: str, runs: Sequence[Run], results: Path) -> None:
         **tables,
         seeds=[asdict(spread(group)) for group in seed_groups(runs) if len(group) > 1],
         paired_tests=list(map(asdict, compare_orderings(runs))),
+        others=list(map(asdict, others)),
     )
 
 

@@ -55,7 +55,7 @@ def run_folder(results: Path, key: Key) -> Path:
 def read_run(params: Params, results: Path, key: Key) -> Run:
     folder = run_folder(results, key)
     scores = read_card(folder / "scores.json")
-    dataset = signatures.dataset(params, key)
+    dataset = params.dataset(key)
     return Run(
         key,
         folder,

@@ -1,7 +1,7 @@
 """All that the report says of each dataset."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ordo.params.schema import Params
@@ -10,7 +10,9 @@ from ordo.report.caveats import Caveat
 from ordo.report.extremes import Extreme, concept_extremes, order_extremes
 from ordo.report.figures.nodes import node_figures
 from ordo.report.figures.scores import Figure, accuracy_by_length, learning_curves, tau_against_bleu
+from ordo.report.others import Other
 from ordo.report.runs import Run
+from ordo.report.tables.comparisons import other_tables, transfer_tables
 from ordo.report.tables.concepts import concept_tables, plan_table
 from ordo.report.tables.orders import order_tables
 from ordo.report.tables.table import Table, attributed
@@ -36,11 +38,19 @@ class Section:
         return attributed((run.key.name, run.caveats) for run in self.runs)
 
 
-def sections(params: Params, runs: Sequence[Run]) -> Iterator[Section]:
+def sections(
+    params: Params, runs: Sequence[Run], others: Sequence[Other] = ()
+) -> Iterator[Section]:
+    transfer = list(transfer_tables(params, runs))
     for track, section in (("sentences", _sentences), ("concepts", _concepts)):
         on_track = [run for run in runs if run.key.table in TRACKS[track]]
         for dataset in dict.fromkeys(run.dataset for run in on_track):
-            yield section(params, [run for run in on_track if run.dataset == dataset])
+            found = section(params, [run for run in on_track if run.dataset == dataset])
+            tables = [*found.tables, *other_tables(found.runs, others)]
+            # It spans the corpora, and stands with the first that is transferred to.
+            if any(params.transfers(run.key) for run in found.runs):
+                tables, transfer = tables + transfer, []
+            yield replace(found, tables=tables)
 
 
 def titled_tables(found: Sequence[Section]) -> list[tuple[str, Table]]:

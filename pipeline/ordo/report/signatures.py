@@ -10,15 +10,12 @@ from ordo.sources.settings import NO_PATH
 from ordo.training.settings import Precision, TrainingSettings
 
 
-def dataset(params: Params, run: Key) -> Key:
-    entry = params.entry(run)
-    if run.table == "orderings":
-        return Key("corpora", params.orderers[entry.orderer].corpus)
-    return Key("concept_sets", entry.sets)
-
-
 def signature(params: Params, run: Key) -> dict[str, str]:
-    entry, words = params.entry(run), {"data": _data(params, dataset(params, run))}
+    entry, words = params.entry(run), {"data": _data(params, params.dataset(run))}
+    if params.transfers(run):
+        words["training data"] = _data(
+            params, params.named_by(Key("orderers", entry.orderer))["corpus"]
+        )
     if run.table == "orderings":
         return words | _orderer(params, entry.orderer) | {"decoder": _decoder(params, entry)}
     if run.table == "plans":

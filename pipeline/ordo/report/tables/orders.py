@@ -6,7 +6,7 @@ from dataclasses import replace
 from ordo.report.runs import Run
 from ordo.report.seeds import seed_groups
 from ordo.report.tables import published
-from ordo.report.tables.significance import compare_orderings
+from ordo.report.tables.significance import compare_orderings, comparison_cell
 from ordo.report.tables.table import (
     Cell,
     Row,
@@ -14,7 +14,6 @@ from ordo.report.tables.table import (
     cells,
     group_name,
     group_row,
-    number,
     published_row,
 )
 from ordo.sentences.evaluation.evaluate import LONG
@@ -87,8 +86,7 @@ def _paired_tests(runs: Sequence[Run]) -> Table:
     names = {group[0].key.name: group_name(group) for group in seed_groups(runs)}
     rows: dict[str, dict[str, Cell]] = {}
     for each in compare_orderings(runs):
-        p = "" if each.p is None else "p < 0.001" if each.p < 0.001 else f"p = {each.p:.3f}"
-        cell = Cell(number("tau", -each.difference), -each.difference, p and f"({p})")
+        cell = comparison_cell("tau", -each.difference, each.p)
         rows.setdefault(names[each.second], {})[f"vs {each.first}"] = cell
     return Table(
         "Paired tests",

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ordo.report.runs import Run
 from ordo.report.seeds import seed_groups
+from ordo.report.tables.table import Cell, number
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Comparison:
     first: str
     second: str
     difference: float
-    """The first's test tau, less the second's."""
+    """The first's test score, less the second's."""
     p: float | None
     """Two-sided, and not corrected for the number of tests. None with only one document."""
 
@@ -34,6 +35,11 @@ def compare_orderings(runs: Sequence[Run]) -> Iterator[Comparison]:
         if first.dataset == second.dataset:
             gap = float((ours - theirs).mean())
             yield Comparison(first.key.name, second.key.name, gap, paired_p(ours, theirs))
+
+
+def comparison_cell(metric: str, difference: float, p: float | None) -> Cell:
+    doubt = "" if p is None else "(p < 0.001)" if p < 0.001 else f"(p = {p:.3f})"
+    return Cell(number(metric, difference), difference, doubt)
 
 
 def paired_p(first: ArrayLike, second: ArrayLike) -> float | None:

@@ -10,6 +10,8 @@ from ordo.settings import NONE, Name, Settings, Slot
 
 class OrderingSettings(Settings):
     orderer: Name
+    corpus: Slot = NONE
+    """The corpus to score on, if not the one that the orderer was trained on."""
     decoder: Decoder = "topological"
     adjacency_weight: NonNegativeFloat = 1.0
     language_model: Slot = NONE

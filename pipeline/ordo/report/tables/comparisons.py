@@ -1,0 +1,68 @@
+"""Our runs beside other systems, and each orderer across corpora."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ordo.params.schema import Params
+from ordo.report.caveats import Caveat
+from ordo.report.others import Other
+from ordo.report.runs import Run
+from ordo.report.seeds import seed_groups
+from ordo.report.tables.significance import comparison_cell
+from ordo.report.tables.table import Row, Table, cells, group_name, group_row
+
+_METRICS = {"orderings": ["tau", "pmr"], "generations": ["bleu4", "rougeL", "cider", "coverage"]}
+_PAIRED = {"orderings": ("tau", "τ", "document"), "generations": ("cider", "CIDEr", "set")}
+_THEIRS = Caveat("other system", "Scored from a file of predictions that Ordo did not make.")
+
+
+def other_tables(runs: Sequence[Run], others: Sequence[Other]) -> Iterator[Table]:
+    """For the runs of one track and dataset."""
+    ours = [run for run in runs if run.key.table in _METRICS]
+    datasets = {(run.key.table, run.dataset) for run in ours}
+    if not (theirs := [each for each in others if (each.table, each.dataset) in datasets]):
+        return
+    groups, (metric, heading, case) = seed_groups(ours), _PAIRED[theirs[0].table]
+    rows = []
+    for group, *tests in zip(groups, *(other.paired_tests for other in theirs), strict=True):
+        row = group_row(group, group_name(group))
+        gaps = {f"vs {x.second}": comparison_cell(metric, x.difference, x.p) for x in tests}
+        rows.append(replace(row, cells={**row.cells, **gaps}))
+    yield Table(
+        "Other systems",
+        f"On the same test data. Each last column is the row's {heading} less a system's. "
+        f"Student's t-test pairs each test {case}. It is two-sided, and not corrected for the "
+        "number of tests.",
+        ["Run"],
+        [*_METRICS[theirs[0].table], *(f"vs {other.name}" for other in theirs)],
+        rows + [Row([x.name], cells([x.test], x.intervals), [_THEIRS]) for x in theirs],
+    )
+
+
+def transfer_tables(params: Params, runs: Sequence[Run]) -> Iterator[Table]:
+    """One table, if some ordering names its corpus: a row for each orderer and decoding."""
+    orderings = [run for run in runs if run.key.table == "orderings"]
+    rows: dict[str, list[list[Run]]] = {}
+    for group in seed_groups(orderings):
+        alike = params.entry(group[0].key).model_dump_json(exclude={"corpus"})
+        rows.setdefault(alike, []).append(group)
+    moved = [groups for groups in rows.values() if any(params.transfers(x[0].key) for x in groups)]
+    if moved:
+        found = [_transfer_row(params, groups) for groups in moved]
+        yield Table(
+            "Transfer",
+            "Test τ on each corpus, of an orderer that was trained and selected on one.",
+            ["Orderer", "Decoder", "Trained on"],
+            [f"on {name}" for name in params.corpora],
+            found,
+        )
+
+
+def _transfer_row(params: Params, groups: Sequence[Sequence[Run]]) -> Row:
+    entry = params.entry(groups[0][0].key)
+    rows = {group[0].dataset: group_row(group) for group in groups}
+    return Row(
+        [entry.orderer, entry.decoder, params.orderers[entry.orderer].corpus],
+        {f"on {name}": row.cells["tau"] for name, row in rows.items()},
+        list(dict.fromkeys(caveat for row in rows.values() for caveat in row.caveats)),
+    )
