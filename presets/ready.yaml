@@ -161,4 +161,4 @@ generations:
     guarantee: true
     tidy: true
     clause_concepts: 6
-  writer-large: {<<: *writing, generator: writer-large, beams: 6, length_penalty: 0.0, language_weight: 0.5}
+  writer-large: {<<: *writing, generator: writer-large, beams: 6, length_penalty: 0.0, language_weight: 1.0}
