@@ -55,3 +55,11 @@ def test_lower_precision_is_named(draft):
     found = signature(draft.params, Key("orderings", "stack"))
     assert found["past"].endswith("first pooling, bf16")
     assert found["training"].endswith("seed 0, bf16 if the hardware has it")
+
+
+def test_an_untuned_generator_claims_no_training_and_names_its_judge(draft):
+    draft.values["generators"]["bart"] |= {"tune": False, "format": "commas"}
+    draft.values["generations"]["from-learned"]["language_model"] = "small"
+    made = draft.run("generations.from-learned").signature
+    assert (made["training"], made["training order"]) == ("none", "none")
+    assert made["decoder"].endswith("ranked with lab/small")

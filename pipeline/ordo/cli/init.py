@@ -72,7 +72,7 @@ def _params(folder: Path, given: dict[str, Path], model: str | None) -> str:
     from ordo.cli.starts import start_with
     from ordo.params.presets import render_preset
     from ordo.params.yaml import read_yaml
-    from ordo.ready.find import DEFAULTS, ready_models
+    from ordo.ready.find import DEFAULTS
 
     for path in given.values():
         if not path.exists():
@@ -81,9 +81,7 @@ def _params(folder: Path, given: dict[str, Path], model: str | None) -> str:
             raise OrdoError(f"{path} would hold the workspace too; put {folder} outside it")
     changes: dict[str, object] = {}
     for source, path in given.items():
-        start = model
-        if start is None and source == "documents" and DEFAULTS["sentences"] in ready_models():
-            start = DEFAULTS["sentences"]
+        start = DEFAULTS["sentences"] if model is None and source == "documents" else model
         if start is not None:
             changes |= start_with(start, folder, read_yaml(presets()["own"]), source)
         changes[f"sources.{source}.path"] = link_data(folder, source, path)

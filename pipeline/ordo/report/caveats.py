@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any, NamedTuple
 
+from ordo.concepts.sets.settings import PartOfTest
 from ordo.params.schema import Params
 from ordo.params.slots import Key
 from ordo.report.paper_datasets import paper_dataset
@@ -67,6 +68,8 @@ def _splits(params: Params, data: Key, counts: dict[str, int]) -> Iterator[Cavea
     name, test = paper_dataset(params, data), counts["test"]
     if name == COMMONGEN and test != TEST_SETS:
         ours = f"CommonGen's {test} dev sets" if test == DEV_SETS else f"{test:,} sets"
+        if isinstance(params.entry(data).valid, PartOfTest):
+            ours = f"{test:,} sets, the part of the test file that selected nothing"
         text = f"Ordo's figures are on {ours}; the paper's are on the {TEST_SETS:,} test sets."
         yield Caveat("split", text)
     if name not in CORPORA:

@@ -39,7 +39,8 @@ def read_others(params: Params, runs: Sequence[Run], sets: Path) -> Iterator[Oth
         ours = [run for run in runs if (run.key.table, run.dataset) == (table, dataset)]
         if table == "orderings":
             tallies = tally(list(_orders(system, [case.gold for case in ours[0].order_cases])))
-            test, spans = dict(summarise(tallies)), intervals(tallies)
+            test: dict[str, float | None] = {**summarise(tallies)}
+            spans = intervals(tallies)
             theirs = tallies[:, 0, METRICS.index("tau")]
         else:
             from ordo.concepts.evaluation.metrics import score_text

@@ -12,7 +12,7 @@ from ordo.report.figures.nodes import node_figures
 from ordo.report.figures.scores import Figure, accuracy_by_length, learning_curves, tau_against_bleu
 from ordo.report.others import Other
 from ordo.report.runs import Run
-from ordo.report.tables.comparisons import other_tables, transfer_tables
+from ordo.report.tables.comparisons import fold_tables, is_fold, other_tables, transfer_tables
 from ordo.report.tables.concepts import concept_tables, plan_table
 from ordo.report.tables.orders import order_tables
 from ordo.report.tables.table import Table, attributed
@@ -41,15 +41,17 @@ class Section:
 def sections(
     params: Params, runs: Sequence[Run], others: Sequence[Other] = ()
 ) -> Iterator[Section]:
-    transfer = list(transfer_tables(params, runs))
+    transfer, folds = list(transfer_tables(params, runs)), list(fold_tables(params, runs))
     for track, section in (("sentences", _sentences), ("concepts", _concepts)):
         on_track = [run for run in runs if run.key.table in TRACKS[track]]
         for dataset in dict.fromkeys(run.dataset for run in on_track):
             found = section(params, [run for run in on_track if run.dataset == dataset])
             tables = [*found.tables, *other_tables(found.runs, others)]
-            # It spans the corpora, and stands with the first that is transferred to.
+            # These span corpora, and stand with the first that they concern.
             if any(params.transfers(run.key) for run in found.runs):
                 tables, transfer = tables + transfer, []
+            if is_fold(params, found.runs[0]):
+                tables, folds = tables + folds, []
             yield replace(found, tables=tables)
 
 

@@ -1,11 +1,15 @@
 """How a run was made, from its params."""
 
+from collections.abc import Container
 from typing import Any
 
 from ordo.artifacts.digests import digest
+from ordo.concepts.sets.settings import PartOfTest
 from ordo.params.schema import Params
 from ordo.params.slots import Key
+from ordo.sentences.corpora.settings import Fold
 from ordo.sentences.evaluation.settings import OrderingSettings
+from ordo.settings import NONE
 from ordo.sources.settings import NO_PATH
 from ordo.training.settings import Precision, TrainingSettings
 
@@ -28,20 +32,20 @@ def model_name(params: Params, name: str) -> str:
     return model.hub if model.hub and model.path == NO_PATH else name
 
 
-def recipe(params: Params, key: Key) -> str:
+def recipe(params: Params, key: Key, ignored: Container[str] = ("seed",)) -> str:
     """A key for an entry and all that it is made from, whatever their names and seeds."""
     values = params.entry(key).model_dump(by_alias=True)
     for slot, named in params.named_by(key).items():
         *parents, last = slot.split(".")
         place = values[parents[0]] if parents else values
-        place[last] = recipe(params, named)
-    return digest(key.table, _without_seeds(values))[:12]
+        place[last] = recipe(params, named, ignored)
+    return digest(key.table, _without(values, ignored))[:12]
 
 
-def _without_seeds(values: Any) -> Any:
+def _without(values: Any, keys: Container[str]) -> Any:
     if not isinstance(values, dict):
         return values
-    return {key: _without_seeds(value) for key, value in values.items() if key != "seed"}
+    return {key: _without(value, keys) for key, value in values.items() if key not in keys}
 
 
 def _data(params: Params, key: Key) -> str:
@@ -53,6 +57,10 @@ def _data(params: Params, key: Key) -> str:
         given = getattr(data, split)
         if isinstance(given, int | float):
             splits.append(f"{split} {given:g} held out")
+        elif isinstance(given, Fold):
+            splits.append(f"{split} fold {given.fold} of {given.of}")
+        elif isinstance(given, PartOfTest):
+            splits.append(f"{split} {given.of_test:g} of the test file")
         elif given:
             splits.append(f"{split} {given if isinstance(given, str) else ' + '.join(given)}")
     return f"{data.source} ({', '.join(splits)})" if splits else data.source
@@ -93,17 +101,24 @@ def _generator(params: Params, name: str, sets: str) -> dict[str, str]:
         order = "with" if endpoint.ordered else "without"
         return {"model": endpoint.model, "prompt": f"{endpoint.shots}-shot, {order} an order"}
     words = {"model": model_name(params, generator.model)}
+    shown = "a prompt" if generator.traits.prompted else f"the {generator.format} format"
+    shown += " in an instruction" * (generator.prompt != "{}")
+    if not generator.tune:
+        return words | {"training order": "none", "input": shown, "training": "none"}
+    if generator.lora:
+        words["model"] += f", LoRA of rank {generator.lora.rank}"
     if generator.sets != sets:
         words["training data"] = _data(params, Key("concept_sets", generator.sets))
     words["training order"] = _strategy(params, generator.plan)
-    words["input"] = "a prompt" if generator.traits.prompted else f"the {generator.format} format"
-    return words | _training(generator.training)
+    return words | {"input": shown} | _training(generator.training)
 
 
 def _generation(params: Params, name: str) -> dict[str, str]:
     generation = params.generations[name]
     order = "its own, by search" if generation.search else _strategy(params, generation.plan)
     decoder = [f"{generation.beams} beams"] + ["guaranteed coverage"] * generation.guarantee
+    if generation.language_model != NONE:
+        decoder.append(f"ranked with {model_name(params, generation.language_model)}")
     local = params.generators[generation.generator].traits.network
     return {
         "test order": "none" if generation.input == "set" else order,
@@ -117,6 +132,8 @@ def _strategy(params: Params, name: str) -> str:
 
 
 def _training(training: TrainingSettings) -> dict[str, str]:
+    if not training.epochs:
+        return {"training": "none"}
     steps = f"batch {training.batch_size}, rate {training.learning_rate:g}"
     words = f"epochs {training.epochs}, {steps}, seed {training.seed}"
     return {"training": ", ".join([words, *_rounding(training.precision)])}

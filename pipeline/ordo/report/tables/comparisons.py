@@ -1,4 +1,4 @@
-"""Our runs beside other systems, and each orderer across corpora."""
+"""Our runs beside other systems, and each orderer across corpora or folds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,8 +8,10 @@ from ordo.report.caveats import Caveat
 from ordo.report.others import Other
 from ordo.report.runs import Run
 from ordo.report.seeds import seed_groups
+from ordo.report.signatures import recipe
 from ordo.report.tables.significance import comparison_cell
 from ordo.report.tables.table import Row, Table, cells, group_name, group_row
+from ordo.sentences.corpora.settings import Fold
 
 _METRICS = {"orderings": ["tau", "pmr"], "generations": ["bleu4", "rougeL", "cider", "coverage"]}
 _PAIRED = {"orderings": ("tau", "τ", "document"), "generations": ("cider", "CIDEr", "set")}
@@ -66,3 +68,28 @@ def _transfer_row(params: Params, groups: Sequence[Sequence[Run]]) -> Row:
         {f"on {name}": row.cells["tau"] for name, row in rows.items()},
         list(dict.fromkeys(caveat for row in rows.values() for caveat in row.caveats)),
     )
+
+
+def fold_tables(params: Params, runs: Sequence[Run]) -> Iterator[Table]:
+    """One table, of the orderings that differ only in their folds and seeds."""
+    alike: dict[str, dict[str, list[Run]]] = {}
+    for run in (run for run in runs if is_fold(params, run)):
+        folds = alike.setdefault(recipe(params, run.key, ("seed", "fold")), {})
+        folds.setdefault(run.dataset, []).append(run)
+    rows = []
+    for folds in (folds for folds in alike.values() if len(folds) > 1):
+        each = [group_row(group) for group in folds.values()]
+        scores = [{name: cell.value for name, cell in row.cells.items()} for row in each]
+        first = next(iter(folds.values()))[0]
+        labels = [
+            first.key.name,
+            f"{len(folds)} of {params.entry(params.dataset(first.key)).test.of}",
+        ]
+        rows.append(Row(labels, cells(scores, {}), each[0].caveats))
+    if rows:
+        caption = "The mean and standard deviation over the folds, under the first one's name."
+        yield Table("Cross-validation", caption, ["Run", "Folds"], ["tau", "pmr"], rows)
+
+
+def is_fold(params: Params, run: Run) -> bool:
+    return isinstance(params.entry(params.dataset(run.key)).test, Fold)
