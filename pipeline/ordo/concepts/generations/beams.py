@@ -4,6 +4,7 @@ The vocabulary's scores stay on the device. Each step brings the host only the l
 those that a beam asks for, in one transfer.
 """
 
+import heapq
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -89,17 +90,19 @@ class Beam:
 
     def likeliest(self, live: Sequence[Hypothesis], rows: Sequence[Next]) -> Iterator[Hypothesis]:
         """The best ways to go on by a token, best first."""
-        options = sorted(
-            (-each.log_probability - score, parent, place)
-            for parent, (each, row) in enumerate(zip(live, rows, strict=True))
-            for place, score in enumerate(row.scores[: self.considered])
-            if score > NEVER / 2
-        )
-        longer = (
-            Hypothesis((*live[parent].tokens, rows[parent].tokens[place]), -cost, parent)
-            for cost, parent, place in options
-        )
-        return filter(self.allows, longer) if self.rule else longer
+        # Each row is in order, so only its next option need wait in the queue.
+        queue = [(-x.log_probability - rows[n].scores[0], n, 0) for n, x in enumerate(live)]
+        heapq.heapify(queue)
+        while queue:
+            cost, parent, place = heapq.heappop(queue)
+            (tokens, before, _), row = live[parent], rows[parent]
+            if row.scores[place] < NEVER / 2:
+                continue
+            if place + 1 < min(self.considered, len(row.scores)):
+                heapq.heappush(queue, (-before - row.scores[place + 1], parent, place + 1))
+            longer = Hypothesis((*tokens, row.tokens[place]), -cost, parent)
+            if not self.rule or self.rule(longer.tokens):
+                yield longer
 
     def allows(self, hypothesis: Hypothesis) -> bool:
         return not self.rule or self.rule(hypothesis.tokens)

@@ -23,7 +23,8 @@ def words(text: str) -> list[str]:
 
 def split_words(text: str) -> list[str]:
     """The words that concepts match: "won't" is "will not", and a hyphen is a space."""
-    whole = _NEGATED.sub(lambda found: f"{_CLIPPED.get(found[1], found[1])} not", _normal(text))
+    if "n't" in (whole := _normal(text)):
+        whole = _NEGATED.sub(lambda found: f"{_CLIPPED.get(found[1], found[1])} not", whole)
     return _PART.findall(_HYPHEN.sub(" ", whole))
 
 
@@ -34,11 +35,7 @@ def align(concepts: Sequence[str], sentence: str, strict: bool = False) -> dict[
     If `strict`, a stem will do only for a regular inflection that the lemma table lacks.
     """
     options: dict[str, list[range]] = {}
-    text = split_words(sentence)
-    places: dict[str, list[int]] = {}
-    for place, word in enumerate(text):
-        for key in _keys(word):
-            places.setdefault(key, []).append(place)
+    text, places = _index(sentence)
     for concept in sorted(concepts):
         parts = _parts(concept)
         starts = {place for key in _sought(parts[0]) for place in places.get(key, ())}
@@ -88,6 +85,17 @@ def with_capitals(sentence: str, concepts: Sequence[str]) -> str:
             if not re.search(pattern, sentence):
                 sentence = re.sub(pattern, name.replace("\\", r"\\"), sentence, flags=re.IGNORECASE)
     return sentence
+
+
+@lru_cache(maxsize=64)
+def _index(sentence: str) -> tuple[list[str], dict[str, list[int]]]:
+    """Its words, and where each lemma and stem is among them."""
+    text = split_words(sentence)
+    places: dict[str, list[int]] = {}
+    for place, word in enumerate(text):
+        for key in _keys(word):
+            places.setdefault(key, []).append(place)
+    return text, places
 
 
 def _normal(text: str) -> str:
