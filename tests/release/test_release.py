@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ordo.params.yaml import read_yaml
-from tests.pipeline.workspaces import Workspace, forked_python
+from tests.pipeline.workspaces import ROOT, Workspace, forked_python
 from tests.release.calls import COMMANDS, PRESETS, STDIN, call_api
 
 pytestmark = pytest.mark.xdist_group("release")
@@ -99,8 +99,10 @@ def test_the_workspace_runs_again_after_ordo_init(upgraded, released, ordo):
     # What is trained anew differs with the processor's rounding, and with dropout's draws.
     for folder in ("results/tiny/runs/plans", "results/tiny/runs/orderings/random"):
         assert_same(stored(upgraded / folder), stored(released / folder))
-    assert "params" in upgraded.run("python", "-m", "ordo.cli.main", "doctor", fails=None).text
-    upgraded.run("python", "-m", "ordo.cli.main", "export", "crossread", "again")
+    command, code = ("python", "-m", "ordo.cli.main"), {"PYTHONPATH": str(ROOT / "pipeline")}
+    assert "tiny is valid" in upgraded.run(*command, "doctor", fails=None, **code).text
+    upgraded.run(*command, "export", "crossread", "again", **code)
+    assert ordo("order", "own/documents/test.tsv", "--model", "again").out.count("\n") == 4
     ordo("clean")
 
 
