@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from ordo.sentences.corpora.build import build_corpus
 from ordo.sentences.corpora.settings import CorpusSettings
-from ordo.sentences.corpora.store import store_corpus
 from ordo.sentences.corpora.stored import write_documents
 from ordo.sentences.embeddings.embed import embed_corpus
 from ordo.sentences.embeddings.stored import read_settings
@@ -28,7 +28,7 @@ def transfer_pairs(
     data, files, documents = orderer.parents[1], work / "sources" / corpus.source, work / "corpus"
     files.mkdir(parents=True)
     gather(corpus.source, source, files, mirror, work / "downloads")
-    store_corpus(corpus, files, documents)
+    build_corpus(corpus, files, documents)
     write_documents(documents, "train", [])  # Nothing reads it, so don't embed it.
     embeddings = {}
     for node, own in read_orderer_settings(orderer).embeddings.folders(data / "embeddings").items():

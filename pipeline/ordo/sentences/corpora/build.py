@@ -9,7 +9,7 @@ from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.corpora.stored import write_documents
 
 
-def store_corpus(settings: CorpusSettings, source: Path, folder: Path) -> None:
+def build_corpus(settings: CorpusSettings, source: Path, folder: Path) -> None:
     corpus, parts = (
         prepare_mix(settings, source) if settings.parts else (prepare_corpus(settings, source), {})
     )
