@@ -26,7 +26,8 @@ def prepare_mix(settings: CorpusSettings, source: Path) -> tuple[Corpus, dict[st
         for name, part in parts.items()
     }
     splits: dict[Split, list[Document]] = {split: [] for split in SPLITS}
-    counts, dropped, notes = {}, {}, []
+    dropped: dict[str, int] = {}
+    counts, notes = {}, list[str]()
     for name, part in parts.items():
         reserved = set().union(*(keys for other, keys in held_out.items() if other != name))
         weight, given = settings.parts[name].weight, part.splits["train"]
