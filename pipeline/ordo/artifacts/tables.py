@@ -20,8 +20,11 @@ def declare(kind: str, version: int, **columns: pa.DataType) -> pa.Schema:
 
 def write_table(path: Path, schema: pa.Schema, columns: dict[str, Any]) -> None:
     table = pa.table(columns, schema=schema)
+    # Vectors never repeat, and looking for repeats and ranges takes four fifths of their writing.
+    repeats = not any("float" in str(kind) for kind in schema.types)
+    options = {"use_dictionary": repeats, "write_statistics": repeats}
     with new_file(path) as partial:
-        pq.write_table(table, partial, compression="zstd", write_page_checksum=True)
+        pq.write_table(table, partial, compression="zstd", write_page_checksum=True, **options)
 
 
 def read_table(path: Path, schema: pa.Schema, columns: list[str] | None = None) -> pa.Table:
