@@ -42,7 +42,7 @@ def isolate(warm, stage, root, environment, without=None):
         table, _, name = key.partition(".")
         if key != without:
             params[table] = params.get(table, {}) | {name: value} if name else value
-    for path in (path for path in paths if path.startswith("data/inputs/")):
+    for path in (path for path in paths if path.count("/") == 3 and "/inputs/" in path):
         table, name = path.split("/")[2:]
         if entry := json.loads((warm / path).read_text()).get("entry"):
             params[table] = {name: entry}
