@@ -21,11 +21,10 @@ from tests.concepts.test_track import run
 SENTENCES = {
     "dog catch ball": [
         *["A dog catches a ball."] * 3,
-        "A dog caught a ball.",
         "A dog catches a ball in the big park by the water.",
         "The girl and her little dog catch the ball.",
     ],
-    "dog caught ball": ["A dog caught a ball."],
+    "dog was catching ball": ["A dog was catching a ball."],
     "man plant tree": ["A man has a plant and a tree."] * 2,
     "man planting tree": ["A man is planting a tree."],
     "Priya run": ["A girl and priya run."],
@@ -99,7 +98,7 @@ def test_pretrained_weights_are_stored_once_and_an_export_writes_the_same(worksp
 
 def test_a_tense_a_length_and_a_tag_change_the_sentence(writer):
     assert writer.generate("dog catch ball").sentence == "A dog catches a ball."
-    assert writer.generate("dog catch ball", tense="past").sentence == "A dog caught a ball."
+    assert writer.generate("dog catch ball", tense="past").sentence == "A dog was catching a ball."
     assert len(writer.generate("dog catch ball", min_words=11).sentence.split()) >= 11
     assert len(writer.generate("man plant tree", max_words=7).sentence.split()) <= 7
     assert writer.generate("man plant_N tree").sentence == "A man has a plant and a tree."

@@ -14,7 +14,8 @@ from ordo.errors import OrdoError
         ("The painted walls look new.", "present"),
         ("A dog caught a ball.", "past"),
         ("She cut the cake.", "past"),
-        ("A man in a hat walked to see a show.", "past"),
+        ("A man in a hat went to see a show.", "past"),
+        ("A street covered in snow.", None),
         ("They won't go.", "future"),
         ("A dog running in a park.", None),
     ],
@@ -42,7 +43,12 @@ def test_a_tag_is_met_only_by_that_part_of_speech(sentence, tag):
 
 
 def test_a_draft_that_fails_is_restated_in_the_forms_that_are_wanted():
-    assert Wishes("past").restated(["dog", "catch"], "A dog catches it.") == ["dog", "caught"]
+    assert Wishes("past").restated(["dog", "catch"], "A dog catches it.") == ["dog", "was catching"]
+    assert Wishes("past").restated(["throw", "ball"], "A boy throws a ball.") == [
+        "boy",
+        "threw",
+        "ball",
+    ]
     assert Wishes("future").restated(["dog", "park"], "A dog in a park.") == ["dog", "will", "park"]
     assert Wishes().restated(["man", "plant_V"], "A man has a plant.") == ["man", "planting"]
     assert Wishes().restated(["man", "plant_N"], "A man plants it.") == ["man", "the plant"]

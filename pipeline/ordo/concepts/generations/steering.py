@@ -35,6 +35,7 @@ def steer(
             order, draft = list(orders[index]), chosen[index][0].sentence
             if wishes.unmet(order, draft):
                 wanted.append(wishes)
+                order = order if decoder.in_order else chosen[index][0].order
             else:
                 wanted.append(replace(wishes, unlike=tuple(x.sentence for x in chosen[index])))
                 shift = 0 if decoder.in_order else (turn + 1) % len(order)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self, get_args
 
-from ordo.concepts.words.alignment import align, split_words
+from ordo.concepts.words.alignment import align, covered, split_words
 from ordo.concepts.words.concept import tag, untagged
 from ordo.concepts.words.grammar import ARTICLES, Tense, part_of_speech, tense
 from ordo.concepts.words.lexicon import lemmas, readings, verb
@@ -68,7 +68,7 @@ class Wishes:
         return not self.tense or tense(split_words(text)[:-1]) in (None, self.tense)
 
     def restated(self, order: Sequence[str], draft: str) -> list[str]:
-        """The concepts in forms that bring about what `draft` lacks: `caught`, or `the plant`."""
+        """The concepts in forms that bring about what `draft` lacks: `threw`, or `the plant`."""
         shown = {each: untagged(each) for each in order}
         misused = _misused(order, draft)
         for each in misused:
@@ -84,7 +84,9 @@ class Wishes:
             first, *rest = shown.values()
             return [first, _AUXILIARIES[self.tense], *rest]
         shown[verbs[0]] = _conjugated(untagged(verbs[0]), self.tense)
-        return list(shown.values())
+        # Or the generator would make a subject of whichever concept comes first.
+        subject = _subject(draft) if order[0] == verbs[0] else []
+        return [*(each for each in subject if not covered(order, each)), *shown.values()]
 
 
 def closes(text: str, ended: bool = False) -> bool:
@@ -121,11 +123,17 @@ def _misused(concepts: Sequence[str], sentence: str) -> list[str]:
     ]
 
 
+def _subject(sentence: str) -> list[str]:
+    """Its first noun, if it has one."""
+    text = split_words(sentence)
+    return [word for place, word in enumerate(text) if part_of_speech(text, place) == "noun"][:1]
+
+
 def _conjugated(lemma: str, wanted: Tense) -> str:
     forms = verb(lemma)
     if wanted == "future" or not forms:
         return f"will {lemma}"
     if wanted == "present":
         return forms.present[0]
-    # "hit" and "cut" would be read as the present.
-    return forms.past[0] if forms.past[0] != lemma else f"was {forms.gerund[0]}"
+    # A generator takes "covered" or "caught" for a participle, and writes a caption with no tense.
+    return f"was {forms.gerund[0]}" if forms.past[0] in forms.participle else forms.past[0]

@@ -81,7 +81,11 @@ def tense(text: Sequence[str]) -> Tense | None:
             if forms := verb(lemma):
                 singular = before in ("he", "she") or before in readings(before).get("noun", ())
                 if word in forms.past and (word != lemma or singular):
-                    return "past"
+                    # "A street covered in snow" has no tense, and "Snow covered the street" has.
+                    acts = before in _SUBJECTS or _DETERMINERS & {*text[place + 1 : place + 2]}
+                    if word not in forms.participle or acts:
+                        return "past"
+                    continue
                 if word == lemma or word in forms.present:
                     return "present"
     return None
