@@ -7,7 +7,7 @@ from typing import Annotated
 import torch
 import typer
 
-from benchmarks import decoding, embedding, generator, orderer, ready, repro, walks
+from benchmarks import decoding, embedding, generator, orderer, ready, repro, walks, writer
 from benchmarks.figures import report
 from benchmarks.inputs import Inputs
 from ordo.errors import OrdoError, plain_errors
@@ -15,6 +15,7 @@ from ordo.errors import OrdoError, plain_errors
 BENCHMARKS = {
     "embedding": embedding.embedding,
     "ready": ready.ready,
+    "writer": writer.calls,
     "rgcn": orderer.rgcn,
     "epoch": orderer.epoch,
     "generator": generator.training,
