@@ -14,6 +14,7 @@ from typing import Literal
 from ordo.concepts.evaluation.coco import lacking
 from ordo.params.schema import Params
 from ordo.params.slots import Key
+from ordo.sources.hub import named_mirror
 from ordo.sources.reach import Reach, reach_model, reach_source
 
 _GIGABYTE = 10**9
@@ -32,12 +33,12 @@ def run_checks(params: Params, workspace: Path) -> Iterator[Check]:
     with chdir(workspace):
         yield Check("ok", "params", f"the preset {params.preset} is valid")
         yield _python()
-        named = os.environ.get("ORDO_MIRROR")
-        if named and not Path(named).is_dir():
+        named = named_mirror()
+        if named and not named.is_dir():
             yield Check("fault", "ORDO_MIRROR", f"{named} is not a folder")
         keys = params.keys("sources", "models")
         with ThreadPoolExecutor(8) as pool:
-            found = list(pool.map(partial(_reach, params, Path(named or "data/mirror")), keys))
+            found = list(pool.map(partial(_reach, params, named or Path("data/mirror")), keys))
         for key, answers in zip(keys, found, strict=True):
             for each in [each for each in answers if not each.ok] or answers[:1]:
                 yield Check("ok" if each.ok else "fault", str(key), each.detail)

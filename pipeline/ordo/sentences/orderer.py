@@ -116,7 +116,7 @@ class Orderer:
     def coherence(self, sentences: Sequence[str]) -> Coherence:
         """How well the sentences read in the order given, and where they read worst."""
         [scored] = self._scorer.score([_checked(sentences)])
-        chances = joins(scored.scores, np.argsort(scored.shuffle).tolist())
+        chances = joins(scored.scores, scored.places)
         result = Coherence(round(mean_join(chances), 6))
         result.joins = chances.round(6).tolist()
         return result
@@ -166,7 +166,7 @@ def _pinned(shuffle: list[int], first: int | None, last: int | None) -> NDArray[
 
 
 def _insertion(scored: Scored, adjacency_weight: float) -> Ordering:
-    *others, new = np.argsort(scored.shuffle).tolist()
+    *others, new = scored.places
     # Sorted, so that a tie breaks on content.
     orders = sorted([*others[:place], new, *others[place:]] for place in range(len(others) + 1))
     worths = np.array(list(map(order_scores(scored.scores, adjacency_weight).total, orders)))
@@ -175,7 +175,7 @@ def _insertion(scored: Scored, adjacency_weight: float) -> Ordering:
 
 
 def _ordering(scored: Scored, decoded: list[int], confidence: float) -> Ordering:
-    order, back = [scored.shuffle[index] for index in decoded], np.argsort(scored.shuffle)
+    order, back = [scored.shuffle[index] for index in decoded], scored.places
     probabilities = scored.scores.probabilities[np.ix_(back, back)].round(4).tolist()
     sentences = [scored.given[index] for index in order]
     return Ordering(sentences, order, round(float(confidence), 4), probabilities)

@@ -58,7 +58,8 @@ def _choose(
         (-x.coverage, in_order and x.order != list(order), len(wishes.unmet(order, x.sentence)))
         for x in pool
     ]
-    best = [each for each, fault in zip(pool, faults, strict=True) if fault == min(faults)]
+    least = min(faults, default=None)
+    best = [each for each, fault in zip(pool, faults, strict=True) if fault == least]
     if not varied:
         return best
     apart: list[Candidate] = []

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from ordo.permutations.canonical import canonical_order
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.scripts import unknown_script
@@ -30,6 +32,11 @@ class Scored:
     """Indices into `given`, in canonical order: that of `sentences` and `scores`."""
     sentences: list[str]
     scores: PairScores
+
+    @property
+    def places(self) -> list[int]:
+        """Where each given sentence stands in canonical order."""
+        return np.argsort(self.shuffle).tolist()
 
 
 class Scorer:
