@@ -11,6 +11,7 @@ ALONE = dict.fromkeys(STORED, "none")
 
 EMBEDDINGS = {
     "sentence": {"node": "sentence", "model": "deberta", "pooling": "mean", "keep_tokens": True},
+    "lower": {"node": "sentence", "model": "roberta", "layers": [1], "keep_tokens": True},
     "past": {"node": "past", "model": "bart", "pooling": "mean"},
     "future": {"node": "future", "model": "bart", "pooling": "mean"},
     "causes": {"node": "past", "model": "bart", "relations": ["isAfter", "xNeed"]},
@@ -22,6 +23,12 @@ ORDERERS = {
         "embeddings": STORED | NONE | {"past": "causes"},
         "encoders": {"sentence": "deberta", "global": "roberta"},
         "tuning": {"layers": "all", "learning_rate": 1e-3, "pooling": "mean"},
+        "sample_sentences": 4,
+    },
+    "stack-top": {
+        "embeddings": STORED | {"sentence": "lower"},
+        "encoders": NONE | {"sentence": "roberta"},
+        "tuning": {"depth": 3, "layers": 2, "learning_rate": 1e-3, "pooling": "mean"},
         "sample_sentences": 4,
     },
     "crossread": {"method": "crossread", "embeddings": ALONE | {"sentence": "sentence"}},

@@ -12,7 +12,7 @@ import ordo
 from ordo.sentences.evaluation.stored import read_order_cases
 
 pytestmark = pytest.mark.xdist_group("sentences")
-METHODS = ["stack", "stack-tuned", "crossread", "spliced", "btsort", "random"]
+METHODS = ["stack", "stack-tuned", "stack-top", "crossread", "spliced", "btsort", "random"]
 
 
 @pytest.fixture(scope="module", params=METHODS)

@@ -24,6 +24,7 @@ def check_params(values: Any, origin: str) -> Params:
     for check in (
         _names,
         _embeddings,
+        _frozen_layers,
         _concept_sets,
         _generators,
         _generations,
@@ -56,8 +57,23 @@ def _embeddings(params: Params) -> Iterator[Fault]:
                 yield slot, f"{used} is of the corpus {embedding.corpus}, not {orderer.corpus}"
             if embedding.node != node:
                 yield slot, f"{used} holds {embedding.node} nodes"
-            if orderer.traits.tokens and not embedding.keep_tokens:
-                yield slot, f"crossread reads tokens; set embeddings.{used}.keep_tokens to true"
+            if orderer.reads_tokens and node == "sentence" and not embedding.keep_tokens:
+                cure = f"set embeddings.{used}.keep_tokens to true"
+                yield slot, f"{orderer.method} reads tokens; {cure}"
+
+
+def _frozen_layers(params: Params) -> Iterator[Fault]:
+    for name, orderer in params.orderers.items():
+        if not orderer.tunes_stored:
+            continue
+        slot, used = f"orderers.{name}.embeddings.sentence", orderer.embeddings.sentence
+        embedding, model = params.embeddings[used], orderer.encoders.sentence
+        frozen = (orderer.tuning.depth or 0) - int(orderer.tuning.layers)
+        if embedding.model != model:
+            yield slot, f"{used} is of the model {embedding.model}, not the tuned {model}"
+        if max(embedding.layers or [0]) != frozen:
+            cure = f"set embeddings.{used}.layers to [{frozen}]"
+            yield slot, f"tuning starts after layer {frozen}; {cure}"
 
 
 def _concept_sets(params: Params) -> Iterator[Fault]:

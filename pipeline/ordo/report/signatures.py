@@ -91,7 +91,12 @@ def _orderer(params: Params, name: str) -> dict[str, str]:
     for node, model in orderer.encoders.used().items():
         depth = f" of its first {tuning.depth}" if tuning.depth else ""
         tuned = f"{tuning.layers} layers tuned{depth}"
-        words[node] = f"{model_name(params, model)}, {tuned}, {tuning.pooling} pooling"
+        parts = [model_name(params, model), tuned, f"{tuning.pooling} pooling"]
+        if node == "sentence" and orderer.tunes_stored:
+            below = params.embeddings[orderer.embeddings.sentence]
+            parts += ["over stored token states", *["normalised text"] * below.normalise]
+            parts += _rounding(below.precision)
+        words[node] = ", ".join(parts)
     return words | _training(orderer.training) if orderer.traits.trained else words
 
 

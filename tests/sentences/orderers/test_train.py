@@ -33,7 +33,7 @@ def network(track, encoders, name, /, **changes):
     return build_network(settings, shapes_of(batch[0]), encoders), batch
 
 
-@pytest.mark.parametrize("name", ["stack", "stack-tuned", "crossread"])
+@pytest.mark.parametrize("name", ["stack", "stack-tuned", "stack-top", "crossread"])
 def test_training_lowers_the_loss_and_keeps_the_best_validation_tau(track, name):
     curve = read_curve(track.run(name).orderer)
     assert curve.points[-1].loss < curve.points[0].loss
@@ -104,7 +104,7 @@ def test_layers_that_cannot_be_tuned_are_refused(track, encoders, model, message
         network(track, encoders, "btsort", **changes)
 
 
-@pytest.mark.parametrize("name", ["stack", "stack-tuned", "crossread", "spliced"])
+@pytest.mark.parametrize("name", ["stack", "stack-tuned", "stack-top", "crossread", "spliced"])
 def test_a_network_itself_gains_nothing_from_where_a_sentence_stands(track, encoders, name):
     built, [example, *_] = network(track, encoders, name)
     example = example.take(range(4))
@@ -127,7 +127,9 @@ def test_crossread_gives_the_same_scores_a_block_at_a_time(track, encoders, monk
         torch.testing.assert_close(vars(cut)[name], vars(whole)[name], atol=1e-5, rtol=0)
 
 
-@pytest.mark.parametrize(("name", "most"), [("crossread", 4), ("stack", 7), ("btsort", 2)])
+@pytest.mark.parametrize(
+    ("name", "most"), [("crossread", 4), ("stack", 7), ("stack-top", 8), ("btsort", 2)]
+)
 def test_a_step_sends_little_to_the_device_and_asks_it_nothing(
     track, encoders, monkeypatch, name, most
 ):

@@ -31,7 +31,7 @@ def score_pairs(
     """`folder` gets all that an evaluation needs, so that a new decoder reads nothing else."""
     settings = read_orderer_settings(orderer)
     network = load_network(orderer, settings.encoders.folders(models)).to(processes().device)
-    tokens = settings.traits.tokens
+    tokens = settings.reads_tokens
     with new_folder(folder) as partial:
         for split in HELD_OUT:
             documents = read_documents(corpus, split)

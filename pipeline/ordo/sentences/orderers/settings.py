@@ -77,19 +77,32 @@ class OrdererSettings(Settings):
     def traits(self) -> Method:
         return METHODS[self.method]
 
+    @property
+    def tunes_stored(self) -> bool:
+        """Whether the sentence encoder's frozen layers are read from Parquet, and not run."""
+        return NONE not in (self.embeddings.sentence, self.encoders.sentence)
+
+    @property
+    def reads_tokens(self) -> bool:
+        return self.traits.tokens or self.tunes_stored
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.method not in METHODS:
             raise ValueError("method", f"is {self.method!r}; use {', '.join(METHODS)}")
         stored, tuned, slots = self.embeddings.used(), self.encoders.used(), self.traits.slots
-        if both := stored.keys() & tuned:
-            raise ValueError("encoders", min(both), "has an embedding too; set one of them to none")
+        if "global" in stored.keys() & tuned:
+            raise ValueError("encoders", "global", "has an embedding too; set one of them to none")
         if slots is None and "sentence" not in stored | tuned:
             raise ValueError(f"{self.method} needs embeddings.sentence or encoders.sentence")
         used = [f"embeddings.{node}" for node in stored] + [f"encoders.{node}" for node in tuned]
         if slots is not None and set(used) != set(slots):
             taken = f"{', '.join(slots)} and no other slot" if slots else "none in every slot"
             raise ValueError(f"{self.method} takes {taken}")
+        layers, depth = self.tuning.layers, self.tuning.depth or 0
+        if self.tunes_stored and (layers == "all" or not 0 < layers < depth):
+            cure = "set one of them to none, or set tuning.layers from 1 to below tuning.depth"
+            raise ValueError("encoders", "sentence", f"has an embedding too; {cure}")
         if self.network.splice and not self.traits.tokens:
             raise ValueError("network", "splice", f"is not for {self.method}")
         if self.traits.one_way and self.network.members > 1:

@@ -41,7 +41,7 @@ def train_orderer(
     folder: Path,
 ) -> None:
     def spool(split: str) -> closing[Spool]:
-        examples = stream_examples(corpus, embeddings, split, settings.traits.tokens)
+        examples = stream_examples(corpus, embeddings, split, settings.reads_tokens)
         return closing(Spool(examples, checkpoint.parent))
 
     with spool("train") as training, spool("valid") as validation:

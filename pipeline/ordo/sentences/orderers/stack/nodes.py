@@ -12,6 +12,7 @@ from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.orderers.examples import Example
 from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.stack.top_layers import TopLayers
 from ordo.sentences.orderers.standardiser import Standardiser
 from ordo.sentences.orderers.tuning import batch_tokens, tune_top_layers
 from ordo.training.devices import to_device
@@ -23,9 +24,13 @@ class Nodes(nn.Module):
     ) -> None:
         """`stored` is the width of each kind of node that is read from Parquet."""
         super().__init__()
-        self.encoders, self.widths = nn.ModuleDict(), dict(stored)
+        self.encoders, self.widths, tuning = nn.ModuleDict(), dict(stored), settings.tuning
+        self.tokenisers = {}
         for node, model in settings.encoders.used().items():
-            tuning = settings.tuning
+            if node in stored:
+                self.encoders[node] = top = TopLayers(models[node], tuning)
+                self.widths[node] = top.config.hidden_size
+                continue
             keys: dict[str, Any] = {"corpus": settings.corpus, "model": model, "node": node}
             layers = [tuning.depth] if tuning.depth else None
             keys["batch_tokens"] = batch_tokens()
@@ -34,15 +39,16 @@ class Nodes(nn.Module):
             )
             tune_top_layers(encoder.model, tuning.layers)
             self.encoders[node], self.widths[node] = encoder, encoder.model.config.hidden_size
+            self.tokenisers[node] = encoder.tokenise
         self.standardisers = nn.ModuleDict(
             {node: Standardiser(width) for node, width in self.widths.items()}
         )
 
     def tokenise(self, examples: Sequence[Example]) -> Sequence[Example]:
-        if not self.encoders or examples[0].inputs:
+        if not self.tokenisers or examples[0].inputs:
             return examples
         documents = [example.sentences for example in examples]
-        inputs = {node: encoder.tokenise(documents) for node, encoder in self.encoders.items()}
+        inputs = {node: tokenise(documents) for node, tokenise in self.tokenisers.items()}
         return [
             replace(example, inputs={node: each[index] for node, each in inputs.items()})
             for index, example in enumerate(examples)
@@ -59,7 +65,10 @@ class Nodes(nn.Module):
         return {node: each(self._read(node, examples)) for node, each in self.standardisers.items()}
 
     def _read(self, node: str, examples: Sequence[Example]) -> Tensor:
-        if node not in self.encoders:
-            rows = np.concatenate([example.embeddings[node].vectors for example in examples])
-            return to_device(rows, self.standardisers[node].mean.device)
-        return self.encoders[node]([x for example in examples for x in example.inputs[node]])
+        if node in self.tokenisers:
+            return self.encoders[node]([x for example in examples for x in example.inputs[node]])
+        stored = [example.embeddings[node] for example in examples]
+        if node in self.encoders:
+            return self.encoders[node](stored)
+        rows = np.concatenate([each.vectors for each in stored])
+        return to_device(rows, self.standardisers[node].mean.device)
