@@ -146,7 +146,7 @@ generators:
   # Table 7's batch sizes and rates. It has no Original column, which takes Random's here.
   gpt2-original: &gpt2 {sets: commongen, plan: original, model: gpt2, kind: causal, format: prompt, stand_in_for: GPT-3, training: &training {epochs: 20, patience: 3, validations: 2, batch_size: 128, accumulation: 4, learning_rate: 5.0e-5, clip: 1.0, precision: auto}}
   gpt2-example: {<<: *gpt2, plan: example}
-  bert-gen-original: &bert {sets: commongen, plan: original, model: bert-base, kind: bert-gen, format: spaces, training: {<<: *training, batch_size: 64, accumulation: 2, warmup: 500}}
+  bert-gen-original: &bert {sets: commongen, plan: original, model: bert-base, kind: bert-gen-masked, format: spaces, training: {<<: *training, batch_size: 64, accumulation: 2, warmup: 500}}
   bert-gen-random: {<<: *bert, plan: random}
   bert-gen-probabilistic: {<<: *bert, plan: probabilistic}
   bert-gen-example: {<<: *bert, plan: example, format: token}

@@ -6,7 +6,7 @@ import pytest
 from ordo.concepts.generators.settings import GeneratorSettings
 
 KINDS = {"bart": "seq2seq", "t5": "seq2seq", "gpt2": "causal", "bert": "bert-gen"}
-KINDS["roberta"] = "bert-gen"
+KINDS |= {"roberta": "bert-gen", "bert-masked": "bert-gen-masked"}
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +28,6 @@ def tiny_generator(tmp_path_factory):
 
     def make(name, **more):
         slots = {"sets": "s", "plan": "p", "model": name, "kind": KINDS[name], "format": "spaces"}
-        return folder(name), GeneratorSettings.parse(slots | more, "test")
+        return folder(name.removesuffix("-masked")), GeneratorSettings.parse(slots | more, "test")
 
     return make

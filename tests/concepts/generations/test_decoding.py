@@ -4,6 +4,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 from ordo.concepts.generations.beams import Beam, repeats, run_beams
 from ordo.concepts.generations.decoding import Decoder
@@ -42,7 +43,7 @@ def test_a_wide_beam_finds_the_likeliest_of_all_sentences(tiny_generator):
 @torch.no_grad()
 def test_one_beam_writes_what_transformers_greedy_search_writes(tiny_generator):
     network = load_network(*tiny_generator("gpt2"))
-    source = network.source("dog ball")
+    [source] = network.sources(["dog ball"])
     beam = Beam(source, set(), 1, network.end, generation(max_tokens=13, no_repeat=0))
     run_beams(network, [beam])
     theirs = network.model.generate(
@@ -62,7 +63,7 @@ def test_four_beams_find_what_transformers_beam_search_finds(tiny_generator, nam
             -1, torch.tensor([network.end]), logits.amax(-1, True) - 0.3
         )
     )
-    sources = [network.source(text) for text in ("dog ball", "girl throw ball park", "cat")]
+    sources = network.sources(["dog ball", "girl throw ball park", "cat"])
     options = generation(max_tokens=30, no_repeat=2, length_penalty=penalty)
     beams = [Beam(source, set(), 4, network.end, options) for source in sources]
     run_beams(network, beams)
@@ -102,12 +103,15 @@ def test_a_step_brings_the_host_a_few_scores_in_one_transfer(tiny_generator, mon
     assert max(sizes) <= 3 * 4 * (2 * 5 + 1)
 
 
-@pytest.mark.parametrize(
-    ("tokens", "size", "banned"),
-    [((1, 2, 3, 1, 2), 3, [3]), ((1, 2), 3, []), ((1, 2), 1, [1, 2]), ((1, 1, 1), 0, [])],
-)
-def test_a_run_of_tokens_may_not_come_twice(tokens, size, banned):
-    assert repeats(tokens, size) == banned
+@given(arrays(int, st.tuples(st.just(3), st.integers(0, 7)), elements=st.integers(0, 2)), st.data())
+def test_a_run_of_tokens_may_not_come_twice(written, data):
+    size = data.draw(st.integers(0, 4))
+    expected = set()
+    for (row, tokens), token in product(enumerate(written.tolist()), range(3)):
+        runs = list(zip(*([*tokens, token][k:] for k in range(size)), strict=False))
+        if runs and runs[-1] in runs[:-1]:
+            expected.add((row, token))
+    assert set(map(tuple, repeats(written, size).tolist())) == expected
 
 
 @settings(max_examples=8, deadline=None, derandomize=True, database=None)
@@ -117,7 +121,7 @@ def test_even_an_untrained_model_is_made_to_use_every_concept(tiny_generator, co
     assert sorted(mentioned(concepts, output.sentence)) == sorted(concepts)
 
 
-@pytest.mark.parametrize("name", ["t5", "gpt2", "bert"])
+@pytest.mark.parametrize("name", ["t5", "gpt2", "bert", "bert-masked"])
 def test_an_order_can_be_enforced(tiny_generator, name):
     order = ["throw", "ice cream", "dog"]
     (output,) = decoder(tiny_generator, name, in_order=True, guarantee=True).write([order])

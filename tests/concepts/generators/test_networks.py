@@ -6,12 +6,12 @@ from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.train import finetune
 from ordo.errors import OrdoError
 
-ARCHITECTURES = ["bart", "t5", "gpt2", "bert"]
+ARCHITECTURES = ["bart", "t5", "gpt2", "bert", "bert-masked"]
 PAIRS = [("dog", "the dog"), ("girl throw ball", "the girl throws the ball."), ("cat x", "cat")]
 
 
 def encoded(network):
-    return [network.source(x) for x, _ in PAIRS], [network.target(y) for _, y in PAIRS]
+    return network.sources([x for x, _ in PAIRS]), network.targets([y for _, y in PAIRS])
 
 
 @pytest.mark.parametrize("shortlist", [False, True])
@@ -59,9 +59,33 @@ def test_bert_gen_reads_its_input_as_the_plain_model_does(tiny_generator, name):
 
     folder, settings = tiny_generator(name)
     network = load_network(folder, settings)
-    source = network.source("girl throw ball")
+    [source] = network.sources(["girl throw ball"])
     plain = transformers.AutoModelForMaskedLM.from_pretrained(folder)(torch.tensor([source])).logits
     assert torch.allclose(network.start([source], [()])[0], plain[:, -1].log_softmax(-1), atol=1e-4)
+
+
+@torch.no_grad()
+def test_masked_bert_gen_scores_each_token_as_the_plain_model_fills_one_mask(tiny_generator):
+    import transformers
+
+    folder, settings = tiny_generator("bert-masked")
+    network = load_network(folder, settings)
+    plain = transformers.AutoModelForMaskedLM.from_pretrained(folder)
+    source, target = (side[1] for side in encoded(network))
+    total = 0.0
+    for place, token in enumerate(target):
+        tokens = torch.tensor([[*source, *target[:place], network.tokeniser.mask_token_id]])
+        seen = torch.ones(tokens.shape[1], tokens.shape[1], dtype=torch.bool).tril()
+        seen[:, : len(source)] = True
+        segments = torch.tensor([[0] * len(source) + [1] * (place + 1)])
+        logits = plain(tokens, seen[None, None], segments).logits
+        total += logits[0, -1].log_softmax(0)[token].item()
+    assert network([source], [target]).item() == pytest.approx(total, abs=1e-3)
+
+
+def test_masked_bert_gen_needs_a_mask_token(tiny_generator):
+    with pytest.raises(OrdoError, match="has no mask token"):
+        load_network(*tiny_generator("roberta", kind="bert-gen-masked"))
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,22 @@
 """Beam search over a batch of inputs. An input leaves the batch as soon as it is done.
 
 The vocabulary's scores stay on the device. Each step brings the host only the likeliest few, and
-those that a beam asks for, in one transfer.
+those that a beam asks for, in one transfer. What all beams need is done for all at once, in arrays.
 """
 
-import heapq
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.shortlist import NEVER
+from ordo.training.devices import indices_to_device
 
 Rule = Callable[[tuple[int, ...]], bool]
 """Whether a sentence may begin with these tokens or, if they close it, consist of them."""
@@ -35,12 +39,11 @@ class Hypothesis(NamedTuple):
 
 
 class Next(NamedTuple):
-    """How one hypothesis may go on."""
+    """How a beam's live hypotheses may go on."""
 
-    tokens: list[int]
-    """The likeliest, best first."""
-    scores: list[float]
-    asked: dict[int, float]
+    likeliest: list[tuple[int, float, int]]
+    """A token, the log-probability with it, and the hypothesis that it extends. Best first."""
+    asked: list[dict[int, float]]
 
 
 class Beam:
@@ -61,23 +64,18 @@ class Beam:
         self.live = [Hypothesis()]
         self.finished: list[Hypothesis] = []
 
-    def banned(self) -> list[list[int]]:
-        """For each live hypothesis, the tokens that may not be among its likeliest."""
-        size = self.settings.no_repeat
-        return [repeats(each.tokens, size) if each.tokens else [self.end] for each in self.live]
-
     def asks(self) -> list[list[int]]:
-        """For each live hypothesis, the tokens whose scores it needs, however unlikely."""
-        return [[self.end] if self._at_limit() else []] * len(self.live)
+        """For each live hypothesis, the tokens whose scores it needs, however unlikely, if any."""
+        return [[self.end]] * len(self.live) if self._at_limit() else []
 
-    def advance(self, rows: Sequence[Next]) -> None:
+    def advance(self, step: Next) -> None:
         if self._at_limit():
-            pairs = enumerate(zip(self.live, rows, strict=True))
-            ended = (each.then(self.end, row.asked[self.end], n) for n, (each, row) in pairs)
+            pairs = enumerate(zip(self.live, step.asked, strict=True))
+            ended = (each.then(self.end, asked[self.end], n) for n, (each, asked) in pairs)
             self.finished += filter(self.allows, ended)
             self.live = []
             return
-        self.live, options = [], self.likeliest(self.live, rows)
+        self.live, options = [], self.likeliest(self.live, step)
         for rank, each in enumerate(options):
             if each.tokens[-1] != self.end:
                 self.live.append(each)
@@ -88,20 +86,11 @@ class Beam:
         if len(self.finished) >= self.width and not self.promising():
             self.live = []
 
-    def likeliest(self, live: Sequence[Hypothesis], rows: Sequence[Next]) -> Iterator[Hypothesis]:
+    def likeliest(self, live: Sequence[Hypothesis], step: Next) -> Iterator[Hypothesis]:
         """The best ways to go on by a token, best first."""
-        # Each row is in order, so only its next option need wait in the queue.
-        queue = [(-x.log_probability - rows[n].scores[0], n, 0) for n, x in enumerate(live)]
-        heapq.heapify(queue)
-        while queue:
-            cost, parent, place = heapq.heappop(queue)
-            (tokens, before, _), row = live[parent], rows[parent]
-            if row.scores[place] < NEVER / 2:
-                continue
-            if place + 1 < min(self.considered, len(row.scores)):
-                heapq.heappush(queue, (-before - row.scores[place + 1], parent, place + 1))
-            longer = Hypothesis((*tokens, row.tokens[place]), -cost, parent)
-            if not self.rule or self.rule(longer.tokens):
+        for token, log_probability, parent in step.likeliest:
+            longer = Hypothesis((*live[parent].tokens, token), log_probability, parent)
+            if self.allows(longer):
                 yield longer
 
     def allows(self, hypothesis: Hypothesis) -> bool:
@@ -121,50 +110,77 @@ class Beam:
 
 
 def run_beams(network: Network, beams: Sequence[Beam]) -> None:
+    """The beams have one `no_repeat`."""
     scores, context = network.start(
         [beam.source for beam in beams], [beam.extras for beam in beams]
     )
+    scores[:, network.end] = NEVER
     special = [token for token in network.tokeniser.all_special_ids if token != network.end]
     silent = torch.tensor(special, dtype=torch.long, device=scores.device)
+    written = np.empty((len(beams), 0), int)
     while True:
-        found = _fetch(scores.index_fill_(1, silent, NEVER), beams)
+        banned = repeats(written, beams[0].settings.no_repeat)
+        steps = _fetch(scores.index_fill_(1, silent, NEVER), beams, banned)
         rows, tokens, first = [], [], 0
-        for beam in beams:
+        for beam, step in zip(beams, steps, strict=True):
             count = len(beam.live)
-            beam.advance(found[first : first + count])
+            beam.advance(step)
             rows += [first + each.parent for each in beam.live]
             tokens += [each.tokens[-1] for each in beam.live]
             first += count
         if not (beams := [beam for beam in beams if beam.live]):
             return
+        written = np.column_stack([written[rows], tokens])
         scores = network.step(context, rows, tokens)
 
 
-def _fetch(scores: torch.Tensor, beams: Sequence[Beam]) -> list[Next]:
-    """From (live hypotheses, vocabulary) log-probabilities, what each hypothesis needs."""
+def repeats(written: NDArray[np.int64], size: int) -> NDArray[np.int64]:
+    """(n, 2): a row, and a token that would complete a run of `size` that the row already has."""
+    if not 0 < size <= written.shape[1]:
+        return np.empty((0, 2), int)
+    runs = sliding_window_view(written, size, axis=1)
+    rows, starts = (runs[:, :, :-1] == runs[:, -1:, 1:]).all(2).nonzero()
+    return np.column_stack([rows, runs[rows, starts, -1]])
+
+
+def _fetch(scores: torch.Tensor, beams: Sequence[Beam], banned: NDArray[np.int64]) -> list[Next]:
+    """From (live hypotheses, vocabulary) log-probabilities, what each beam needs."""
     size, flat = scores.shape[1], scores.view(-1)
-
-    def places(rows: list[list[int]]) -> torch.Tensor:
-        found = [row * size + token for row, tokens in enumerate(rows) for token in tokens]
-        return torch.tensor(found, dtype=torch.long, device=scores.device)
-
-    asks = [tokens for beam in beams for tokens in beam.asks()]
-    banned = places([tokens for beam in beams for tokens in beam.banned()])
-    asked = flat[places(asks)]
-    flat.index_fill_(0, banned, NEVER)
+    firsts = np.cumsum([0, *(len(beam.live) for beam in beams)])
+    asks = [beam.asks() for beam in beams]
+    places = [
+        row * size + token
+        for first, own in zip(firsts.tolist(), asks, strict=False)
+        for row, tokens in enumerate(own, first)
+        for token in tokens
+    ]
+    wanted, barred = indices_to_device([np.array(places, int), banned @ [size, 1]], scores.device)
+    asked = flat[wanted]
+    flat.index_fill_(0, barred, NEVER)
     best = scores.topk(min(max(beam.considered for beam in beams), size))
     # A float32 holds a token's number exactly.
     host = torch.cat([best.values.flatten(), best.indices.flatten().float(), asked]).cpu().numpy()
     values, tokens = host[: 2 * best.values.numel()].reshape(2, len(scores), -1)
     answers = iter(host[2 * values.size :].tolist())
-    rows = zip(tokens.astype(int).tolist(), values.tolist(), asks, strict=True)
-    return [Next(top, odds, {x: next(answers) for x in wanted}) for top, odds, wanted in rows]
+    return [
+        Next(likeliest, [{token: next(answers) for token in row} for row in own])
+        for likeliest, own in zip(_merge(beams, firsts, tokens, values), asks, strict=True)
+    ]
 
 
-def repeats(tokens: tuple[int, ...], size: int) -> list[int]:
-    """The tokens that would complete a run of `size` that `tokens` already has."""
-    if not size or (size > 1 and tokens.count(tokens[-1]) < 2):
-        return []
-    last = tokens[len(tokens) - size + 1 :]
-    starts = range(len(tokens) - size + 1)
-    return [tokens[at + size - 1] for at in starts if tokens[at : at + size - 1] == last]
+def _merge(
+    beams: Sequence[Beam],
+    firsts: NDArray[np.int64],
+    tokens: NDArray[np.float32],
+    values: NDArray[np.float32],
+) -> Iterator[list[tuple[int, float, int]]]:
+    """Each row's best tokens -> each beam's. Beam k has rows `firsts[k]` to `firsts[k + 1]`."""
+    owners = np.arange(len(beams)).repeat(np.diff(firsts))
+    considered = np.array([beam.considered for beam in beams])[owners, None]
+    kept = (values >= NEVER / 2) & (np.arange(values.shape[1]) < considered)
+    rows = kept.nonzero()[0]
+    totals = np.array([x.log_probability for beam in beams for x in beam.live])[rows] + values[kept]
+    order = np.lexsort((-totals, owners[rows]))
+    columns = tokens[kept].astype(int), totals, rows - firsts[owners[rows]]
+    options = list(zip(*(column[order].tolist() for column in columns), strict=True))
+    return (options[start:end] for start, end in pairwise(rows.searchsorted(firsts).tolist()))

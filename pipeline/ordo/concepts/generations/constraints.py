@@ -72,14 +72,13 @@ class ConstrainedBeam(Beam):
         self.forced = [[owed] if owed else self._openings(each.tokens) for each, owed in pairs]
         return [[form[0] for form in each] for each in self.forced]
 
-    def advance(self, rows: Sequence[Next]) -> None:
+    def advance(self, step: Next) -> None:
         options: _Options = {
             (each.tokens, ()): each
-            for each in self.likeliest(self.live, rows)
+            for each in self.likeliest(self.live, step)
             if each.tokens[-1] != self.end and not self.owed[each.parent]
         }
-        for row, each in enumerate(self.live):
-            scores = rows[row].asked
+        for row, (each, scores) in enumerate(zip(self.live, step.asked, strict=True)):
             forced = sorted(self.forced[row], key=lambda form: (-scores[form[0]], len(form)))
             for first, *rest in forced[: self.width]:
                 longer = each.then(first, scores[first], row)

@@ -84,10 +84,9 @@ class Decoder:
                     pools[owner].append(each)
         for batch in chunks(new, self._batch_size(self.settings.beams)):
             chosen = [pools[owner][place] for owner, place in batch]
-            targets = [
-                self.network.target(each.sentence)[: self.network.longest] for each in chosen
-            ]
-            scores = self.network([self._source(each.order, True) for each in chosen], targets)
+            targets = self.network.targets([each.sentence for each in chosen])
+            targets = [target[: self.network.longest] for target in targets]
+            scores = self.network(self._sources([each.order for each in chosen], True), targets)
             for (owner, place), score, target in zip(batch, scores.tolist(), targets, strict=True):
                 pools[owner][place] = replace(
                     pools[owner][place], log_probability=score, tokens=len(target)
@@ -122,8 +121,8 @@ class Decoder:
 
     def _forced(self, plans: Sequence[_Order], rules: _Rules) -> list[_Pool]:
         beams = [
-            ConstrainedBeam(self.network, self._source(x), x, self.in_order, self.settings, rule)
-            for x, rule in zip(plans, rules, strict=True)
+            ConstrainedBeam(self.network, source, x, self.in_order, self.settings, rule)
+            for source, x, rule in zip(self._sources(plans), plans, rules, strict=True)
         ]
         return [self._candidates(*each) for each in zip(plans, self._run(beams), strict=True)]
 
@@ -132,9 +131,13 @@ class Decoder:
     ) -> list[_Pool]:
         network, longest = self.network, min(self.settings.max_tokens, self.network.longest)
         settings = self.settings.model_copy(update={"max_tokens": longest})
-        sources = ((self._source(x, as_set), concept_tokens(network, x)) for x in orders)
-        pairs = zip(sources, rules or [None] * len(orders), strict=True)
-        beams = [Beam(*source, width, network.end, settings, rule) for source, rule in pairs]
+        given = zip(
+            self._sources(orders, as_set), orders, rules or [None] * len(orders), strict=True
+        )
+        beams = [
+            Beam(source, concept_tokens(network, order), width, network.end, settings, rule)
+            for source, order, rule in given
+        ]
         done = zip(orders, self._run(beams), strict=True)
         return [self._candidates(order, beam, as_set) for order, beam in done]
 
@@ -203,11 +206,12 @@ class Decoder:
     def _satisfies(self, order: _Order, candidate: Candidate) -> bool:
         return candidate.coverage == 1 and (not self.in_order or candidate.order == list(order))
 
-    def _source(self, order: _Order, as_set: bool = False) -> list[int]:
-        source = self.network.source(self.generator.input(order, as_set))
-        if len(source) > self.network.longest:
-            raise OrdoError(
-                f"the set that starts with `{order[0]}` takes {len(source)} tokens, and the model "
-                f"{self.network.longest}; give fewer or shorter concepts"
-            )
-        return source
+    def _sources(self, orders: Sequence[_Order], as_set: bool = False) -> list[list[int]]:
+        sources = self.network.sources([self.generator.input(each, as_set) for each in orders])
+        for order, source in zip(orders, sources, strict=True):
+            if len(source) > self.network.longest:
+                raise OrdoError(
+                    f"the set that starts with `{order[0]}` takes {len(source)} tokens, and the "
+                    f"model {self.network.longest}; give fewer or shorter concepts"
+                )
+        return sources

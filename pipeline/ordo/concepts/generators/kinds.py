@@ -12,7 +12,8 @@ class Kind(NamedTuple):
 
 KINDS = {
     "seq2seq": Kind("ordo.concepts.generators.seq2seq:Seq2Seq"),
-    "bert-gen": Kind("ordo.concepts.generators.causal:BertGen"),
+    "bert-gen": Kind("ordo.concepts.generators.bert_gen:BertGen"),
+    "bert-gen-masked": Kind("ordo.concepts.generators.bert_gen:MaskedBertGen"),
     "causal": Kind("ordo.concepts.generators.causal:Causal", prompted=True),
     "endpoint": Kind(None, prompted=True),
 }

@@ -19,7 +19,7 @@ def load_network(folder: Path, settings: GeneratorSettings, own: Path | None = N
     fitting = "seq2seq" if config.is_encoder_decoder else "causal"
     if fitting == "causal" and hasattr(config, "type_vocab_size"):
         fitting = "bert-gen"
-    if settings.kind != fitting:
+    if settings.kind.removesuffix("-masked") != fitting:
         raise OrdoError(f"{folder} holds a {config.model_type} model; set `kind: {fitting}`")
     if settings.dropout is not None:
         for name, value in config.to_dict().items():

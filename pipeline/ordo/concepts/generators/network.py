@@ -34,7 +34,7 @@ class Context:
     """Which input each row writes for."""
 
     def select(self, rows: Sequence[int]) -> None:
-        index = torch.tensor(rows, device=self.mask.device)
+        index = to_device(np.array(rows), self.mask.device)
         before, self.inputs = self.inputs, [self.inputs[row] for row in rows]
         if self.memory is not None and before == self.inputs:
             # What was read of the inputs is most of the cache, and is already in these rows.
@@ -60,7 +60,7 @@ class Network(torch.nn.Module, ABC):
         """Tokens in an input, and in a sentence."""
 
     @abstractmethod
-    def source(self, text: str) -> list[int]: ...
+    def sources(self, texts: Sequence[str]) -> list[list[int]]: ...
 
     @abstractmethod
     def _read(
@@ -75,8 +75,9 @@ class Network(torch.nn.Module, ABC):
     def tokens(self, text: str) -> list[int]:
         return self.tokeniser.encode(text, add_special_tokens=False)
 
-    def target(self, sentence: str) -> list[int]:
-        return [*self.tokens(self.lead + sentence), self.end]
+    def targets(self, sentences: Sequence[str]) -> list[list[int]]:
+        rows = self._encode([self.lead + each for each in sentences], special=False)
+        return [[*row, self.end] for row in rows]
 
     def text(self, tokens: Tokens) -> str:
         kept = [token for token in tokens if token != self.end]
@@ -103,7 +104,7 @@ class Network(torch.nn.Module, ABC):
     def step(self, context: Context, rows: Sequence[int], tokens: Tokens) -> torch.Tensor:
         """Go on from each of `rows` with its token. Returns the next log-probabilities."""
         context.select(rows)
-        logits = self._extend(context, torch.tensor(tokens, device=self.model.device)[:, None])
+        logits = self._extend(context, to_device(np.array(tokens), self.model.device)[:, None])
         return _log_softmax(logits, context.allowed)[:, -1]
 
     def restrict(self, tokens: Collection[int]) -> None:
@@ -123,6 +124,13 @@ class Network(torch.nn.Module, ABC):
             self.tokeniser.save_pretrained(folder)
         if self.shortlist:
             write_card(folder / SHORTLIST, tokens=self.shortlist.tokens)
+
+    def _encode(self, texts: Sequence[str], special: bool = True) -> list[list[int]]:
+        """In one call. A call for each text costs more than its tokenising."""
+        options = {"return_attention_mask": False, "return_token_type_ids": False}
+        return (
+            self.tokeniser(texts, add_special_tokens=special, **options).input_ids if texts else []
+        )
 
     def _admit(self, extras: Sequence[Collection[int]]) -> torch.Tensor | None:
         return self.shortlist.admit(extras) if self.shortlist else None

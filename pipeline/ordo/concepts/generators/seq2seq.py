@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 
 from ordo.concepts.generators.network import Context, Network, Tokens
+from ordo.training.devices import to_device
 
 
 class Seq2Seq(Network):
@@ -18,16 +20,16 @@ class Seq2Seq(Network):
         self.opening = [model.config.decoder_start_token_id]
         self.opening += [token for token in tokeniser.encode("") if token != self.end]
 
-    def source(self, text: str) -> list[int]:
+    def sources(self, texts: Sequence[str]) -> list[list[int]]:
         # With a space before it, the first concept has the same tokens as inside a sentence.
-        return self.tokeniser.encode(f" {text}")
+        return self._encode([f" {text}" for text in texts])
 
     def _read(
         self, sources: Sequence[Tokens], written: torch.Tensor, cached: bool
     ) -> tuple[torch.Tensor, Context]:
         tokens, mask = self._pad(sources)
         context = Context(mask, self.model.get_encoder()(input_ids=tokens, attention_mask=mask)[0])
-        opening = written.new_tensor(self.opening).expand(len(written), -1)
+        opening = to_device(np.array(self.opening), written.device).expand(len(written), -1)
         logits = self._extend(context, torch.cat([opening, written], 1), cached)
         return logits[:, len(self.opening) - 1 :], context
 

@@ -87,15 +87,11 @@ def _encode(
     network: Network, settings: GeneratorSettings, examples: Sequence[Example]
 ) -> list[_Row]:
     """Tokenise the examples once, and keep those that fit."""
-    rows = (
-        _Row(
-            each.sentence,
-            network.source(settings.input(each.order)),
-            network.source(settings.input(each.order, True)) if settings.examples.unordered else [],
-            network.target(each.sentence),
-        )
-        for each in examples
-    )
+    sentences = [each.sentence for each in examples]
+    in_order = as_set = network.sources([settings.input(each.order) for each in examples])
+    if settings.examples.unordered:
+        as_set = network.sources([settings.input(each.order, True) for each in examples])
+    rows = map(_Row, sentences, in_order, as_set, network.targets(sentences))
     kept = [row for row in rows if max(len(row.in_order), len(row.target)) <= network.longest]
     if not kept:
         raise OrdoError(f"every example is over {network.longest} tokens; give shorter sentences")
