@@ -67,6 +67,24 @@ def test_a_bad_key_or_value_is_refused_by_name(change, message):
         check_params(values, "params.yaml")
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("orderers.stack.tuning.layers=all", "set tuning.layers from 1 to below tuning.depth"),
+        ("orderers.stack.tuning.layers=0", "set tuning.layers from 1 to below tuning.depth"),
+        ("orderers.stack.tuning={layers: 3}", "set tuning.layers from 1 to below tuning.depth"),
+        ("orderers.stack.tuning={layers: 2, depth: 7}", "set embeddings.sentence.layers to [5]"),
+        ("embeddings.sentence.model=roberta-base", "roberta-base, not the tuned roberta-large"),
+        ("embeddings.sentence.keep_tokens=false", "set embeddings.sentence.keep_tokens to true"),
+    ],
+)
+def test_tuning_over_stored_states_must_start_where_they_end(change, message):
+    values = read_yaml(ROOT / "presets" / "cpu-tuned.yaml")
+    assign(values, change)
+    with pytest.raises(OrdoError, match=re.escape(message)):
+        check_params(values, "params.yaml")
+
+
 def test_every_table_may_be_empty():
     assert (
         check_params({"format": 1, "preset": "p"} | {name: {} for name in SLOTS}, "p").keys() == []

@@ -10,6 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from ordo.artifacts.cards import read_card
 from ordo.errors import OrdoError
+from ordo.sentences.embeddings.encoders import load_encoder
 from ordo.sentences.orderers.crossread import reading
 from ordo.sentences.orderers.draws import draw
 from ordo.sentences.orderers.examples import Spool, stream_examples
@@ -208,7 +209,8 @@ def test_a_start_of_another_shape_is_refused(track, tmp_path, name, changes, mes
 def test_btsort_classifies_each_pair_as_one_text(track, encoders):
     btsort, batch = network(track, encoders, "btsort", tuning={})
     inputs = btsort.tokeniser(*batch[1].sentences[0:3:2], return_tensors="pt")
-    expected = btsort.classifier(btsort.encoder(**inputs).last_hidden_state[0, 0]).item()
+    whole = load_encoder(encoders / "bert")(**inputs).last_hidden_state
+    expected = btsort.classifier(whole[0, 0]).item()
     logits = btsort(batch).precedence[0, 1]
     assert (logits[0, 2].item(), -logits[2, 0].item()) == pytest.approx([expected] * 2, abs=1e-5)
     logits[0, 2].backward()

@@ -6,7 +6,7 @@ from itertools import chain, combinations, islice
 from pathlib import Path
 
 import numpy as np
-from torch import nn
+from torch import Tensor, nn
 
 from ordo.sentences.embeddings.encoders import by_tokens, load_encoder, pad, pool
 from ordo.sentences.orderers.examples import Example
@@ -19,6 +19,7 @@ from ordo.training.devices import indices_to_device
 from ordo.training.pretrained import load_tokeniser, max_tokens
 
 _INPUTS = ("input_ids", "token_type_ids")
+_BERTS = ("bert", "roberta", "xlm-roberta")
 
 
 class BTSort(nn.Module):
@@ -31,6 +32,8 @@ class BTSort(nn.Module):
         self.tokeniser = load_tokeniser(folder)
         self.encoder = load_encoder(folder, settings.tuning.depth or 0)
         tune_top_layers(self.encoder, settings.tuning.layers)
+        if self.pooling == "first" and self.encoder.config.model_type in _BERTS:
+            self.encoder.encoder.layer[-1].attention.register_forward_hook(_first_token)
         self.dropout = nn.Dropout(settings.network.dropout)
         self.classifier = nn.Linear(self.encoder.config.hidden_size, 1)
 
@@ -66,3 +69,8 @@ class BTSort(nn.Module):
             upper[where] = self.classifier(pooled)[:, 0].float()
         upper = upper.view(1, *places.shape)
         return Logits(upper - upper.mT)
+
+
+def _first_token(_: nn.Module, __: object, heard: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    """Two thirds of the last layer's work come after its attention, and no other token is read."""
+    return heard[0][:, :1], *heard[1:]
