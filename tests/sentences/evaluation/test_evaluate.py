@@ -6,6 +6,7 @@ from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
 
 import ordo
 from ordo.artifacts.cards import read_card, write_card
+from ordo.errors import OrdoError
 from ordo.sentences.evaluation import language_model
 from ordo.sentences.evaluation.decoding import read_decoding
 from ordo.sentences.evaluation.evaluate import evaluate_orders
@@ -52,6 +53,12 @@ def test_an_opinion_is_the_log_probability_that_transformers_gives(gpt):
         loss = model.model(ids, labels=ids).loss.item()
         assert opinion == pytest.approx(-loss * (ids.shape[1] - 1), abs=2e-3)
     assert too_long != too_long
+
+
+@pytest.mark.parametrize("name", ["roberta", "bart"])
+def test_a_model_that_sees_ahead_may_not_rerank(encoders, name):
+    with pytest.raises(OrdoError, match="cannot judge"):
+        language_model.LanguageModel(encoders / name)
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -194,14 +194,21 @@ def test_training_starts_from_an_export_and_never_keeps_worse_weights(track, tmp
 
 
 @pytest.mark.parametrize(
-    ("name", "changes", "message"),
+    ("start", "name", "changes", "message"),
     [
-        ("stack", {}, "needs method to be crossread, not stack"),
-        ("crossread", {"network": {"hidden": 8}}, "needs network.hidden to be 16, not 8"),
+        ("crossread", "stack", {}, "needs method to be crossread, not stack"),
+        ("crossread", "crossread", {"network": {"hidden": 8}}, "network.hidden to be 16, not 8"),
+        ("stack", "stack", {"network": {"hidden": 16, "leaf_scale": 0.5}}, "leaf_scale to be 1.0"),
+        (
+            "btsort",
+            "btsort",
+            {"encoders": {"sentence": "roberta", "global": "none"}},
+            "reads another encoder than roberta; use its bert",
+        ),
     ],
 )
-def test_a_start_of_another_shape_is_refused(track, tmp_path, name, changes, message):
-    settings = track.settings(name, start_from=str(track.run("crossread").export), **changes)
+def test_a_start_of_another_shape_is_refused(track, tmp_path, start, name, changes, message):
+    settings = track.settings(name, start_from=str(track.run(start).export), **changes)
     with pytest.raises(OrdoError, match=message):
         train_orderer(settings, *track.inputs(settings), tmp_path / "state.pt", tmp_path / "out")
 

@@ -6,14 +6,10 @@ from pathlib import Path
 import torch
 
 from ordo.concepts.generators.shortlist import NEVER
-from ordo.errors import OrdoError
 from ordo.training.batches import chunks
+from ordo.training.causal import load_causal
 from ordo.training.pretrained import (
-    load_config,
-    load_model,
-    load_tokeniser,
     max_tokens,
-    quiet_transformers,
 )
 
 _SENTENCES_AT_ONCE = 48
@@ -22,18 +18,14 @@ _SENTENCES_AT_ONCE = 48
 class Judge(torch.nn.Module):
     def __init__(self, folder: Path):
         super().__init__()
-        config, self.tokeniser = load_config(folder), load_tokeniser(folder)
-        masked = hasattr(config, "type_vocab_size")
-        if config.is_encoder_decoder or masked or self.tokeniser.bos_token_id is None:
-            raise OrdoError(f"{folder} cannot judge; name a language model such as GPT-2")
-        self.model = load_model(quiet_transformers().AutoModelForCausalLM, folder, config).eval()
-        self.longest = max_tokens(self.tokeniser, config)
+        self.model, self.tokeniser, self.start = load_causal(folder, "bos_token")
+        self.longest = max_tokens(self.tokeniser, self.model.config)
 
     def forward(self, sentences: Iterable[str]) -> dict[str, float]:
         found: dict[str, float] = {}
         for batch in chunks(sorted(set(sentences)), _SENTENCES_AT_ONCE):
             encoded = self.tokeniser(batch, add_special_tokens=False).input_ids
-            rows = [(self.tokeniser.bos_token_id, *each)[: self.longest] for each in encoded]
+            rows = [(self.start, *each)[: self.longest] for each in encoded]
             found |= zip(batch, self._log_probabilities(rows), strict=True)
         return found
 

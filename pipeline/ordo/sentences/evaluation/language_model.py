@@ -10,13 +10,10 @@ from tqdm import tqdm
 
 from ordo.sentences.embeddings.encoders import by_tokens, pad
 from ordo.sentences.orderers.tuning import batch_tokens
+from ordo.training.causal import load_causal
 from ordo.training.devices import indices_to_device, processes
 from ordo.training.pretrained import (
-    load_config,
-    load_model,
-    load_tokeniser,
     max_tokens,
-    quiet_transformers,
 )
 
 _LONGEST = 2048
@@ -25,21 +22,19 @@ _LONGEST = 2048
 
 class LanguageModel:
     def __init__(self, folder: Path) -> None:
-        kind, config = quiet_transformers().AutoModelForCausalLM, load_config(folder)
-        self.model = load_model(kind, folder, config).to(processes().device).eval()
-        self.tokeniser = load_tokeniser(folder)
-        self.longest = min(max_tokens(self.tokeniser, config), _LONGEST)
+        self.model, self.tokeniser, self.start = load_causal(folder, "eos_token")
+        self.model.to(processes().device)
+        self.longest = min(max_tokens(self.tokeniser, self.model.config), _LONGEST)
 
     @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> list[float]:
         """Log probabilities. A text that is too long gets NaN, since cutting favours its start."""
-        start = self.tokeniser.eos_token_id
         encoded = self.tokeniser(list(texts), add_special_tokens=False).input_ids if texts else []
-        rows = [(start, *tokens) for tokens in encoded]
+        rows = [(self.start, *tokens) for tokens in encoded]
         fitting = sorted(sorted({row for row in rows if len(row) <= self.longest}), key=len)
         found: dict[tuple[int, ...], float] = {}
         for batch in tqdm(list(by_tokens(fitting, batch_tokens())), "reranking", delay=5):
-            ids, mask, _ = indices_to_device(pad(batch, start), self.model.device)
+            ids, mask, _ = indices_to_device(pad(batch, self.start), self.model.device)
             logits = self.model(ids[:, :-1], use_cache=False).logits
             losses = cross_entropy(logits.flatten(0, 1), ids[:, 1:].flatten(), reduction="none")
             totals = -(losses.view(len(batch), -1) * mask[:, 1:]).sum(1)

@@ -14,7 +14,7 @@ from ordo.sentences.orderers.settings import OrdererSettings, read_orderer_setti
 from ordo.sentences.orderers.stored import load_weights
 
 _EMBEDDING = {"pooling", "layers", "relations", "normalise"}
-_NETWORK = {"hidden", "members", "one_commonsense_relation"}
+_NETWORK = {"hidden", "leaf_scale", "members", "one_commonsense_relation"}
 
 
 def start_from(
@@ -32,11 +32,9 @@ def start_from(
             for key in sorted(_EMBEDDING):
                 where = f"embeddings.{folder.name}.{key}"
                 _require(settings, where, getattr(mine, key), getattr(other, key))
-            if _weights(models / mine.model) != _weights(pretrained(export, other.model)):
-                raise OrdoError(
-                    f"start_from: {settings.start_from} reads another encoder than {mine.model}; "
-                    f"use its {other.model}, as its README.md pins it"
-                )
+            _require_model(settings, models / mine.model, export, other.model)
+        for node, model in settings.encoders.folders(models).items():
+            _require_model(settings, model, export, theirs.encoders.used()[node])
         load_weights(network, export / "orderer")
 
 
@@ -51,8 +49,17 @@ def _shape(settings: OrdererSettings) -> Iterator[tuple[str, Any]]:
     )
 
 
-def _weights(model: Path) -> list[str]:
-    return [path_digest(file) for file in sorted(model.glob("*.safetensors"))]
+def _require_model(settings: OrdererSettings, ours: Path, export: Path, name: str) -> None:
+    """Frozen layers are not among the weights, so they must be the same pretrained ones."""
+    mine, wanted = (
+        [path_digest(file) for file in sorted(model.glob("*.safetensors"))]
+        for model in (ours, pretrained(export, name))
+    )
+    if mine != wanted:
+        raise OrdoError(
+            f"start_from: {settings.start_from} reads another encoder than {ours.name}; "
+            f"use its {name}, as its README.md pins it"
+        )
 
 
 def _require(settings: OrdererSettings, key: str, ours: Any, wanted: Any) -> None:
