@@ -1,3 +1,4 @@
+import json
 import logging
 import uuid
 from pathlib import Path
@@ -58,7 +59,8 @@ def check_params(placeholders: list[Path]) -> None:
     with new_folder(INPUTS) as folder:
         for key in keys:
             write_text(folder.joinpath(*key), input_list(values, params, key))
-        write_text(folder / "report", "".join(f"{path_digest(path)}\n" for path in predictions))
+        # As a list, since DVC warns of an empty file.
+        write_text(folder / "report", json.dumps(list(map(path_digest, predictions))))
     named = {*predictions, *(path for key in keys for path in named_paths(params, key))}
     if named - set(ready_models().values()):  # Those are among the code.
         write_text(CHECKED, uuid.uuid4().hex)  # See list_code.

@@ -30,6 +30,14 @@ ARCHITECTURES = ("roberta", "bert", "albert", "deberta", "deberta-v2", "bart")
 
 
 @pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the public corpora and published outputs in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def stories():
     """The demo's training documents, in gold order."""
     lines = (DEMO / "documents" / "train.tsv").read_text(encoding="utf-8").splitlines()

@@ -1,5 +1,4 @@
 from functools import cache
-from pathlib import Path
 
 import pytest
 
@@ -7,14 +6,6 @@ from ordo.concepts.generators.settings import GeneratorSettings
 
 KINDS = {"bart": "seq2seq", "t5": "seq2seq", "gpt2": "causal", "bert": "bert-gen"}
 KINDS |= {"roberta": "bert-gen", "bert-masked": "bert-gen-masked"}
-
-
-@pytest.fixture(scope="session")
-def shared_data():
-    folder = Path(__file__).parents[2].parent / "shared" / "data"
-    if not folder.is_dir():
-        pytest.skip("needs CommonGen and its published outputs in ../shared/data")
-    return folder
 
 
 @pytest.fixture(scope="session")

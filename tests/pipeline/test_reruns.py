@@ -25,6 +25,14 @@ def test_the_tiny_preset_runs_every_stage(warm):
     assert ran == read_yaml(warm / "dvc.yaml")["stages"].keys()
 
 
+def test_no_listed_input_is_empty_since_dvc_would_warn_of_it(warm):
+    sizes = {
+        x.name: x.stat().st_size for x in (warm.root / "data/inputs").rglob("*") if x.is_file()
+    }
+    assert "report" in sizes
+    assert all(sizes.values())
+
+
 def test_how_stages_run_invalidates_nothing(workspace):
     assert list((workspace / "stages").glob("__pycache__/*.pyc"))
     outcome = workspace.repro(
