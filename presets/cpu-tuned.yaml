@@ -53,10 +53,10 @@ corpora:
 
 embeddings:
   # The layers below the tuned ones run once, here, and not in every epoch.
-  sentence: {corpus: nips, node: sentence, model: roberta-large, layers: [13], keep_tokens: true}
-  past: &past {corpus: nips, node: past, model: bart-base, pooling: mean, stand_in_for: COMET}
+  sentence: {corpus: nips, node: sentence, model: roberta-large, layers: [13], keep_tokens: true, precision: auto}
+  past: &past {corpus: nips, node: past, model: bart-base, pooling: mean, stand_in_for: COMET, precision: auto}
   future: {<<: *past, node: future}
-  global: {corpus: nips, node: global, model: roberta-base, layers: [4], pooling: mean}
+  global: {corpus: nips, node: global, model: roberta-base, layers: [4], pooling: mean, precision: auto}
 
 orderers:
   stack:
@@ -66,14 +66,14 @@ orderers:
     encoders: {sentence: roberta-large, global: none}
     tuning: {depth: 16, layers: 3, pooling: mean, learning_rate: 1.0e-4}
     network: {dropout: 0.3, standardise: true, members: 3, leaf_scale: 0.2}
-    training: &training {epochs: 3, batch_size: 16, learning_rate: 3.0e-4, weight_decay: 0.01, schedule: linear, warmup: 0.06, clip: 1.0}
+    training: &training {epochs: 3, batch_size: 16, learning_rate: 3.0e-4, weight_decay: 0.01, schedule: linear, warmup: 0.06, clip: 1.0, precision: auto}
   btsort:
     corpus: nips
     method: btsort
     embeddings: {sentence: none, past: none, future: none, global: none}
     encoders: {sentence: roberta-base, global: none}
-    tuning: {depth: 8, layers: 3, pooling: first, learning_rate: 1.0e-4}
-    sample_sentences: 4
+    tuning: {depth: 8, layers: 4, pooling: first, learning_rate: 1.0e-4}
+    sample_sentences: 5
     training: {<<: *training, epochs: 1, batch_size: 8}
 
 orderings:
@@ -106,7 +106,7 @@ generators:
     freeze_embeddings: true
     shortlist: true
     examples: {limit: 5000, sentence_weight: 15.0, size_weight: 2.5, rarity: 0.8, tidy: true}
-    training: {<<: *training, epochs: 1, learning_rate: 1.0e-4, sort_by_size: true}
+    training: {<<: *training, epochs: 1, learning_rate: 1.0e-4, sort_by_size: true, precision: fp32}
 
 generations:
   bert-gen: {sets: commongen, generator: bert-gen, plan: original}
