@@ -8,9 +8,7 @@ import torch
 from ordo.concepts.generators.shortlist import NEVER
 from ordo.training.batches import chunks
 from ordo.training.causal import load_causal
-from ordo.training.pretrained import (
-    max_tokens,
-)
+from ordo.training.pretrained import max_tokens
 
 _SENTENCES_AT_ONCE = 48
 
