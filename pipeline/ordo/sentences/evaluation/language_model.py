@@ -12,9 +12,7 @@ from ordo.sentences.embeddings.encoders import by_tokens, pad
 from ordo.sentences.orderers.tuning import batch_tokens
 from ordo.training.causal import load_causal
 from ordo.training.devices import indices_to_device, processes
-from ordo.training.pretrained import (
-    max_tokens,
-)
+from ordo.training.pretrained import max_tokens
 
 _LONGEST = 2048
 """Tokens. Their logits take 400 MB."""
