@@ -72,8 +72,8 @@ orderers:
     method: btsort
     embeddings: {sentence: none, past: none, future: none, global: none}
     encoders: {sentence: roberta-base, global: none}
-    tuning: {depth: 8, layers: 3, pooling: first, learning_rate: 1.0e-4}
-    sample_sentences: 4
+    tuning: {depth: 8, layers: 4, pooling: first, learning_rate: 1.0e-4}
+    sample_sentences: 5
     training: {<<: *training, epochs: 1, batch_size: 8}
 
 orderings:
