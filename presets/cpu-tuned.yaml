@@ -1,4 +1,4 @@
-# STaCK, B-TSort and BERT-Gen, tuned on two cores. docs/params.md explains each key.
+# Tuned STaCK, B-TSort and BERT-Gen, sized for two cores. docs/params.md explains each key.
 format: 1
 preset: cpu-tuned
 
