@@ -59,6 +59,10 @@ def assert_same(new, old):
 def stored(folder):
     """Each Parquet table, and each run's scores."""
     tables = {file: pq.read_table(file).to_pylist() for file in folder.rglob("*.parquet")}
+    # The signs of the release's principal components are those of the machine that it ran on.
+    for file in folder.rglob("nodes.parquet"):
+        for node in tables[file]:
+            node["components"] = list(map(abs, node["components"]))
     scores = {file: json.loads(file.read_text())["test"] for file in folder.rglob("scores.json")}
     return {file.relative_to(folder): value for file, value in (tables | scores).items()}
 

@@ -38,7 +38,9 @@ def principal_components(vectors: NDArray[np.float32]) -> list[list[float]]:
     centred = vectors - vectors.mean(0)
     variances, axes = np.linalg.eigh((centred @ centred.T).astype(np.float64))
     components = (axes * np.sqrt(variances.clip(0)))[:, ::-1][:, :_COMPONENTS]
-    return components.round(3).tolist()
+    # LAPACK's signs differ between machines, so each axis is turned towards its farthest node.
+    farthest = np.take_along_axis(components, np.abs(components).argmax(0, keepdims=True), 0)
+    return (components * np.sign(farthest)).round(3).tolist()
 
 
 def read_node_map(folder: Path) -> list[MappedNode]:
