@@ -56,13 +56,20 @@ def assert_same(new, old):
         assert new == (pytest.approx(old, abs=1e-3) if isinstance(old, float) else old)
 
 
+def turn_axes(nodes):
+    """Each axis of the release's maps points whichever way its machine happened to give."""
+    for state in {node["state"] for node in nodes}:
+        points = [node["components"] for node in nodes if node["state"] == state]
+        signs = [-1 if max(axis, key=abs) < 0 else 1 for axis in zip(*points, strict=True)]
+        for point in points:
+            point[:] = [sign * value for sign, value in zip(signs, point, strict=True)]
+
+
 def stored(folder):
     """Each Parquet table, and each run's scores."""
     tables = {file: pq.read_table(file).to_pylist() for file in folder.rglob("*.parquet")}
-    # The signs of the release's principal components are those of the machine that it ran on.
     for file in folder.rglob("nodes.parquet"):
-        for node in tables[file]:
-            node["components"] = list(map(abs, node["components"]))
+        turn_axes(tables[file])
     scores = {file: json.loads(file.read_text())["test"] for file in folder.rglob("scores.json")}
     return {file.relative_to(folder): value for file, value in (tables | scores).items()}
 
