@@ -13,6 +13,7 @@ ROWS = {
     "nips-arxiv-test.txt": (377, "reranked, with that outside data"),
     "nips-cpu-test.txt": (377, "Crossread, 4 members"),
     "nips-stack-test.txt": (377, "STaCK"),
+    "nips-stack-gpu-test.txt": (377, "STaCK, enlarged"),
     "nips-btsort-test.txt": (377, "B-TSort"),
     "roc-test.txt": (9816, "reranked"),
     "roc-small-test.txt": (9816, "Crossread, 3 members"),
