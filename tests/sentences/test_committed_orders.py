@@ -15,6 +15,7 @@ ROWS = {
     "nips-stack-test.txt": (377, "STaCK"),
     "nips-stack-gpu-test.txt": (377, "STaCK, enlarged"),
     "nips-btsort-test.txt": (377, "B-TSort"),
+    "nips-btsort-gpu-test.txt": (377, "B-TSort, enlarged"),
     "roc-test.txt": (9816, "reranked"),
     "roc-small-test.txt": (9816, "Crossread, 3 members"),
 }
