@@ -19,12 +19,11 @@ from tqdm import tqdm
 from ordo import Orderer
 from ordo.cli.documents import read_documents
 from ordo.permutations.canonical import canonical_order
-from ordo.permutations.kendall import kendall_tau
+from ordo.permutations.kendall import gold_places, kendall_tau
 from ordo.sentences.corpora.prepare import prepare_corpus
 from ordo.sentences.corpora.settings import CorpusSettings
-from ordo.sentences.corpora.stored import gold_places
-from ordo.sentences.evaluation.confidence import calibration_error
 from ordo.sentences.orderers.scorer import Scored
+from ordo.sentences.orderings.confidence import calibration_error
 from ordo.training.batches import chunks
 
 

@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 
 from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.evaluation import evaluate
-from ordo.sentences.evaluation.settings import OrderingSettings
+from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.settings import NONE
 from ordo.sources.settings import SourceSettings
 from stages.language_model import language_model

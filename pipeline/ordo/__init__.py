@@ -7,14 +7,14 @@ from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
     from ordo.concepts.generator import Generator, Sentence
-    from ordo.sentences.corpora.split import split
+    from ordo.sentences.documents.prose import split
     from ordo.sentences.orderer import Coherence, Orderer, Ordering
 
 __all__ = ["Coherence", "Generator", "Orderer", "Ordering", "OrdoError", "Sentence", "split"]
 
 _HOMES = dict.fromkeys(["Generator", "Sentence"], "ordo.concepts.generator")
 _HOMES |= dict.fromkeys(["Coherence", "Orderer", "Ordering"], "ordo.sentences.orderer")
-_HOMES["split"] = "ordo.sentences.corpora.split"
+_HOMES["split"] = "ordo.sentences.documents.prose"
 
 
 def __getattr__(name: str) -> Any:

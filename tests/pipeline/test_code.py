@@ -20,7 +20,10 @@ LAYERS = [
     ["report"], ["cli"],
 ]  # fmt: skip
 STEPS = {
-    "sentences": ["corpora", "embeddings", "orderers", "evaluation", "export", "orderer"],
+    "sentences": [
+        "documents", "corpora", "embeddings", "orderers", "orderings", "evaluation", "export",
+        "orderer",
+    ],
     "concepts": [
         "words", "sets", "graphs", "plans", "generators", "generations", "evaluation", "export",
         "generator",

@@ -61,7 +61,7 @@ def test_an_export_that_lacks_a_file_or_has_half_of_one_is_refused(workspace, tm
 
 
 def test_a_model_is_not_exported_once_its_code_is_edited(workspace):
-    workspace.append("pipeline/ordo/sentences/orderers/stack/network.py", "# An edit.\n")
+    workspace.append("pipeline/ordo/sentences/orderers/networks/stack/network.py", "# An edit.\n")
     (error,) = export(workspace, "stack", "model", fails=True).errors
     assert "list_code is out of date" in error
 

@@ -54,11 +54,11 @@ def track(tmp_path_factory, encoders, stories):
     from ordo.sentences.embeddings.embed import embed_corpus
     from ordo.sentences.embeddings.settings import EmbeddingSettings
     from ordo.sentences.evaluation.evaluate import evaluate_orders
-    from ordo.sentences.evaluation.settings import OrderingSettings
     from ordo.sentences.export import OrdererParts
     from ordo.sentences.orderers.score import score_pairs
     from ordo.sentences.orderers.settings import OrdererSettings
     from ordo.sentences.orderers.train import train_orderer
+    from ordo.sentences.orderings.settings import OrderingSettings
 
     data = tmp_path_factory.mktemp("track")
     corpus = data / "corpus"

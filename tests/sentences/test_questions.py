@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import ordo as api
-from ordo.sentences.evaluation.coherence import joins, mean_join
 from ordo.sentences.orderers.pairs import PairScores
+from ordo.sentences.orderings.coherence import joins, mean_join
 
 pytestmark = pytest.mark.xdist_group("sentences")
 

@@ -9,7 +9,7 @@ import typer
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
-    from ordo.sentences.corpora.entries import DocumentFile
+    from ordo.sentences.documents.entries import DocumentFile
 
 File = Annotated[Path, typer.Argument(metavar="FILE|-", help="TSV, CSV, JSON, Parquet or text.")]
 Prose = Annotated[
@@ -46,8 +46,8 @@ def read_documents(
 ) -> "DocumentFile":
     """Read a file, a pipe or `-`, which must hold a document."""
     from ordo.reading import text
-    from ordo.sentences.corpora.readers import read_document_file
-    from ordo.sentences.corpora.settings import Reading
+    from ordo.sentences.documents.readers import read_document_file
+    from ordo.sentences.documents.settings import Reading
 
     form = form or {None: "auto", True: "prose", False: "lines"}[prose]
     flags = {"form": form, "columns": listed(columns), "header": header, "answer": answer}

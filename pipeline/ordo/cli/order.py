@@ -5,10 +5,10 @@ import typer
 
 from ordo.cli.documents import Answer, Columns, File, Form, Header, Prose, read_documents
 from ordo.cli.ordering import Json, Model, load_orderer, located, print_record
-from ordo.sentences.evaluation.pins import MAX_ORDERS, check_pins
+from ordo.sentences.orderings.pins import MAX_ORDERS, check_pins
 
 if TYPE_CHECKING:
-    from ordo.sentences.corpora.entries import Entry
+    from ordo.sentences.documents.entries import Entry
     from ordo.sentences.orderer import Ordering
 
 _SHOWN_SENTENCES = 20

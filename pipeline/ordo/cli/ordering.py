@@ -10,7 +10,7 @@ import typer
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
-    from ordo.sentences.corpora.entries import DocumentFile, Entry
+    from ordo.sentences.documents.entries import DocumentFile, Entry
     from ordo.sentences.orderer import Orderer
 
 Model = Annotated[

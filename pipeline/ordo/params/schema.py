@@ -13,8 +13,8 @@ from ordo.concepts.sets.settings import ConceptSetSettings
 from ordo.params.slots import SLOTS, Key, named_by
 from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.embeddings.settings import EmbeddingSettings
-from ordo.sentences.evaluation.settings import OrderingSettings
 from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.settings import NONE, Name, Settings, Slot
 from ordo.sources.settings import ModelSettings, SourceSettings
 

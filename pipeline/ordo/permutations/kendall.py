@@ -1,5 +1,6 @@
 """Kendall's tau between two orders."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -15,3 +16,14 @@ def kendall_tau(predicted: Sequence[Hashable], gold: Sequence[Hashable]) -> floa
     places = np.array([place[item] for item in predicted])
     inversions = int(np.triu(places[:, None] > places).sum())
     return 1 - 4 * inversions / (len(gold) * (len(gold) - 1))
+
+
+def gold_places(predicted: Sequence[str], gold: Sequence[str]) -> list[int]:
+    """Where each predicted sentence stands in the gold order.
+
+    Nobody can tell the copies of a repeated sentence apart, so they count as being in order.
+    """
+    places = defaultdict(list)
+    for place, sentence in reversed(list(enumerate(gold))):
+        places[sentence].append(place)
+    return [places[sentence].pop() for sentence in predicted]

@@ -11,13 +11,13 @@ from ordo.concepts.sets.settings import PartOfTest
 from ordo.concepts.sets.stored import ConceptSet, read_sets
 from ordo.errors import OrdoError
 from ordo.params.schema import OtherSystem, Params
+from ordo.permutations.kendall import gold_places
 from ordo.reading.text import File, read_lines
 from ordo.report.runs import Run
 from ordo.report.seeds import seed_groups
 from ordo.report.tables.significance import Comparison, paired_p
-from ordo.sentences.corpora.readers import read_document_file
-from ordo.sentences.corpora.settings import Reading
-from ordo.sentences.corpora.stored import gold_places
+from ordo.sentences.documents.readers import read_document_file
+from ordo.sentences.documents.settings import Reading
 from ordo.sentences.evaluation.metrics import METRICS, intervals, summarise, tally
 
 

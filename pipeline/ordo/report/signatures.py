@@ -8,7 +8,7 @@ from ordo.concepts.sets.settings import PartOfTest
 from ordo.params.schema import Params
 from ordo.params.slots import Key
 from ordo.sentences.corpora.settings import Fold
-from ordo.sentences.evaluation.settings import OrderingSettings
+from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.settings import NONE
 from ordo.sources.settings import NO_PATH
 from ordo.training.settings import Precision, TrainingSettings

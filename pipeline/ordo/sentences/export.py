@@ -9,8 +9,8 @@ from ordo.artifacts.atomic import copy
 from ordo.errors import OrdoError
 from ordo.ready.find import pretrained
 from ordo.sentences.embeddings.stored import CARD, read_settings
-from ordo.sentences.evaluation.decoding import DECODING, read_decoding
 from ordo.sentences.orderers.settings import read_orderer_settings
+from ordo.sentences.orderings.stored import DECODING, read_decoding
 from ordo.settings import NONE
 
 

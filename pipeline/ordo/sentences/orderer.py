@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 
 from ordo.errors import OrdoError, loading
 from ordo.ready.find import open_export
-from ordo.sentences.corpora.stored import MAX_SENTENCES
-from ordo.sentences.evaluation.candidates import Candidate, find_candidates, ranked, with_opinions
-from ordo.sentences.evaluation.coherence import joins, mean_join
-from ordo.sentences.evaluation.decoding import read_decoding
-from ordo.sentences.evaluation.language_model import LanguageModel
-from ordo.sentences.evaluation.pins import MAX_ORDERS, check_pins
+from ordo.sentences.documents.settings import MAX_SENTENCES
 from ordo.sentences.export import OrdererParts
 from ordo.sentences.orderers.decoders import order_scores
 from ordo.sentences.orderers.pairs import PairScores
 from ordo.sentences.orderers.scorer import Scored, Scorer
+from ordo.sentences.orderings.candidates import Candidate, find_candidates, ranked, with_opinions
+from ordo.sentences.orderings.coherence import joins, mean_join
+from ordo.sentences.orderings.language_model import LanguageModel
+from ordo.sentences.orderings.pins import MAX_ORDERS, check_pins
+from ordo.sentences.orderings.stored import read_decoding
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _TEMPERATURE = 3.0

@@ -11,8 +11,9 @@ import pytest
 from ordo.errors import OrdoError
 from ordo.sentences.corpora.files import read_files
 from ordo.sentences.corpora.prepare import prepare_corpus
-from ordo.sentences.corpora.settings import CorpusSettings, Reading
+from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.corpora.stored import read_documents
+from ordo.sentences.documents.settings import Reading
 
 ROOT = Path(__file__).parents[3]
 SHARED = ROOT.parent / "shared/data"

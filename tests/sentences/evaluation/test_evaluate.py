@@ -7,12 +7,12 @@ from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
 import ordo
 from ordo.artifacts.cards import read_card, write_card
 from ordo.errors import OrdoError
-from ordo.sentences.evaluation import language_model
-from ordo.sentences.evaluation.decoding import read_decoding
 from ordo.sentences.evaluation.evaluate import evaluate_orders
-from ordo.sentences.evaluation.settings import OrderingSettings
 from ordo.sentences.evaluation.stored import read_order_cases
 from ordo.sentences.export import OrdererParts
+from ordo.sentences.orderings import language_model
+from ordo.sentences.orderings.settings import OrderingSettings
+from ordo.sentences.orderings.stored import read_decoding
 
 pytestmark = pytest.mark.xdist_group("sentences")
 RERANK = OrderingSettings(orderer="crossread", decoder="rerank", language_model="gpt")

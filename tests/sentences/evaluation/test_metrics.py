@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import bootstrap
 
-from ordo.sentences.corpora.stored import gold_places
+from ordo.permutations.kendall import gold_places
 from ordo.sentences.evaluation.metrics import intervals, summarise, tally
 
 

@@ -10,8 +10,8 @@ from tqdm import tqdm
 from ordo.artifacts.splits import SPLITS, Split
 from ordo.reading.records import EXTENSIONS
 from ordo.reading.text import File, extension
-from ordo.sentences.corpora.readers import read_document_file
-from ordo.sentences.corpora.settings import Form, Reading
+from ordo.sentences.documents.readers import read_document_file
+from ordo.sentences.documents.settings import Form, Reading
 from ordo.sources.members import find_members
 
 _SPLIT_NAMES = {"train": "train|training", "valid": "valid|validation|val|dev", "test": "test"}

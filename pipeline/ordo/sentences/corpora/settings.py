@@ -1,37 +1,13 @@
 """Which files make a corpus, and how it is split."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from ordo.artifacts.splits import Split
-from ordo.sentences.corpora.stored import MAX_SENTENCES
+from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
 from ordo.settings import Name, Settings
 from ordo.sources.members import FILE_OR_PART, Member
-
-Form = Literal[
-    "auto",
-    "lines",
-    "prose",
-    "aan",
-    "nsf",
-    "listed",
-    "discoeval-position",
-    "discoeval-coherence",
-    "squad",
-]
-Meaning = Literal["order", "positions", "none"]
-"""What an answer gives: the sentence at each place, each sentence's place, or nothing."""
-
-
-class Reading(Settings):
-    """What a file's content may leave open. Each key is a flag of the commands too."""
-
-    form: Form = "auto"
-    columns: list[str] = Field(default_factory=list)
-    """The fields that hold the sentences, if their names don't tell."""
-    header: bool | None = None
-    answer: Meaning | None = None
 
 
 class Fold(Settings):

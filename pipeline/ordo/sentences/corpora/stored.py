@@ -1,6 +1,5 @@
 """A document as the pipeline stores it: shuffled, with the gold order beside it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +13,6 @@ from ordo.permutations.canonical import canonical_order
 
 SCHEMA = declare("documents", 1, sentences=pa.list_(pa.string()), positions=pa.list_(pa.int32()))
 _WEIGHTED = SCHEMA.append(pa.field("weight", pa.float64()))
-
-MAX_SENTENCES = 500
-"""In a document. The longest in the paper's corpora has 40."""
 
 
 @dataclass(frozen=True)
@@ -55,14 +51,3 @@ def read_documents(corpus: Path, split: str) -> list[Document]:
 def read_shuffled(corpus: Path, split: str) -> list[list[str]]:
     """The sentences alone: all that an encoder may see."""
     return read_table(corpus / f"{split}.parquet", SCHEMA)["sentences"].to_pylist()
-
-
-def gold_places(predicted: Sequence[str], gold: Sequence[str]) -> list[int]:
-    """Where each predicted sentence stands in the gold order.
-
-    Nobody can tell the copies of a repeated sentence apart, so they count as being in order.
-    """
-    places = defaultdict(list)
-    for place, sentence in reversed(list(enumerate(gold))):
-        places[sentence].append(place)
-    return [places[sentence].pop() for sentence in predicted]

@@ -1,1 +1,1 @@
-"""The step `orderings`: decoded orders, their confidence and their metrics."""
+"""The metrics of a run's orders, or of anyone's."""

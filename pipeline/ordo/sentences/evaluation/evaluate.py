@@ -10,15 +10,16 @@ from ordo.artifacts.atomic import new_folder, write_text
 from ordo.artifacts.cards import read_card, write_card
 from ordo.artifacts.splits import HELD_OUT
 from ordo.artifacts.tables import write_records
-from ordo.sentences.corpora.stored import Document, gold_places
+from ordo.permutations.kendall import gold_places
+from ordo.sentences.corpora.stored import Document
 from ordo.sentences.evaluation import stored as cases
-from ordo.sentences.evaluation.candidates import Candidate, find_candidates, ranked, with_opinions
-from ordo.sentences.evaluation.confidence import Calibration, calibration_error, raw_log_odds
-from ordo.sentences.evaluation.decoding import Decoding, write_decoding
 from ordo.sentences.evaluation.metrics import METRICS, intervals, summarise, tally
-from ordo.sentences.evaluation.settings import OrderingSettings
 from ordo.sentences.orderers import node_maps
 from ordo.sentences.orderers.pairs import PairScores, read_pairs
+from ordo.sentences.orderings.candidates import Candidate, find_candidates, ranked, with_opinions
+from ordo.sentences.orderings.confidence import Calibration, calibration_error, raw_log_odds
+from ordo.sentences.orderings.settings import OrderingSettings
+from ordo.sentences.orderings.stored import Decoding, write_decoding
 from ordo.training import curves
 
 LONG = 10
@@ -103,7 +104,7 @@ def _decode(settings: OrderingSettings, path: Path) -> _Decoded:
 
 def _rerank(valid: _Decoded, test: _Decoded, folder: Path) -> tuple[_Decoded, _Decoded]:
     """Add a language model's opinions, at the weight that gives the best validation tau."""
-    from ordo.sentences.evaluation.language_model import LanguageModel
+    from ordo.sentences.orderings.language_model import LanguageModel
 
     model = LanguageModel(folder)
     valid, test = (

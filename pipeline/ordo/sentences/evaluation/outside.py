@@ -6,9 +6,9 @@ from collections import Counter
 from pathlib import Path
 
 from ordo.errors import OrdoError
+from ordo.permutations.kendall import gold_places
 from ordo.reading.text import read_lines
-from ordo.sentences.corpora.entries import DocumentFile, Entry
-from ordo.sentences.corpora.stored import gold_places
+from ordo.sentences.documents.entries import DocumentFile, Entry
 
 logger = logging.getLogger(__name__)
 

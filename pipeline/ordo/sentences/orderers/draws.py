@@ -3,7 +3,7 @@
 import numpy as np
 
 from ordo.sentences.orderers.examples import Example, Spool
-from ordo.sentences.orderers.logits import STRAY
+from ordo.sentences.orderers.networks.logits import STRAY
 from ordo.sentences.orderers.settings import OrdererSettings
 
 _NEARBY = 50

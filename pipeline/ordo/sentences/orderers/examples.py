@@ -51,6 +51,28 @@ class Example:
         return Example(self.sentences + other.sentences, {"sentence": Embedding(*joined)})
 
 
+@dataclass(frozen=True)
+class Shape:
+    """The sizes of a stored embedding, which a network must know before it reads any."""
+
+    width: int
+    relations: int
+    """Nodes for each sentence: one for each of COMET's relations, and else one."""
+    token_width: int
+    """0 if no tokens were kept."""
+
+
+def shapes_of(example: Example) -> dict[str, Shape]:
+    return {
+        node: Shape(
+            width=each.vectors.shape[1],
+            relations=max(len(each.vectors) // len(example.sentences), 1),
+            token_width=each.token_states.shape[1],
+        )
+        for node, each in example.embeddings.items()
+    }
+
+
 def stream_examples(
     corpus: Path, embeddings: Mapping[str, Path], split: str, tokens: bool = False
 ) -> Iterator[Example]:

@@ -17,10 +17,14 @@ class Method:
 
 
 METHODS = {
-    "stack": Method("ordo.sentences.orderers.stack.network:Stack"),
+    "stack": Method("ordo.sentences.orderers.networks.stack.network:Stack"),
     "crossread": Method(
-        "ordo.sentences.orderers.crossread.network:Crossread", ("embeddings.sentence",), tokens=True
+        "ordo.sentences.orderers.networks.crossread.network:Crossread",
+        ("embeddings.sentence",),
+        tokens=True,
     ),
-    "btsort": Method("ordo.sentences.orderers.btsort:BTSort", ("encoders.sentence",), one_way=True),
-    "random": Method("ordo.sentences.orderers.chance:Chance", (), trained=False),
+    "btsort": Method(
+        "ordo.sentences.orderers.networks.btsort:BTSort", ("encoders.sentence",), one_way=True
+    ),
+    "random": Method("ordo.sentences.orderers.networks.chance:Chance", (), trained=False),
 }

@@ -12,8 +12,8 @@ from torch import nn
 
 from ordo.artifacts.cards import read_card, write_card
 from ordo.artifacts.tables import damaged
+from ordo.sentences.orderers.examples import Shape
 from ordo.sentences.orderers.settings import CARD, OrdererSettings, read_orderer_settings
-from ordo.sentences.orderers.shapes import Shape
 
 _WEIGHTS = "weights.safetensors"
 

@@ -9,15 +9,14 @@ import torch
 from torch import Tensor, nn
 
 from ordo.artifacts.atomic import new_folder
-from ordo.permutations.kendall import kendall_tau
-from ordo.sentences.corpora.stored import Document, gold_places, read_documents
+from ordo.permutations.kendall import gold_places, kendall_tau
+from ordo.sentences.corpora.stored import Document, read_documents
 from ordo.sentences.orderers.decoders import decode
 from ordo.sentences.orderers.draws import draw
-from ordo.sentences.orderers.examples import Example, Spool, stream_examples
-from ordo.sentences.orderers.logits import pair_loss
+from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_examples
+from ordo.sentences.orderers.networks.logits import pair_loss
 from ordo.sentences.orderers.predict import score_examples
 from ordo.sentences.orderers.settings import OrdererSettings
-from ordo.sentences.orderers.shapes import shapes_of
 from ordo.sentences.orderers.start import start_from
 from ordo.sentences.orderers.stored import build_network, save_network
 from ordo.training.batches import chunks

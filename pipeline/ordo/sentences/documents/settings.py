@@ -1,0 +1,34 @@
+"""How a file of documents is read."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ordo.settings import Settings
+
+MAX_SENTENCES = 500
+"""In a document. The longest in the paper's corpora has 40."""
+
+Form = Literal[
+    "auto",
+    "lines",
+    "prose",
+    "aan",
+    "nsf",
+    "listed",
+    "discoeval-position",
+    "discoeval-coherence",
+    "squad",
+]
+Meaning = Literal["order", "positions", "none"]
+"""What an answer gives: the sentence at each place, each sentence's place, or nothing."""
+
+
+class Reading(Settings):
+    """What a file's content may leave open. Each key is a flag of the commands too."""
+
+    form: Form = "auto"
+    columns: list[str] = Field(default_factory=list)
+    """The fields that hold the sentences, if their names don't tell."""
+    header: bool | None = None
+    answer: Meaning | None = None

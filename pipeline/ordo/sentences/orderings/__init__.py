@@ -1,0 +1,1 @@
+"""The step `orderings`: from pair scores to answers."""
