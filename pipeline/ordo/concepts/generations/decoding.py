@@ -10,7 +10,6 @@ import torch
 from ordo.concepts.generations.beams import Beam, Rule, run_beams
 from ordo.concepts.generations.clauses import cut_order, joined
 from ordo.concepts.generations.constraints import ConstrainedBeam, concept_tokens
-from ordo.concepts.generations.judge import Judge
 from ordo.concepts.generations.search import likely_plans, ranked
 from ordo.concepts.generations.settings import GenerationSettings, SearchSettings
 from ordo.concepts.generations.stored import Candidate, Output
@@ -22,6 +21,7 @@ from ordo.concepts.words.alignment import covered, with_capitals
 from ordo.errors import OrdoError
 from ordo.training.batches import chunks
 from ordo.training.devices import autocast
+from ordo.training.language_model import LanguageModel
 
 _Order = Sequence[str]
 _Pool = list[Candidate]
@@ -39,7 +39,7 @@ class Decoder:
     settings: GenerationSettings
     in_order: bool = False
     """Whether a sentence must keep the order given, as well as have the concepts."""
-    judge: Judge | None = None
+    judge: LanguageModel | None = None
 
     def write(self, orders: Sequence[_Order], wanted: _Wanted = ()) -> list[Output]:
         """With wishes for each order, only sentences that meet them, which may be none."""
@@ -189,11 +189,11 @@ class Decoder:
         opinions = {}
         if self.judge:
             # Only the fullest can win.
-            fullest = (
-                x for pool in pools for x in pool if x.coverage == max(y.coverage for y in pool)
-            )
-            scores = self.judge(each.sentence for each in fullest)
-            opinions = {sentence: weight * score for sentence, score in scores.items()}
+            fullest = [
+                x.sentence for xs in pools for x in xs if x.coverage == max(y.coverage for y in xs)
+            ]
+            scores = zip(fullest, self.judge.of_beginnings(fullest), strict=True)
+            opinions = {sentence: weight * score for sentence, score in scores}
         penalty, agreement = self.settings.length_penalty, search.agreement if search else 0.0
         return [
             sorted(

@@ -6,12 +6,12 @@ from pathlib import Path
 from ordo.artifacts.cards import read_card
 from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.endpoints import Endpoint
-from ordo.concepts.generations.judge import Judge
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.settings import CARD, GeneratorSettings
 from ordo.settings import NONE
 from ordo.training.devices import processes
+from ordo.training.language_model import LanguageModel
 
 Writer = Decoder | Endpoint
 
@@ -31,5 +31,5 @@ def open_writer(
     weights = models[generator.model] if generator.shares_model else folder
     network = load_network(weights, generator, folder).to(device)
     judging = settings.language_model != NONE
-    judge = Judge(models[settings.language_model]).to(device) if judging else None
+    judge = LanguageModel(models[settings.language_model], "bos_token") if judging else None
     return Decoder(network, generator, settings, judge=judge)
