@@ -1,5 +1,5 @@
 from ordo.artifacts.atomic import new_folder
-from ordo.concepts.generations.as_plan import plan_from_generation
+from ordo.concepts.generations.stored import plan_from_generation
 from ordo.concepts.plans.plan import make_plan
 from ordo.concepts.plans.settings import PlanSettings
 from stages.workspace import artifact, entry, stage

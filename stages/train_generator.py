@@ -1,6 +1,6 @@
 from ordo.artifacts.atomic import new_folder
+from ordo.concepts.generators.examples import gather_examples, write_examples
 from ordo.concepts.generators.settings import GeneratorSettings
-from ordo.concepts.generators.stored import gather_examples, write_examples
 from ordo.concepts.generators.train import finetune
 from ordo.training.curves import write_curve
 from ordo.training.devices import processes

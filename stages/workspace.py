@@ -14,8 +14,7 @@ from typing import TypeVar
 import typer
 
 from ordo.artifacts.code import code_checksums
-from ordo.artifacts.digests import digest
-from ordo.artifacts.training import training_list
+from ordo.artifacts.digests import digest, training_list
 from ordo.errors import OrdoError, plain_errors
 from ordo.params.unread import without_unread
 from ordo.params.yaml import read_yaml

@@ -6,6 +6,9 @@ from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
+LISTING = "training.sha256"
+_UNREAD = ("test-", "test.", "submission", "counts.json", LISTING)
+
 
 def digest(*values: Any) -> str:
     """The SHA-256 of anything that JSON can hold."""
@@ -29,3 +32,10 @@ def folder_checksums(folder: Path, only: Container[str] | None = None) -> dict[s
     files = {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*"))}
     chosen = (name for name in files if only is None or name in only)
     return {name: file_sha256(files[name]) for name in chosen if files[name].is_file()}
+
+
+def training_list(folder: Path) -> str:
+    """The files that training reads, as `sha256sum` lists them: test data retrains nothing."""
+    names = {file.relative_to(folder).as_posix() for file in folder.rglob("*")}
+    read = folder_checksums(folder, {name for name in names if not name.startswith(_UNREAD)})
+    return "".join(f"{checksum}  {name}\n" for name, checksum in read.items())

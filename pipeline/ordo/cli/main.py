@@ -8,18 +8,13 @@ from typing import Annotated
 
 import typer
 
-from ordo.cli.clean import clean
-from ordo.cli.coherence import coherence
-from ordo.cli.doctor import doctor
 from ordo.cli.export import export
 from ordo.cli.generate import generate
 from ordo.cli.init import init
-from ordo.cli.insert import insert
 from ordo.cli.order import order
-from ordo.cli.score_orders import score_orders
-from ordo.cli.score_sentences import score_sentences
-from ordo.cli.show import show
-from ordo.cli.use import use
+from ordo.cli.ordering import coherence, insert
+from ordo.cli.score import score_orders, score_sentences
+from ordo.cli.workspace import clean, doctor, show, use
 from ordo.errors import plain_errors
 
 app = typer.Typer(

@@ -9,8 +9,7 @@ from ordo.artifacts.atomic import copy
 from ordo.artifacts.cards import read_card, write_card
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import CARD, read_generation_card
-from ordo.concepts.generators.chat import CHATS
-from ordo.concepts.generators.settings import EXAMPLES, read_generator_settings
+from ordo.concepts.generators.settings import CHATS, EXAMPLES, read_generator_settings
 from ordo.concepts.plans.stored import read_plan_card
 from ordo.concepts.sets.stored import SPLITS
 from ordo.errors import OrdoError

@@ -13,8 +13,8 @@ from ordo.concepts.generations.steering import steer
 from ordo.concepts.generations.wishes import Wishes
 from ordo.concepts.generations.writers import open_writer
 from ordo.concepts.generators.settings import EndpointSettings, read_generator_settings
+from ordo.concepts.plans.plan import Planner
 from ordo.concepts.plans.stored import read_plan_card
-from ordo.concepts.plans.strategies import Planner
 from ordo.concepts.sets.parsing import parse_concepts
 from ordo.concepts.words.concept import untagged
 from ordo.concepts.words.grammar import Tense

@@ -13,11 +13,10 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from tqdm import tqdm
 
 from ordo.errors import OrdoError
-from ordo.training.batches import epoch_batches, rate_factor
+from ordo.training.batches import Batch, epoch_batches, prefetched, rate_factor
 from ordo.training.checkpoints import Checkpoint, Progress, trained_weights
 from ordo.training.curves import Curve, Point
 from ordo.training.devices import autocast, cpu_only, processes, tf32
-from ordo.training.prefetch import Batch, prefetched
 from ordo.training.settings import TrainingSettings
 
 _UNREAD_STEPS = 32

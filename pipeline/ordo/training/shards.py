@@ -17,9 +17,8 @@ from tqdm import tqdm
 
 from ordo.artifacts.atomic import new_folder, write_text
 from ordo.artifacts.cards import write_card
-from ordo.artifacts.digests import digest
+from ordo.artifacts.digests import LISTING, digest, training_list
 from ordo.artifacts.tables import read_table
-from ordo.artifacts.training import LISTING, training_list
 from ordo.errors import OrdoError
 from ordo.training.devices import processes
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from ordo.cli.score_sentences import score_sentences
+from ordo.cli.score import score_sentences
 from ordo.concepts.evaluation.cider import cider
 from ordo.concepts.evaluation.metrics import score_text
 from ordo.concepts.evaluation.outside import score_files

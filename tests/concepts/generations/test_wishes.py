@@ -1,6 +1,6 @@
 import pytest
 
-from ordo.concepts.generations.clauses import cut_order, joined
+from ordo.concepts.generations.decoding import cut_order, joined
 from ordo.concepts.generations.stored import Candidate
 from ordo.concepts.generations.wishes import Wishes, closes, difference
 from ordo.errors import OrdoError

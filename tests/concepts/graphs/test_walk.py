@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from ordo.concepts.graphs.edges import read_edges
+from ordo.concepts.graphs.prepare import read_edges
 from ordo.concepts.graphs.settings import WalkSettings
 from ordo.concepts.graphs.walk import Graph, count_paths
 from ordo.errors import OrdoError

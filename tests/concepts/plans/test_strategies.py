@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ordo.concepts.graphs.counts import write_counts
+from ordo.concepts.graphs.stored import write_counts
+from ordo.concepts.plans.plan import PATH_COUNTS, SENTENCE_COUNTS, Planner
 from ordo.concepts.plans.settings import PlanSettings
-from ordo.concepts.plans.strategies import PATH_COUNTS, SENTENCE_COUNTS, Planner
 from ordo.errors import OrdoError
 
 SLOTS = {"sets": "s", "walks": "none", "generation": "none"}

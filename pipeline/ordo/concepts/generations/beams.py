@@ -14,8 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ordo.concepts.generations.settings import GenerationSettings
-from ordo.concepts.generators.network import Network
-from ordo.concepts.generators.shortlist import NEVER
+from ordo.concepts.generators.network import NEVER, Network
 from ordo.training.devices import indices_to_device
 
 Rule = Callable[[tuple[int, ...]], bool]

@@ -1,5 +1,7 @@
 """From orders to ranked sentences with a local network: beams, search, and the guarantee."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,7 +10,6 @@ from itertools import islice
 import torch
 
 from ordo.concepts.generations.beams import Beam, Rule, run_beams
-from ordo.concepts.generations.clauses import cut_order, joined
 from ordo.concepts.generations.constraints import ConstrainedBeam, concept_tokens
 from ordo.concepts.generations.search import likely_plans, ranked
 from ordo.concepts.generations.settings import GenerationSettings, SearchSettings
@@ -18,6 +19,7 @@ from ordo.concepts.generators.examples import tidy
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.words.alignment import covered, with_capitals
+from ordo.concepts.words.lexicon import readings
 from ordo.errors import OrdoError
 from ordo.training.batches import chunks
 from ordo.training.devices import autocast
@@ -215,3 +217,29 @@ class Decoder:
                     f"model {self.network.longest}; give fewer or shorter concepts"
                 )
         return sources
+
+
+def cut_order(order: Sequence[str], most: int | None) -> list[Sequence[str]]:
+    """The fewest even runs of at most `most`. Clauses are quicker, and make more sense than one."""
+    count = math.ceil(len(order) / most) if most else 1
+    return [order[n * len(order) // count : (n + 1) * len(order) // count] for n in range(count)]
+
+
+def joined(order: Sequence[str], pools: Sequence[list[Candidate]]) -> list[Candidate]:
+    """The best clauses as one sentence, then the second best, and so on."""
+    if len(pools) == 1:
+        return pools[0]
+    sentences = []
+    for rank in range(max(map(len, pools)) * all(pools)):
+        parts = [pool[min(rank, len(pool) - 1)] for pool in pools]
+        first, *rest = (each.sentence.rstrip(".!? ") for each in parts)
+        text = with_capitals("; ".join([first, *map(_lowered, rest)]) + ".", order)
+        score, tokens = sum(x.log_probability for x in parts), sum(x.tokens for x in parts)
+        sentences.append(Candidate.of(order, text, order, score, tokens))
+    return sentences
+
+
+def _lowered(clause: str) -> str:
+    word = re.split(r"\W", clause)[0]
+    common = word in ("A", "An", "The") or (word != "I" and readings(word.lower()))
+    return clause[0].lower() + clause[1:] if common else clause

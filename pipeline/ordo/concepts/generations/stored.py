@@ -9,7 +9,9 @@ import pyarrow as pa
 
 from ordo.artifacts.cards import read_card
 from ordo.artifacts.tables import declare, read_table, write_records
-from ordo.concepts.sets.stored import WORDS
+from ordo.concepts.plans.settings import PlanSettings
+from ordo.concepts.plans.stored import PlanCard, write_orders, write_plan_card
+from ordo.concepts.sets.stored import WORDS, WRITTEN
 from ordo.concepts.words.alignment import completed, covered, mentioned
 
 CARD = "generation.json"
@@ -92,3 +94,11 @@ def read_outputs(folder: Path, split: str) -> list[Output]:
 
 def read_generation_card(folder: Path) -> GenerationCard:
     return GenerationCard(**read_card(folder / CARD))
+
+
+def plan_from_generation(settings: PlanSettings, generation: Path, folder: Path) -> None:
+    """The strategy `generated`: a plan of the orders in a generation's sentences."""
+    card = read_generation_card(generation)
+    for split in WRITTEN:
+        write_orders(folder, split, [[each.order] for each in read_outputs(generation, split)])
+    write_plan_card(folder, PlanCard(settings, card.oracle, card.notes))

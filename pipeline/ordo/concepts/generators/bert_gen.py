@@ -7,8 +7,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from ordo.concepts.generators.causal import Causal
-from ordo.concepts.generators.network import Context, Tokens
-from ordo.concepts.generators.shortlist import NEVER
+from ordo.concepts.generators.network import NEVER, Context, Tokens
 from ordo.errors import OrdoError
 
 

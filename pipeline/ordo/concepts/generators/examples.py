@@ -1,16 +1,27 @@
-"""Choose and shape the (order, sentence) pairs that a generator learns from."""
+"""Choose, shape and store the (order, sentence) pairs that a generator learns from."""
 
+import json
 import logging
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from ordo.artifacts.digests import digest
-from ordo.concepts.generators.settings import ExampleSettings
-from ordo.concepts.plans.stored import Orders
-from ordo.concepts.sets.stored import ConceptSet
+from ordo.artifacts.atomic import write_text
+from ordo.artifacts.cards import write_card
+from ordo.artifacts.digests import digest, path_digest
+from ordo.concepts.generators.formats import messages, ordered_input
+from ordo.concepts.generators.settings import (
+    CARD,
+    CHATS,
+    EXAMPLES,
+    ExampleSettings,
+    GeneratorSettings,
+)
+from ordo.concepts.plans.stored import Orders, read_orders
+from ordo.concepts.sets.stored import ConceptSet, read_sets
 
 logger = logging.getLogger(__name__)
 
@@ -72,3 +83,35 @@ def _draw(rows: list[Example], settings: ExampleSettings, seed: int) -> list[Exa
 def _key(row: Example) -> list[str]:
     """The same for a row under any plan, so that every plan trains on the same sentences."""
     return sorted(row.order)
+
+
+def gather_examples(
+    settings: GeneratorSettings, sets: Path, plan: Path
+) -> tuple[list[Example], list[Example]]:
+    """Those to train on, and those held out."""
+    rows, held_out = (
+        pair_up(read_sets(sets, split), read_orders(plan, split)) for split in ("train", "valid")
+    )
+    examples = training_examples(rows, settings.examples, settings.training.seed)
+    return examples, tidied(held_out) if settings.examples.tidy else held_out
+
+
+def write_examples(
+    folder: Path, settings: GeneratorSettings, examples: Sequence[Example], model: Path
+) -> None:
+    """Write the card, and the examples in the form that hosted fine-tuning takes (Appendix C)."""
+    drawn = sorted(examples, key=lambda each: chance(settings.training.seed, each.sentence))
+    shots = list(map(vars, drawn[: settings.endpoint.shots if settings.endpoint else 0]))
+    # With this, all that is made from the generator goes stale when the weights under it change.
+    base = {"model": path_digest(model)} if settings.shares_model else {}
+    write_card(
+        folder / CARD, settings=settings.model_dump(), examples=len(examples), shots=shots, **base
+    )
+    records = (
+        {"prompt": ordered_input(each.order, "prompt"), "completion": f" {each.sentence}\n"}
+        for each in examples
+    )
+    write_text(folder / EXAMPLES, "".join(json.dumps(record) + "\n" for record in records))
+    ordered = bool(settings.endpoint and settings.endpoint.ordered)
+    chats = ({"messages": messages(each.order, ordered, each.sentence)} for each in examples)
+    write_text(folder / CHATS, "".join(json.dumps(chat) + "\n" for chat in chats))

@@ -1,4 +1,4 @@
-"""How concepts are shown to a generator: Table 5's formats, and Appendix C's prompt."""
+"""How concepts are shown to a generator: Table 5's formats, and the prompts of Table 4."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -10,6 +10,10 @@ Format = Literal["spaces", "commas", "token", "prompt"]
 
 ORDERING = "[ORDERING]"
 PROMPT = "Generate a sentence containing all the concepts in the concept set:"
+_ORDERED_PROMPT = (
+    "Given a concept list: [{}], please generate a sentence that aligns the ordering of the "
+    "concepts:"
+)
 
 
 def ordered_input(order: Sequence[str], form: Format) -> str:
@@ -25,3 +29,11 @@ def unordered_input(concepts: Sequence[str], form: Format) -> str:
     """Marked as a set, so that one model can both choose an order and obey one."""
     order = canonical(list(map(untagged, concepts)))
     return f"set: {ordered_input(order, 'spaces' if form == 'token' else form)}"
+
+
+def messages(order: Sequence[str], ordered: bool, sentence: str = "") -> list[dict[str, str]]:
+    """For an endpoint and for hosted fine-tuning: the question and, if it is given, the answer."""
+    listed = ", ".join(map(spelled, order))
+    question = _ORDERED_PROMPT.format(listed) if ordered else f"{PROMPT} {listed}"
+    turns = {"user": question, "assistant": sentence}
+    return [{"role": role, "content": text} for role, text in turns.items() if text]

@@ -13,7 +13,7 @@ from ordo.settings import NONE, Name, Settings, Slot
 from ordo.training.settings import TrainingSettings
 
 CARD = "generator.json"
-EXAMPLES = "examples.jsonl"
+EXAMPLES, CHATS = "examples.jsonl", "examples-chat.jsonl"
 
 
 class ExampleSettings(Settings):

@@ -1,20 +1,32 @@
-"""A graph of concepts, stored as its distinct edges."""
+"""Stream ConceptNet's assertions, or a plain edge list, into a graph's distinct edges."""
 
 import logging
+import re
 from array import array
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from tqdm import tqdm
 
 from ordo.artifacts.cards import write_card
 from ordo.artifacts.tables import write_table
-from ordo.concepts.graphs.edges import read_edges
 from ordo.concepts.graphs.settings import GraphSettings
 from ordo.concepts.graphs.stored import CARD, EDGES, SCHEMA
 from ordo.errors import OrdoError
+from ordo.reading.cells import key
+from ordo.reading.headers import known_header
+from ordo.reading.records import peek
+from ordo.reading.rows import sniff
+from ordo.reading.text import File
 from ordo.sources.members import find_member
 
+_ENDS = (
+    ("head", "source", "start", "from", "subject", "node1"),
+    ("tail", "target", "end", "to", "object", "node2"),
+)
+_WEIGHT = re.compile(r"([-+]?[\d.,]+([eE][-+]?\d+)?)?")
 _CONCEPTNET_EDGES = 2_000_000
 """ConceptNet 5.7 has 3.4 million English assertions, some between the same two concepts."""
 
@@ -49,3 +61,59 @@ def prepare_graph(settings: GraphSettings, source: Path, folder: Path) -> None:
         dropped=dict(sorted((+dropped).items())),
         notes=subset if len(edges) < _CONCEPTNET_EDGES else [],
     )
+
+
+def read_edges(path: Path, language: str, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
+    """(head, tail) as concepts. Counts in `dropped` the rows that are left out, by reason."""
+    file = File(path)  # Streamed, so with no limit: ConceptNet's is 10 GB unzipped.
+    top, rows = peek((n, [cell.strip() for cell in cells]) for n, cells in sniff(file).read(file))
+    if not top:
+        return
+    index = known_header(top, lambda cells: len(_named_ends(cells)) == 2)
+    header = [] if index is None else top[index][1]
+    head, tail = _named_ends(header) or _guess_columns(path, *top[0])
+    if index:
+        dropped["title row"] += index
+    for number, cells in islice(rows, index, None):
+        if cells == header:
+            continue
+        if len(cells) <= max(head, tail) or not (cells[head] and cells[tail]):
+            raise OrdoError(f"{path}:{number}: no head or no tail; complete the edge or delete it")
+        start = _concept(cells[head], language)
+        end = start and _concept(cells[tail], language)
+        if not end:
+            dropped[f"not between two concepts in {language}"] += 1
+        elif start == end:
+            dropped["from a concept to itself"] += 1
+        else:
+            yield start, end
+
+
+def _named_ends(cells: Sequence[str]) -> list[int]:
+    keys = list(map(key, cells))
+    return [at for names in _ENDS for at in [keys.index(x) for x in names if x in keys][:1]]
+
+
+def _guess_columns(path: Path, number: int, cells: list[str]) -> tuple[int, int]:
+    uris = [place for place, cell in enumerate(cells) if cell.startswith("/c/")]
+    if cells[0].startswith("/a/") and len(cells) >= 4 and cells[1].startswith("/r/"):
+        return 2, 3
+    if len(uris) == 2:
+        return uris[0], uris[1]
+    if len(cells) > 1 and _WEIGHT.fullmatch(" ".join(cells[2:]).strip()):
+        return 0, 1
+    raise OrdoError(
+        f"{path}:{number}: cannot tell which columns are an edge's ends; "
+        "start the file with a header that names `head` and `tail`"
+    )
+
+
+def _concept(node: str, language: str) -> str:
+    """`/c/en/ice_cream/n` gives `ice cream`. Empty for another language, or a link."""
+    if node.startswith("/c/"):
+        _, _, written_in, node, *_ = (*node.split("/"), "")
+        if written_in != language:
+            return ""
+    elif node.startswith(("http://", "https://")):
+        return ""
+    return " ".join(node.replace("_", " ").lower().split())

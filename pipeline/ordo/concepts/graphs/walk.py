@@ -12,9 +12,8 @@ from tqdm import tqdm
 from ordo.artifacts.cards import read_card, write_card
 from ordo.artifacts.digests import digest
 from ordo.artifacts.tables import read_table
-from ordo.concepts.graphs import counts
-from ordo.concepts.graphs import stored as graphs
 from ordo.concepts.graphs.settings import WalkSettings
+from ordo.concepts.graphs.stored import CARD, COUNTS, EDGES, SCHEMA, numbered, write_counts
 from ordo.concepts.sets.stored import SPLITS, read_sets
 from ordo.concepts.words.concept import plain
 from ordo.errors import OrdoError
@@ -26,11 +25,8 @@ logger = logging.getLogger(__name__)
 
 class Graph:
     def __init__(self, edges: pa.Table, directed: bool):
-        both = pa.chunked_array(edges["head"].chunks + edges["tail"].chunks, pa.string())
-        coded = both.combine_chunks().dictionary_encode()
-        self.number = {concept: n for n, concept in enumerate(coded.dictionary.to_pylist())}
+        self.number, (heads, tails) = numbered(edges)
         size = len(self.number)
-        heads, tails = coded.indices.to_numpy().astype(np.int64).reshape(2, -1)
         keys = heads * size + tails
         keys = np.unique(keys if directed else np.append(keys, tails * size + heads))
         # One node more, `size`, is where a walk stays once it has met a dead end.
@@ -75,7 +71,7 @@ def count_paths(
 
 def walk_graph(settings: WalkSettings, graph_folder: Path, sets: Path, folder: Path) -> None:
     """Walk from the training concepts, and keep the counts between any of the dataset's."""
-    graph = Graph(read_table(graph_folder / graphs.EDGES, graphs.SCHEMA), settings.directed)
+    graph = Graph(read_table(graph_folder / EDGES, SCHEMA), settings.directed)
     found = {
         split: {plain(concept) for each in read_sets(sets, split) for concept in each.concepts}
         for split in SPLITS
@@ -87,6 +83,6 @@ def walk_graph(settings: WalkSettings, graph_folder: Path, sets: Path, folder: P
     concepts = sorted(set().union(*found.values()) & graph.number.keys())
     before, after, totals = count_paths(graph, starts, concepts, settings)
     names = pa.array(concepts)
-    counts.write_counts(folder / counts.FILE, names.take(before), names.take(after), totals)
-    notes = read_card(graph_folder / graphs.CARD)["notes"]
+    write_counts(folder / COUNTS, names.take(before), names.take(after), totals)
+    notes = read_card(graph_folder / CARD)["notes"]
     write_card(folder / "walks.json", starts=len(starts), pairs=len(totals), notes=notes)
