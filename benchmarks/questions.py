@@ -22,8 +22,8 @@ from ordo.permutations.canonical import canonical_order
 from ordo.permutations.kendall import gold_places, kendall_tau
 from ordo.sentences.corpora.prepare import prepare_corpus
 from ordo.sentences.corpora.settings import CorpusSettings
-from ordo.sentences.orderers.scorer import Scored
-from ordo.sentences.orderings.confidence import calibration_error
+from ordo.sentences.evaluation.metrics import calibration_error
+from ordo.sentences.orderers.pairs import Scored
 from ordo.training.batches import chunks
 
 

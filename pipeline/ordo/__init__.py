@@ -8,7 +8,9 @@ from ordo.errors import OrdoError
 if TYPE_CHECKING:
     from ordo.concepts.generator import Generator, Sentence
     from ordo.sentences.documents.prose import split
-    from ordo.sentences.orderer import Coherence, Orderer, Ordering
+    from ordo.sentences.orderer import Orderer
+    from ordo.sentences.orderings.coherence import Coherence
+    from ordo.sentences.orderings.decode import Ordering
 
 __all__ = ["Coherence", "Generator", "Orderer", "Ordering", "OrdoError", "Sentence", "split"]
 

@@ -70,8 +70,8 @@ def test_a_stage_makes_the_same_bytes_from_just_what_it_declares(
         ("orderings.stack", "KeyError: 'orderings'"),
         ("data/pairs/stack", "data/pairs/stack/valid.parquet: No such file"),
         (
-            "pipeline/ordo/sentences/orderers/decoders.py",
-            "No module named 'ordo.sentences.orderers.decoders'",
+            "pipeline/ordo/sentences/orderings/decode.py",
+            "No module named 'ordo.sentences.orderings.decode'",
         ),
     ],
     ids=["parameter", "file", "code"],

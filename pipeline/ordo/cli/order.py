@@ -9,7 +9,7 @@ from ordo.sentences.orderings.pins import MAX_ORDERS, check_pins
 
 if TYPE_CHECKING:
     from ordo.sentences.documents.entries import Entry
-    from ordo.sentences.orderer import Ordering
+    from ordo.sentences.orderings.decode import Ordering
 
 _SHOWN_SENTENCES = 20
 """The most whose pair probabilities fit a terminal."""

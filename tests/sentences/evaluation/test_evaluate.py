@@ -6,13 +6,12 @@ from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
 
 import ordo
 from ordo.artifacts.cards import read_card, write_card
-from ordo.errors import OrdoError
 from ordo.sentences.evaluation.evaluate import evaluate_orders
 from ordo.sentences.evaluation.stored import read_order_cases
 from ordo.sentences.export import OrdererParts
-from ordo.sentences.orderings import language_model
 from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.orderings.stored import read_decoding
+from ordo.training import language_model
 
 pytestmark = pytest.mark.xdist_group("sentences")
 RERANK = OrderingSettings(orderer="crossread", decoder="rerank", language_model="gpt")
@@ -40,25 +39,6 @@ def test_each_part_of_a_mix_is_scored_by_itself(track, tmp_path):
     found = read_card(tmp_path / "run/scores.json")["parts"]
     expected = [sum(taus[:5]) / 5, sum(taus[5:]) / 15]
     assert [found[name]["test"]["tau"] for name in "ab"] == pytest.approx(expected)
-
-
-def test_an_opinion_is_the_log_probability_that_transformers_gives(gpt):
-    model, texts = (
-        language_model.LanguageModel(gpt),
-        ["A dog woke. It ate a lot.", "Oh.", "so " * 300],
-    )
-    *found, too_long = model(texts)
-    for text, opinion in zip(texts, found, strict=False):
-        ids = torch.tensor([[2, *model.tokeniser.encode(text, add_special_tokens=False)]])
-        loss = model.model(ids, labels=ids).loss.item()
-        assert opinion == pytest.approx(-loss * (ids.shape[1] - 1), abs=2e-3)
-    assert too_long != too_long
-
-
-@pytest.mark.parametrize("name", ["roberta", "bart"])
-def test_a_model_that_sees_ahead_may_not_rerank(encoders, name):
-    with pytest.raises(OrdoError, match="cannot judge"):
-        language_model.LanguageModel(encoders / name)
 
 
 @pytest.mark.parametrize("sign", [1, -1])

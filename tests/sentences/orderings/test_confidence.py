@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from ordo.sentences.evaluation.metrics import calibration_error
 from ordo.sentences.orderers.pairs import PairScores
-from ordo.sentences.orderings.confidence import Calibration, calibration_error, raw_log_odds
+from ordo.sentences.orderings.stored import Calibration, raw_log_odds
 
 
 def test_the_raw_odds_multiply_the_neighbouring_pairs():

@@ -53,3 +53,9 @@ def _longest_rise(places: Sequence[int]) -> int:
         length = bisect_left(ends, place)
         ends[length : length + 1] = [place]
     return len(ends)
+
+
+def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
+    """The mean gap between confidence and accuracy, in ten bins of equal width."""
+    bins = np.minimum(np.multiply(confidences, 10).astype(int), 9)
+    return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))

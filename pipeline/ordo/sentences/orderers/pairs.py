@@ -1,4 +1,4 @@
-"""A document's pair scores, as they are stored between the network and the decoder."""
+"""A document's pair scores, and how they are stored between the network and the decoder."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ordo.artifacts.tables import declare, read_table, write_table
+from ordo.permutations.scores import OrderScores
 from ordo.sentences.corpora.stored import Document
 
 SCHEMA = declare(
@@ -34,6 +35,26 @@ class PairScores:
     def probabilities(self) -> NDArray[np.float64]:
         """(n, n): the chance that i comes before j."""
         return (1 + np.tanh(self.precedence.astype(np.float64) / 2)) / 2
+
+    def worth(self, adjacency_weight: float = 1.0) -> OrderScores:
+        # An order's log probability is the sum of log sigmoid(logit) over its pairs. That is half
+        # the sum of their logits, plus a constant.
+        adjacency = None if self.adjacency is None else adjacency_weight * self.adjacency
+        return OrderScores.of(self.precedence / 2, adjacency)
+
+
+@dataclass(frozen=True)
+class Scored:
+    given: Sequence[str]
+    shuffle: list[int]
+    """Indices into `given`, in canonical order: that of `sentences` and `scores`."""
+    sentences: list[str]
+    scores: PairScores
+
+    @property
+    def places(self) -> list[int]:
+        """Where each given sentence stands in canonical order."""
+        return np.argsort(self.shuffle).tolist()
 
 
 def write_pairs(path: Path, documents: Sequence[Document], scores: Sequence[PairScores]) -> None:

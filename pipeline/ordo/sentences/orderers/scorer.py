@@ -3,17 +3,14 @@
 import logging
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from ordo.permutations.canonical import canonical_order
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.scripts import unknown_script
 from ordo.sentences.embeddings.stored import read_settings
 from ordo.sentences.orderers.examples import Example
-from ordo.sentences.orderers.pairs import PairScores
+from ordo.sentences.orderers.pairs import Scored
 from ordo.sentences.orderers.predict import score_examples
 from ordo.sentences.orderers.settings import read_orderer_settings
 from ordo.sentences.orderers.stored import load_network
@@ -23,20 +20,6 @@ from ordo.training.pretrained import load_tokeniser
 _SENTENCES_AT_ONCE = 1500
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Scored:
-    given: Sequence[str]
-    shuffle: list[int]
-    """Indices into `given`, in canonical order: that of `sentences` and `scores`."""
-    sentences: list[str]
-    scores: PairScores
-
-    @property
-    def places(self) -> list[int]:
-        """Where each given sentence stands in canonical order."""
-        return np.argsort(self.shuffle).tolist()
 
 
 class Scorer:

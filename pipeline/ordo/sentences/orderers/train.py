@@ -9,9 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from ordo.artifacts.atomic import new_folder
+from ordo.permutations.best import best_order
 from ordo.permutations.kendall import gold_places, kendall_tau
+from ordo.permutations.topological import topological_order
 from ordo.sentences.corpora.stored import Document, read_documents
-from ordo.sentences.orderers.decoders import decode
 from ordo.sentences.orderers.draws import draw
 from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_examples
 from ordo.sentences.orderers.networks.logits import pair_loss
@@ -86,8 +87,8 @@ def ordering_task(
     def taus(batch: Sequence[int]) -> Iterator[float]:
         scored = score_examples(network, (validation[index] for index in batch))
         for index, scores in zip(batch, scored, strict=True):
-            order = decode(scores, "topological" if scores.adjacency is None else "best")
-            document = held_out[index]
+            decode = topological_order if scores.adjacency is None else best_order
+            document, order = held_out[index], decode(scores.worth())
             places = gold_places([document.sentences[k] for k in order], document.gold)
             yield kendall_tau(places, range(len(places)))
 

@@ -1,11 +1,32 @@
 """How well each sentence of a document leads to the next."""
 
+from typing import Self
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ordo.sentences.orderers.pairs import PairScores
+from ordo.sentences.orderers.pairs import PairScores, Scored
 
 _LEAST = 1e-6
+
+
+class Coherence(float):
+    """From 0 to 1: how well a document reads in the order given."""
+
+    joins: list[float]
+    """`joins[i]` is how well sentence i leads to sentence i + 1, from 0 to 1."""
+
+    @classmethod
+    def of(cls, scored: Scored) -> Self:
+        chances = joins(scored.scores, scored.places)
+        result = cls(round(mean_join(chances), 6))
+        result.joins = chances.round(6).tolist()
+        return result
+
+    @property
+    def weakest_join(self) -> tuple[int, int] | None:
+        """The indices of the two neighbours that fit worst. None for one sentence."""
+        return ((i := self.joins.index(min(self.joins))), i + 1) if self.joins else None
 
 
 def joins(scores: PairScores, order: list[int]) -> NDArray[np.float64]:

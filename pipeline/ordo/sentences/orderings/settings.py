@@ -1,10 +1,9 @@
 """How an orderer's pair scores are decoded."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import NonNegativeFloat, model_validator
 
-from ordo.sentences.orderers.decoders import Decoder
 from ordo.settings import NONE, Name, Settings, Slot
 
 
@@ -12,7 +11,7 @@ class OrderingSettings(Settings):
     orderer: Name
     corpus: Slot = NONE
     """The corpus to score on, if not the one that the orderer was trained on."""
-    decoder: Decoder = "topological"
+    decoder: Literal["topological", "best", "rerank"] = "topological"
     adjacency_weight: NonNegativeFloat = 1.0
     language_model: Slot = NONE
     """An entry of `models`, for the decoder `rerank`."""

@@ -1,0 +1,148 @@
+"""From pair scores to orders and their confidence: the one way, for the stage and the API."""
+
+import math
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordo.permutations.best import best_order, best_orders
+from ordo.permutations.topological import topological_order
+from ordo.sentences.orderers.pairs import PairScores, Scored
+from ordo.sentences.orderings.settings import OrderingSettings
+from ordo.sentences.orderings.stored import Decoding
+
+_RERANKED, _MARGIN = 8, 6.0
+"""A language model reads at most so many orders, of those within this of the best one's score."""
+_TEMPERATURE = 3.0
+"""Turns a difference in worth into log odds. It calibrates insertions into validation documents."""
+
+
+@dataclass(frozen=True)
+class Ordering:
+    """One document in its predicted order."""
+
+    sentences: list[str]
+    """As they were given, first to last."""
+    order: list[int]
+    """Indices into the input: `sentences[k]` is `input[order[k]]`."""
+    confidence: float
+    """The chance that the whole order is right, as calibrated on the validation documents."""
+    probabilities: list[list[float]]
+    """`probabilities[i][j]` is the chance that `input[i]` comes before `input[j]`."""
+
+    def doubtful_pairs(self, below: float = 0.75) -> list[tuple[int, int, float]]:
+        """(i, j, chance) for each pair that the order has as i before j, with a chance `below`."""
+        pairs = [
+            (i, j, self.probabilities[i][j])
+            for place, i in enumerate(self.order)
+            for j in self.order[place + 1 :]
+        ]
+        return sorted((pair for pair in pairs if pair[2] < below), key=lambda pair: pair[2])
+
+
+@dataclass
+class Shortlist:
+    """A document's best few orders, as indices into its canonical order."""
+
+    scored: Scored
+    pinned: NDArray[np.bool_] | None
+    """(n, n): where i must come before j."""
+    orders: list[list[int]]
+    worths: list[float]
+    """What the orderer's scores give each."""
+    opinions: Sequence[float] = ()
+    """A language model's log probability of the first few."""
+
+    def ranked(self, opinion_weight: float) -> list[int]:
+        """Indices of the orders: those with an opinion by both scores, then the rest."""
+        totals = opinion_weight * np.array(self.opinions) + self.worths[: len(self.opinions)]
+        read = [] if np.isnan(totals).any() else np.argsort(-totals, kind="stable").tolist()
+        return [*read, *range(len(read), len(self.orders))]
+
+    def orderings(self, decoding: Decoding, count: int = 1) -> list[Ordering]:
+        """The first has the calibrated confidence, and the rest less, as they are worth less."""
+        scores, ranked = self.scored.scores, self.ranked(decoding.opinion_weight)[:count]
+        if self.pinned is not None:
+            scores = PairScores(np.where(self.pinned, np.inf, scores.precedence), None)
+        top = chance = decoding.calibration.confidence(scores, self.orders[ranked[0]])
+        orderings, left = [], 1.0
+        for index in ranked:
+            gap = min(self.worths[index] - self.worths[ranked[0]], 0)
+            chance = min(chance, left, top * math.exp(gap / _TEMPERATURE))
+            orderings.append(_ordering(self.scored, self.orders[index], chance))
+            left -= chance
+        return orderings
+
+
+class Decoder:
+    """Safe to share between threads. It imports torch only for a language model."""
+
+    def __init__(self, settings: OrderingSettings, language_model: Path | None) -> None:
+        self.settings, self._judge, self._lock = settings, None, threading.Lock()
+        if language_model:
+            from ordo.training.language_model import LanguageModel
+
+            self._judge = LanguageModel(language_model)
+
+    def shortlists(
+        self, batch: list[Scored], count: int = 1, first: int | None = None, last: int | None = None
+    ) -> list[Shortlist]:
+        """`first` and `last` are indices of given sentences that must stand there."""
+        count = max(count, _RERANKED) if self._judge else count
+        found = [self._shortlist(scored, count, first, last) for scored in batch]
+        if self._judge:
+            texts = list(map(_contenders, found))
+            with self._lock:
+                heard = iter(self._judge([text for own in texts for text in own]))
+            for each, own in zip(found, texts, strict=True):
+                each.opinions = [next(heard) for _ in own]
+        return found
+
+    def insertion(self, scored: Scored) -> Ordering:
+        """The best place for the last given sentence, among the others as they were given."""
+        *others, new = scored.places
+        # Sorted, so that a tie breaks on content.
+        orders = sorted([*others[:place], new, *others[place:]] for place in range(len(others) + 1))
+        worth = scored.scores.worth(self.settings.adjacency_weight)
+        worths = np.array(list(map(worth.total, orders)))
+        shares = np.exp((worths - worths.max()) / _TEMPERATURE)
+        return _ordering(scored, orders[worths.argmax()], 1 / shares.sum())
+
+    def _shortlist(
+        self, scored: Scored, count: int, first: int | None, last: int | None
+    ) -> Shortlist:
+        """The decoder's order, and then the next best that read differently."""
+        worth, given = scored.scores.worth(self.settings.adjacency_weight), np.array(scored.shuffle)
+        pinned = ((given == first)[:, None] | (given == last)) & ~np.eye(len(given), dtype=bool)
+        free = first is None and last is None
+        decode = topological_order if self.settings.decoder == "topological" else best_order
+        orders = [decode(worth)] if free else []
+        if len(orders) < count:
+            # Copies of a sentence keep their order, since swapping them makes no new text.
+            texts = np.unique_inverse(np.array(scored.sentences, object)).inverse_indices
+            forced = pinned | (np.triu(texts[:, None] == texts, 1) & ~pinned.T)
+            best = best_orders(worth.forcing(forced), count)
+            orders += (order for order in best if not np.tril(forced[np.ix_(order, order)]).any())
+        distinct: dict[tuple[str, ...], list[int]] = {}
+        for order in orders:
+            distinct.setdefault(tuple(scored.sentences[index] for index in order), order)
+        orders = list(distinct.values())[:count]
+        return Shortlist(scored, None if free else pinned, orders, list(map(worth.total, orders)))
+
+
+def _contenders(found: Shortlist) -> list[str]:
+    """Each text is joined in its candidate's order, so the input's order is not in it."""
+    close = sum(worth >= found.worths[0] - _MARGIN for worth in found.worths[:_RERANKED])
+    orders = found.orders[:close] if close > 1 else []
+    return [" ".join(found.scored.sentences[index] for index in order) for order in orders]
+
+
+def _ordering(scored: Scored, decoded: list[int], confidence: float) -> Ordering:
+    order, back = [scored.shuffle[index] for index in decoded], scored.places
+    probabilities = scored.scores.probabilities[np.ix_(back, back)].round(4).tolist()
+    sentences = [scored.given[index] for index in order]
+    return Ordering(sentences, order, round(float(confidence), 4), probabilities)
