@@ -100,6 +100,7 @@ stages:
       outs: ["data/pairs/${key}"]
       deps:
         - data/code/score_pairs
+        - data/inputs/pairs/${key}
         - data/orderers/${key}
         - data/corpora/${item.corpus}
         - data/embeddings/${item.embeddings.sentence}

@@ -8,7 +8,7 @@ from ordo.artifacts.digests import path_digest
 from ordo.errors import OrdoError
 from ordo.params.anchors import shared_tables
 from ordo.params.checks import read_params
-from ordo.params.inputs import INPUTS, LISTED, input_list, named_paths
+from ordo.params.inputs import INPUTS, input_list, listed_keys, named_paths
 from ordo.params.schema import Params
 from ordo.params.yaml import read_yaml
 from ordo.reading.text import read_lines
@@ -54,7 +54,7 @@ def check_params(placeholders: list[Path]) -> None:
     _check_anchors()
     for path in [*placeholders, Path("results", params.preset, "runs/none")]:
         write_text(path, "none\n")
-    values, keys = read_yaml(PARAMS), params.keys(*LISTED)
+    values, keys = read_yaml(PARAMS), listed_keys(params.keys())
     predictions = [Path(other.path) for other in params.report.others.values()]
     with new_folder(INPUTS) as folder:
         for key in keys:

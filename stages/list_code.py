@@ -3,7 +3,8 @@ from pathlib import Path
 from ordo.artifacts.atomic import new_folder, write_text
 from stages.workspace import CHECKED, CODE, code_list, stage
 
-_UNLISTED = {"__init__", "workspace", "language_model", "check_params", "list_code", "report"}
+_UNLISTED = {"__init__", "workspace", "language_model", "transfers"}
+_UNLISTED |= {"check_params", "list_code", "report"}
 """These are no stages, or depend on all the code."""
 
 

@@ -19,8 +19,9 @@ def test_an_ordering_is_scored_on_the_corpus_that_it_names(workspace):
         "corpora.other={source: other, train: train.tsv, valid: test.tsv, test: valid.tsv}",
         "orderings.moved={orderer: stack, corpus: other}",
     )
-    assert workspace.repro("evaluate_orders@moved").work == {"evaluate_orders@moved"}
-    assert workspace.repro("report").work == set()
+    work = {"embed@sentence", "embed@global", "score_pairs@stack", "evaluate_orders@moved"}
+    assert workspace.repro("evaluate_orders@moved").work == work
+    assert workspace.repro("report").work == {"evaluate_orders@stack"}
     own, moved = metrics(workspace)["orderings"].values()
     assert (moved["valid"], moved["test"]) == (own["test"], own["valid"])
     assert (moved["dataset"], own["valid"] != own["test"]) == ("other", True)
@@ -29,8 +30,15 @@ def test_an_ordering_is_scored_on_the_corpus_that_it_names(workspace):
     shown = [cell.split()[0] for cell in row.strip("| ").split("|")[3:]]
     assert shown == [f"{run['test']['tau']:.3f}" for run in (own, moved)]
 
-    workspace.append("own/other/valid.tsv", "It rained.\tSo we stayed in.\n")
+    workspace.set("orderings.moved.decoder=best")
     assert workspace.repro("evaluate_orders@moved").work == {"evaluate_orders@moved"}
+
+    workspace.append("own/other/valid.tsv", "It rained.\tSo we stayed in.\n")
+    workspace.clean()
+    assert "own/other has changed" in workspace.stage("score_pairs@stack", fails=True).errors[0]
+    assert workspace.repro("evaluate_orders@moved").work == work
+    scores = json.loads((workspace / "results/tiny/runs/orderings/moved/scores.json").read_text())
+    assert scores["counts"]["test"] == moved["counts"]["test"] + 1
 
 
 def test_other_systems_are_scored_and_tested_against_each_run(workspace):

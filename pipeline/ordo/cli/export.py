@@ -61,7 +61,7 @@ def export(
 
 def _require_current(workspace: Path, params: "Params", run: "Key") -> None:
     """The card quotes params.yaml, so that must be what the model was made from."""
-    from ordo.params.inputs import INPUTS, LISTED, input_list
+    from ordo.params.inputs import INPUTS, input_list, listed_keys
     from ordo.params.yaml import read_yaml
 
     stage = f"{_STAGES[run.table]}@{run.name}"
@@ -73,6 +73,6 @@ def _require_current(workspace: Path, params: "Params", run: "Key") -> None:
         raise OrdoError(f"the stage {changed[0]} is out of date; run `dvc repro {stage}` first")
     with chdir(workspace):
         values = read_yaml(Path("params.yaml"))
-        for key in (key for key in params.needed_by([run]) if key.table in LISTED):
+        for key in listed_keys(params.needed_by([run])):
             if INPUTS.joinpath(*key).read_text() != input_list(values, params, key):
                 raise OrdoError(f"{key} is out of date; run `dvc repro {stage}` first")

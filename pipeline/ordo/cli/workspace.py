@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parent.parent
 """Where dvc.yaml, the stages, the presets and the demo data are: in the wheel, or in a clone."""
 
-_STORES = ("shards", "checkpoints", "downloads", "exports")
+_STORES = ("shards", "checkpoints", "downloads", "corpora", "exports")
 """Not `replies`: an endpoint's were paid for."""
 
 
@@ -98,7 +98,7 @@ def show() -> None:
 
 
 def clean() -> None:
-    """Clear the local store of shards, checkpoints and partial downloads.
+    """Clear the local store of shards, checkpoints, transfers' corpora and partial downloads.
 
     No result is lost, but a stage that was killed starts again. `dvc gc` clears DVC's cache.
     """

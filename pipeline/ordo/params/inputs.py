@@ -5,7 +5,7 @@ stage depends on that.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,13 @@ from ordo.ready.find import local_export
 from ordo.sources.settings import NO_PATH
 
 INPUTS = Path("data/inputs")
-LISTED = (*UNREAD, "orderers", "orderings")
-TRANSFER = "ordo.sentences.evaluation.transfer"
+_FETCH = "ordo.sentences.corpora.fetch"
+
+
+def listed_keys(keys: Sequence[Key]) -> list[Key]:
+    """The files of these entries. An orderer has another for its `pairs`, which trains nothing."""
+    own = [key for key in keys if key.table in (*UNREAD, "orderers", "orderings")]
+    return own + [Key("pairs", key.name) for key in keys if key.table == "orderers"]
 
 
 def input_list(values: dict[str, Any], params: Params, key: Key) -> str:
@@ -27,23 +32,31 @@ def input_list(values: dict[str, Any], params: Params, key: Key) -> str:
     listed: dict[str, Any] = {"paths": list(map(path_digest, named_paths(params, key)))}
     if key.table in UNREAD:
         listed["entry"] = without_unread(key.table, values[key.table][key.name])
-    for each in _fetched(params, key):
-        listed[str(each)] = params.entry(each).model_dump(exclude={"credit"})
-    if params.transfers(key):
-        listed["code"] = digest(list(code_checksums(TRANSFER).values()))
+    if key.table != "pairs" and (model := params.named_by(key).get("language_model")):
+        listed[str(model)] = params.entry(model).model_dump(exclude={"credit"})
+    for name in _transfers(params, key):
+        source = params.sources[params.corpora[name].source]
+        listed.setdefault("transfers", {})[name] = {
+            "corpus": params.corpora[name].model_dump(),
+            "source": source.model_dump(exclude={"credit"}),
+            "files": source.path != NO_PATH and path_digest(Path(source.path)),
+            "code": digest(list(code_checksums(_FETCH).values())),
+        }
     return json.dumps(listed, sort_keys=True, indent=1) + "\n"
 
 
 def named_paths(params: Params, key: Key) -> Iterator[Path]:
-    """The files and folders on this machine that an entry's optional keys name."""
-    entry = params.entry(key)
+    """The files and folders on this machine that optional keys name for a list."""
+    entry = key.table != "pairs" and params.entry(key)
     if (start := getattr(entry, "start_from", None)) and (folder := local_export(start)):
         yield folder
-    paths = (getattr(params.entry(each), "path", NO_PATH) for each in _fetched(params, key))
-    yield from (Path(path) for path in paths if path != NO_PATH)
+    model = params.models.get(getattr(entry, "language_model", ""))
+    sources = (params.sources[params.corpora[name].source] for name in _transfers(params, key))
+    yield from (Path(each.path) for each in (model, *sources) if each and each.path != NO_PATH)
 
 
-def _fetched(params: Params, key: Key) -> list[Key]:
-    """The entries that optional slots name. Their stages may not have run, so it fetches them."""
-    optional = {"language_model", "corpus"} if key.table == "orderings" else {"language_model"}
-    return params.needed_by(each for slot, each in params.named_by(key).items() if slot in optional)
+def _transfers(params: Params, key: Key) -> list[str]:
+    """The other corpora that an embedding, or an orderer's pairs, are needed on."""
+    made = {"embeddings": key, "pairs": Key("orderers", key.name)}.get(key.table)
+    runs = filter(params.transfers, params.keys("orderings") if made else [])
+    return sorted({params.dataset(run).name for run in runs if made in params.needed_by([run])})
