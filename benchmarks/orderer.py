@@ -13,8 +13,7 @@ from ordo.sentences.corpora.stored import write_documents
 from ordo.sentences.embeddings.embed import embed_corpus
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import NODES, EmbeddingSettings
-from ordo.sentences.orderers.networks.stack.graph import Graph, Leaves
-from ordo.sentences.orderers.networks.stack.rgcn import Rgcn
+from ordo.sentences.orderers.networks.stack.rgcn import Graph, Leaves, Rgcn
 from ordo.sentences.orderers.networks.stack.rgcn_dgl import dgl_forward, uses_dgl
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.train import train_orderer

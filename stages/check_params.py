@@ -6,9 +6,9 @@ from pathlib import Path
 from ordo.artifacts.atomic import new_folder, write_text
 from ordo.artifacts.digests import path_digest
 from ordo.errors import OrdoError
-from ordo.params.anchors import shared_tables
 from ordo.params.checks import read_params
 from ordo.params.inputs import INPUTS, input_list, listed_keys, named_paths
+from ordo.params.presets import shared_tables
 from ordo.params.schema import Params
 from ordo.params.yaml import read_yaml
 from ordo.reading.text import read_lines

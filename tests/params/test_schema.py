@@ -5,7 +5,7 @@ import pytest
 
 from ordo.errors import OrdoError
 from ordo.params.checks import check_params, read_params
-from ordo.params.edits import assign
+from ordo.params.presets import assign
 from ordo.params.schema import Params
 from ordo.params.slots import RUN_TABLES, SLOTS
 from ordo.params.yaml import read_yaml

@@ -4,9 +4,7 @@ import pytest
 from dvc.utils.hydra import apply_overrides
 
 from ordo.cli.workspace import presets
-from ordo.params.anchors import separate_tables, shared_tables
-from ordo.params.edits import assign
-from ordo.params.presets import render_preset
+from ordo.params.presets import assign, render_preset, separate_tables, shared_tables
 from ordo.params.yaml import parse_yaml, read_yaml
 
 TEXT = """\

@@ -1,6 +1,7 @@
 """What the source shows without being run."""
 
 import re
+from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -54,6 +55,11 @@ def test_a_stage_runs_the_file_of_its_name_and_declares_its_code(name):
     assert set(stage["deps"]) >= (
         {"pipeline/ordo", "stages"} if name in ALWAYS else {f"data/code/{name}"}
     )
+
+
+def test_no_folder_but_the_commands_has_over_14_modules():
+    counts = Counter(file.parent.relative_to(PACKAGE).as_posix() for file in PACKAGE.rglob("*.py"))
+    assert {name for name, count in counts.items() if count > 14} <= {"cli"}
 
 
 def test_imports_point_one_way_and_make_no_cycle():

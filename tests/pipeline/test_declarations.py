@@ -68,7 +68,7 @@ def test_a_stage_makes_the_same_bytes_from_just_what_it_declares(
     ("without", "complaint"),
     [
         ("orderings.stack", "KeyError: 'orderings'"),
-        ("data/pairs/stack", "data/pairs/stack/valid.parquet: No such file"),
+        ("data/pairs/stack", "data/pairs/stack/counts.json: No such file"),
         (
             "pipeline/ordo/sentences/orderings/decode.py",
             "No module named 'ordo.sentences.orderings.decode'",

@@ -15,8 +15,7 @@ from pathlib import Path
 
 from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import file_sha256
-from ordo.params.edits import assign
-from ordo.params.presets import render_preset
+from ordo.params.presets import assign, render_preset
 from ordo.params.yaml import format_yaml, read_yaml
 
 HERE = Path(__file__).parent

@@ -1,4 +1,4 @@
-from ordo.report.best import best_run
+from ordo.report.runs import best_run
 
 
 def test_validation_chooses_the_ordering_whatever_test_says(study):

@@ -4,8 +4,7 @@ import pytest
 
 from ordo.params.checks import read_params
 from ordo.params.slots import Key
-from ordo.report.caveats import DEMO, caveats
-from ordo.report.paper_datasets import paper_dataset
+from ordo.report.caveats import DEMO, caveats, paper_dataset
 from ordo.report.tables.published import CORPORA
 
 PRESETS = Path(__file__).parents[2] / "presets"

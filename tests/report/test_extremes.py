@@ -1,7 +1,7 @@
 from statistics import fmean
 
 from ordo.concepts.evaluation.stored import read_cases
-from ordo.report.extremes import concept_extremes
+from ordo.report.extremes import extremes
 
 
 def test_documents_are_ranked_by_their_mean_tau_with_every_run_beside_them(study, section):
@@ -25,12 +25,12 @@ def test_a_tiny_test_split_is_shared_between_best_and_worst(section):
 
 def test_an_oracle_is_shown_but_does_not_choose_the_sets(study):
     runs = [study.run(f"generations.{name}") for name in ("from-example", "from-original")]
-    best = concept_extremes(runs)[0].cases
+    best = extremes(runs)[0].cases
     scores = sorted((case.score for case in read_cases(runs[1].folder)), reverse=True)
     assert [each["from-original"].score for each in best] == scores[:3]
     assert list(best[0]) == ["from-example (oracle)", "from-original"]
 
 
 def test_plans_are_shown_when_nothing_was_generated(study):
-    best = concept_extremes([run for run in study.runs if run.key.table == "plans"])[0]
+    best = extremes([run for run in study.runs if run.key.table == "plans"])[0]
     assert list(best.cases[0]) == ["original", "random", "learned", "example (oracle)"]

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from ordo.report.seeds import seed_groups, spread
+from ordo.report.metrics import spread
+from ordo.report.runs import seed_groups
 
 
 def several(workspace):
@@ -34,6 +35,6 @@ def test_the_spread_is_the_sample_deviation_of_the_scores_that_all_have(study):
     group = [study.run(f"generations.{name}") for name in ("from-original", "from-learned")]
     scores = [run.scores["test"]["bleu4"] for run in group]
     found = spread(group)
-    assert found.mean["bleu4"] == pytest.approx(np.mean(scores))
-    assert found.deviation["bleu4"] == pytest.approx(np.std(scores, ddof=1))
-    assert "meteor" not in found.mean
+    assert found["mean"]["bleu4"] == pytest.approx(np.mean(scores))
+    assert found["deviation"]["bleu4"] == pytest.approx(np.std(scores, ddof=1))
+    assert "meteor" not in found["mean"]

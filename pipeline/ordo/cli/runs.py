@@ -13,10 +13,9 @@ from ordo.params.checks import read_params
 from ordo.params.schema import Params
 from ordo.params.slots import TRACKS, Key
 from ordo.ready.find import DEFAULTS, PROVENANCE, Track, open_export
-from ordo.report.best import best_run
 from ordo.report.caveats import is_demo
 from ordo.report.model_card import NOTICE
-from ordo.report.runs import Run, read_run, run_folder
+from ordo.report.runs import Run, best_run, read_run, run_folder
 from ordo.sentences.export import OrdererParts
 
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from ordo.concepts.sets.settings import PartOfTest
 from ordo.params.schema import Params
 from ordo.params.slots import Key
-from ordo.report.paper_datasets import paper_dataset
 from ordo.report.signatures import model_name
 from ordo.report.tables.published import COMMONGEN, CORPORA, DEV_SETS, TEST_SETS
 from ordo.sources.settings import NO_PATH
@@ -17,6 +16,16 @@ ORACLE = "oracle"
 
 _MARKS = ("stand-in", "subset", "outside data", ORACLE)
 """What the stages' own notes may begin with."""
+_SOURCES = {
+    Key("corpora", "nips"): "NeurIPS",
+    Key("corpora", "aan"): "AAN",
+    Key("corpora", "nsf"): "NSF",
+    Key("corpora", "sind"): "SIND",
+    Key("corpora", "roc"): "ROCStory",
+    Key("corpora", "roc-small"): "ROCStory",
+    Key("concept_sets", "commongen"): COMMONGEN,
+}
+"""By the table that reads a source, and the source's name in the presets."""
 
 
 class Caveat(NamedTuple):
@@ -42,6 +51,18 @@ def is_demo(params: Params, run: Key) -> bool:
     datasets = (key for key in params.needed_by([run]) if key.table in ("corpora", "concept_sets"))
     sources = (params.sources[params.entry(key).source] for key in datasets)
     return any(PurePosixPath(source.path).parts[:2] == ("data", "demo") for source in sources)
+
+
+def paper_dataset(params: Params, dataset: Key) -> str | None:
+    """Which of the papers' datasets, if any, a dataset of params.yaml is."""
+    entry = params.entry(dataset)
+    for name, counts in CORPORA.items():
+        if dataset.table == "corpora" and entry.published == counts:
+            return name
+    # The name alone is not enough: users give such names to files of their own.
+    if params.sources[entry.source].downloads:
+        return _SOURCES.get(Key(dataset.table, entry.source))
+    return None
 
 
 def _borrowed(params: Params, run: Key) -> Iterator[Caveat]:

@@ -4,14 +4,14 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Any
 
 from ordo.artifacts.atomic import new_folder, write_text
 from ordo.artifacts.cards import write_card
 from ordo.params.slots import RUN_TABLES
 from ordo.report.others import Other
-from ordo.report.runs import Run
-from ordo.report.seeds import seed_groups, spread
+from ordo.report.runs import Run, seed_groups
 from ordo.report.tables.significance import compare_orderings
 from ordo.training.curves import read_curve
 
@@ -27,10 +27,21 @@ def write_metrics(preset: str, runs: Sequence[Run], others: Sequence[Other], res
         results / "metrics.json",
         preset=preset,
         **tables,
-        seeds=[asdict(spread(group)) for group in seed_groups(runs) if len(group) > 1],
+        seeds=[spread(group) for group in seed_groups(runs) if len(group) > 1],
         paired_tests=list(map(asdict, compare_orderings(runs))),
         others=list(map(asdict, others)),
     )
+
+
+def spread(group: Sequence[Run]) -> dict[str, Any]:
+    """The mean and sample standard deviation of each test score that all the seeds have."""
+    columns = {key: [run.scores["test"][key] for run in group] for key in group[0].scores["test"]}
+    known = {name: values for name, values in columns.items() if None not in values}
+    return {
+        "runs": [run.key.name for run in group],
+        "mean": {name: fmean(values) for name, values in known.items()},
+        "deviation": {name: stdev(values) for name, values in known.items()},
+    }
 
 
 def write_headlines(runs: Sequence[Run], folder: Path) -> None:

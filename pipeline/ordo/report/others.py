@@ -4,21 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from ordo.concepts.evaluation.stored import read_cases
 from ordo.concepts.sets.settings import PartOfTest
 from ordo.concepts.sets.stored import ConceptSet, read_sets
 from ordo.errors import OrdoError
 from ordo.params.schema import OtherSystem, Params
 from ordo.permutations.kendall import gold_places
 from ordo.reading.text import File, read_lines
-from ordo.report.runs import Run
-from ordo.report.seeds import seed_groups
-from ordo.report.tables.significance import Comparison, paired_p
+from ordo.report.runs import Run, seed_groups
+from ordo.report.tables.significance import Comparison, compare
 from ordo.sentences.documents.readers import read_document_file
 from ordo.sentences.documents.settings import Reading
 from ordo.sentences.evaluation.metrics import METRICS, intervals, summarise, tally
+from ordo.sentences.evaluation.outside import indexed_places
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ def read_others(params: Params, runs: Sequence[Run], sets: Path) -> Iterator[Oth
             tallies = tally(list(_orders(system, [case.gold for case in ours[0].order_cases])))
             test: dict[str, float | None] = {**summarise(tallies)}
             spans = intervals(tallies)
-            theirs = tallies[:, 0, METRICS.index("tau")]
+            theirs = tallies[:, 0, METRICS.index("tau")].tolist()
         else:
             from ordo.concepts.evaluation.metrics import score_text
 
@@ -49,20 +46,10 @@ def read_others(params: Params, runs: Sequence[Run], sets: Path) -> Iterator[Oth
             drawn = isinstance(params.concept_sets[dataset].valid, PartOfTest)
             pools = [found, found + read_sets(sets / dataset, "valid")][: 1 + drawn]
             text = score_text(found, _sentences(Path(system.path), pools))
-            test, theirs = text.scores, np.array(text.measures["cider"].per_set)
+            test, theirs = text.scores, text.measures["cider"].per_set
             spans = {key: x.interval() for key, x in text.measures.items() if test[key] is not None}
-        tests = []
-        for group in seed_groups(ours):
-            each = np.mean(list(map(_per_case, group)), axis=0)
-            gap = float((each - theirs).mean())
-            tests.append(Comparison(group[0].key.name, name, gap, paired_p(each, theirs)))
+        tests = [compare(group, name, [theirs]) for group in seed_groups(ours)]
         yield Other(name, table, dataset, test, spans, tests)
-
-
-def _per_case(run: Run) -> list[float]:
-    if run.key.table == "orderings":
-        return [case.tau for case in run.order_cases]
-    return [case.score for case in read_cases(run.folder)]
 
 
 def _orders(system: OtherSystem, golds: Sequence[list[str]]) -> Iterator[list[int]]:
@@ -72,9 +59,7 @@ def _orders(system: OtherSystem, golds: Sequence[list[str]]) -> Iterator[list[in
         if len(rows) != len(golds):
             raise OrdoError(f"{path} has {len(rows):,} orders; give {len(golds):,}, as orders.txt")
         for (number, words), gold in zip(rows, golds, strict=True):
-            if sorted(words) != sorted(map(str, range(len(gold)))):
-                raise OrdoError(f"{path}:{number}: expected each of 0 to {len(gold) - 1} once")
-            yield gold_places([gold[int(word)] for word in words], gold)
+            yield indexed_places(words, gold, f"{path}:{number}")
         return
     # By content, so that the file may have the documents in any order, and others too.
     entries = read_document_file(File.at(path), Reading()).entries

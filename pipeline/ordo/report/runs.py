@@ -1,6 +1,7 @@
-"""A run as the report knows it: its scores, and how they were made."""
+"""A run as the report knows it, the runs that differ only in seeds, and the best one."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,12 +9,14 @@ from typing import Any
 
 from ordo.artifacts.cards import read_card
 from ordo.artifacts.splits import SPLITS
+from ordo.concepts.evaluation.stored import Case, read_cases
 from ordo.params.schema import Params
 from ordo.params.slots import RUN_TABLES, Key
 from ordo.report import signatures
-from ordo.report.caveats import Caveat, caveats
-from ordo.report.paper_datasets import paper_dataset
+from ordo.report.caveats import Caveat, caveats, paper_dataset
 from ordo.sentences.evaluation.stored import OrderCase, read_order_cases
+
+_MEASURES = {"orderings": ("tau",), "generations": ("cider", "bleu4")}
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,15 @@ class Run:
         """Of an ordering."""
         return read_order_cases(self.folder)
 
+    @cached_property
+    def cases(self) -> Sequence[OrderCase | Case]:
+        return self.order_cases if self.key.table == "orderings" else read_cases(self.folder)
+
+    @cached_property
+    def case_scores(self) -> list[float]:
+        """Each test document's or plan's tau, or each sentence's CIDEr."""
+        return [case.tau if isinstance(case, OrderCase) else case.score for case in self.cases]
+
 
 def run_folder(results: Path, key: Key) -> Path:
     return results / "runs" / key.table / key.name
@@ -78,3 +90,21 @@ def remove_old_runs(params: Params, results: Path) -> None:
         for folder in (results / "runs" / table).glob("*/"):
             if folder.name not in getattr(params, table):
                 shutil.rmtree(folder)
+
+
+def best_run(runs: Sequence[Run], table: str) -> Run | None:
+    """The run that a user gets without naming one. Validation scores alone choose it."""
+
+    def worth(run: Run) -> list[float]:
+        return [run.scores["valid"][name] or 0 for name in _MEASURES[table]]
+
+    usable = [run for run in runs if run.key.table == table and not run.scores.get("oracle")]
+    return max(usable, key=worth, default=None)
+
+
+def seed_groups(runs: Sequence[Run]) -> list[list[Run]]:
+    """Runs that differ only in their seeds, taken together."""
+    groups: dict[tuple[str, str], list[Run]] = {}
+    for run in runs:
+        groups.setdefault((run.dataset, run.recipe), []).append(run)
+    return list(groups.values())

@@ -1,13 +1,12 @@
 """All that the report says of each dataset."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from ordo.params.schema import Params
 from ordo.params.slots import TRACKS
 from ordo.report.caveats import Caveat
-from ordo.report.extremes import Extreme, concept_extremes, order_extremes
+from ordo.report.extremes import Extreme, extremes
 from ordo.report.figures.nodes import node_figures
 from ordo.report.figures.scores import Figure, accuracy_by_length, learning_curves, tau_against_bleu
 from ordo.report.others import Other
@@ -27,7 +26,7 @@ class Section:
     runs: Sequence[Run]
     tables: Sequence[Table]
     figures: Sequence[Figure]
-    extremes: Sequence[Extreme[Any]]
+    extremes: Sequence[Extreme]
 
     @property
     def title(self) -> str:
@@ -42,39 +41,32 @@ def sections(
     params: Params, runs: Sequence[Run], others: Sequence[Other] = ()
 ) -> Iterator[Section]:
     transfer, folds = list(transfer_tables(params, runs)), list(fold_tables(params, runs))
-    for track, section in (("sentences", _sentences), ("concepts", _concepts)):
+    for track in TRACKS:
         on_track = [run for run in runs if run.key.table in TRACKS[track]]
         for dataset in dict.fromkeys(run.dataset for run in on_track):
-            found = section(params, [run for run in on_track if run.dataset == dataset])
-            tables = [*found.tables, *other_tables(found.runs, others)]
+            own = [run for run in on_track if run.dataset == dataset]
+            first = order_tables(own) if track == "sentences" else concept_tables(params, own)
+            tables = [*first, *other_tables(own, others)]
             # These span corpora, and stand with the first that they concern.
-            if any(params.transfers(run.key) for run in found.runs):
+            if any(params.transfers(run.key) for run in own):
                 tables, transfer = tables + transfer, []
-            if is_fold(params, found.runs[0]):
+            if is_fold(params, own[0]):
                 tables, folds = tables + folds, []
-            yield replace(found, tables=tables)
+            yield Section(track, own, tables, list(_figures(params, own)), extremes(own))
 
 
 def titled_tables(found: Sequence[Section]) -> list[tuple[str, Table]]:
     return [(section.title, table) for section in found for table in section.tables]
 
 
-def _sentences(params: Params, runs: Sequence[Run]) -> Section:
-    figures = [
-        *learning_curves(_curves(params, runs, "orderer")),
-        *accuracy_by_length(runs),
-        *node_figures(runs, params.report.projection),
-    ]
-    return Section("sentences", runs, list(order_tables(runs)), figures, order_extremes(runs))
-
-
-def _concepts(params: Params, runs: Sequence[Run]) -> Section:
-    figures = [
-        *tau_against_bleu(plan_table(params, runs)),
-        *learning_curves(_curves(params, runs, "generator")),
-    ]
-    tables = list(concept_tables(params, runs))
-    return Section("concepts", runs, tables, figures, concept_extremes(runs))
+def _figures(params: Params, runs: Sequence[Run]) -> Iterator[Figure]:
+    if runs[0].key.table == "orderings":
+        yield from learning_curves(_curves(params, runs, "orderer"))
+        yield from accuracy_by_length(runs)
+        yield from node_figures(runs, params.report.projection)
+    else:
+        yield from tau_against_bleu(plan_table(params, runs))
+        yield from learning_curves(_curves(params, runs, "generator"))
 
 
 def _curves(params: Params, runs: Sequence[Run], slot: str) -> dict[str, Curve]:

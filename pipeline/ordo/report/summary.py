@@ -6,8 +6,7 @@ from tabulate import tabulate
 
 from ordo.concepts.evaluation.statistics import METRICS as TEXT_METRICS
 from ordo.concepts.evaluation.stored import read_cases
-from ordo.report.best import best_run
-from ordo.report.runs import Run
+from ordo.report.runs import Run, best_run
 from ordo.sentences.evaluation.metrics import METRICS as ORDER_METRICS
 
 _TITLES = {"orderings": "Sentence orders", "plans": "Concept orders", "generations": "Sentences"}

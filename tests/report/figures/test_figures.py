@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from ordo.errors import OrdoError
 from ordo.report.figures.charts import COLOURS, Chart, Point, Series
-from ordo.report.figures.nodes import place
-from ordo.report.figures.projection import project
+from ordo.report.figures.nodes import place, project
 from ordo.report.figures.scores import learning_curves, length_bins
 from ordo.sentences.orderers.node_maps import MappedNode, read_node_map
 from ordo.training import curves

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ordo.errors import OrdoError
 from ordo.params.schema import Projection
-from ordo.report.best import best_run
 from ordo.report.figures.charts import Chart, Point, Series
-from ordo.report.figures.projection import project
 from ordo.report.figures.scores import Figure
-from ordo.report.runs import Run
+from ordo.report.runs import Run, best_run
 from ordo.sentences.orderers.node_maps import FILE, MappedNode, read_node_map
 
 PLACES = {
@@ -22,6 +24,7 @@ _FIGURES = (
     ("Sentence vectors", 3, ("sentence, before training", "sentence, after training")),
     ("Commonsense vectors", 4, ("past", "future")),
 )
+_FEWEST_FOR_UMAP = 4
 
 
 def node_figures(runs: Sequence[Run], projection: Projection) -> Iterator[Figure]:
@@ -55,3 +58,21 @@ def _chart(state: str, nodes: Sequence[MappedNode], projection: Projection) -> C
     series = [Series(name, PLACES[name], found) for name, found in points.items() if found]
     axis = "component" if projection == "pca" else "UMAP"
     return Chart(state.capitalize(), f"{axis} 1", f"{axis} 2", series, "cloud")
+
+
+def project(components: Sequence[Sequence[float]], projection: Projection) -> NDArray[np.float64]:
+    """(nodes, 2), from each node's principal components, the largest first."""
+    vectors = np.array(components)
+    if projection == "pca":
+        return vectors[:, :2]
+    if len(vectors) < _FEWEST_FOR_UMAP:
+        raise OrdoError("there are too few test sentences for UMAP; set report.projection to pca")
+    try:
+        from umap import UMAP
+    except ImportError:
+        raise OrdoError(
+            "report.projection is umap, which is not installed; "
+            "install Ordo's extra `umap`, or set it to pca"
+        ) from None
+    layout = UMAP(n_neighbors=min(15, len(vectors) - 1), random_state=0, n_jobs=1)
+    return layout.fit_transform(vectors).astype(np.float64)

@@ -6,8 +6,7 @@ from statistics import fmean
 
 from ordo.report.caveats import ORACLE
 from ordo.report.figures.charts import COLOURS, GREY, Chart, Point, Series
-from ordo.report.runs import Run
-from ordo.report.seeds import seed_groups
+from ordo.report.runs import Run, seed_groups
 from ordo.report.tables.table import HEADINGS, Row, Table, group_name
 from ordo.training.curves import Curve
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 from ordo.params.schema import Params
 from ordo.report.caveats import Caveat
 from ordo.report.others import Other
-from ordo.report.runs import Run
-from ordo.report.seeds import seed_groups
+from ordo.report.runs import Run, seed_groups
 from ordo.report.signatures import recipe
 from ordo.report.tables.significance import comparison_cell
 from ordo.report.tables.table import Row, Table, cells, group_name, group_row

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from ordo.params.schema import Params
 from ordo.report.caveats import ORACLE, Caveat
-from ordo.report.runs import Run
-from ordo.report.seeds import seed_groups
+from ordo.report.runs import Run, seed_groups
 from ordo.report.tables import published
 from ordo.report.tables.table import Row, Table, group_name, group_row, published_row
 
@@ -61,7 +60,7 @@ def plan_table(params: Params, runs: Sequence[Run]) -> Table:
     oracle = Caveat(ORACLE, "the orders come from the references")
     theirs = [
         replace(row, caveats=[oracle] * (row.labels[0] == "Reference"))
-        for row in _beside(runs[0], published.CONCEPTS_2, "")
+        for row in _beside(runs[0], published.CONCEPTS_2)
     ]
     return Table(
         "Plan, then realise",
@@ -77,7 +76,7 @@ def plan_table(params: Params, runs: Sequence[Run]) -> Table:
 
 
 def _generators(groups: Sequence[Sequence[Run]]) -> Table:
-    theirs = _beside(groups[0][0], published.CONCEPTS_1, "")
+    theirs = _beside(groups[0][0], published.CONCEPTS_1)
     return Table(
         "Generators",
         "The concept paper's table 1, with CIDEr times 10 and the rest in per cent."
@@ -98,7 +97,7 @@ def _language_models(groups: Sequence[Sequence[Run]]) -> Table:
         [*_TEXT, "coverage"],
         list(map(_with_orders, groups)),
         _PAPER,
-        _beside(groups[0][0], published.CONCEPTS_4, ""),
+        _beside(groups[0][0], published.CONCEPTS_4),
     )
 
 
@@ -108,5 +107,5 @@ def _with_orders(group: Sequence[Run]) -> Row:
     return group_row(group, group_name(group), taught, made["test order"])
 
 
-def _beside(run: Run, theirs: Sequence[published.Published], *labels: str) -> list[Row]:
-    return [published_row(row, *labels) for row in theirs] if run.paper_dataset else []
+def _beside(run: Run, theirs: Sequence[published.Published]) -> list[Row]:
+    return [published_row(row, "") for row in theirs] if run.paper_dataset else []

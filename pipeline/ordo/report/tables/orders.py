@@ -3,19 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ordo.report.runs import Run
-from ordo.report.seeds import seed_groups
+from ordo.report.runs import Run, seed_groups
 from ordo.report.tables import published
 from ordo.report.tables.significance import compare_orderings, comparison_cell
-from ordo.report.tables.table import (
-    Cell,
-    Row,
-    Table,
-    cells,
-    group_name,
-    group_row,
-    published_row,
-)
+from ordo.report.tables.table import Cell, Row, Table, cells, group_name, group_row, published_row
 from ordo.sentences.evaluation.evaluate import LONG
 from ordo.sentences.evaluation.metrics import intervals, tally
 

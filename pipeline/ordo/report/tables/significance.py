@@ -7,8 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ordo.report.runs import Run
-from ordo.report.seeds import seed_groups
+from ordo.report.runs import Run, seed_groups
 from ordo.report.tables.table import Cell, number
 
 
@@ -25,16 +24,16 @@ class Comparison:
 def compare_orderings(runs: Sequence[Run]) -> Iterator[Comparison]:
     """Each two runs on one corpus. Seeds are averaged, under the name of their first run."""
     groups = seed_groups([run for run in runs if run.key.table == "orderings"])
-    taus = [
-        np.mean([[case.tau for case in run.order_cases] for run in group], axis=0)
-        for group in groups
-    ]
-    for ((first, *_), ours), ((second, *_), theirs) in combinations(
-        zip(groups, taus, strict=True), 2
-    ):
-        if first.dataset == second.dataset:
-            gap = float((ours - theirs).mean())
-            yield Comparison(first.key.name, second.key.name, gap, paired_p(ours, theirs))
+    for ours, theirs in combinations(groups, 2):
+        if ours[0].dataset == theirs[0].dataset:
+            yield compare(ours, theirs[0].key.name, [run.case_scores for run in theirs])
+
+
+def compare(group: Sequence[Run], name: str, seeds: Sequence[Sequence[float]]) -> Comparison:
+    """`seeds` has each test case's score, for each seed of the system called `name`."""
+    ours, theirs = np.mean([run.case_scores for run in group], axis=0), np.mean(seeds, axis=0)
+    gap = float((ours - theirs).mean())
+    return Comparison(group[0].key.name, name, gap, paired_p(ours, theirs))
 
 
 def comparison_cell(metric: str, difference: float, p: float | None) -> Cell:

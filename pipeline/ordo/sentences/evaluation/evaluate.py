@@ -16,7 +16,7 @@ from ordo.sentences.orderers import node_maps
 from ordo.sentences.orderers.pairs import Scored, read_pairs
 from ordo.sentences.orderings.decode import Decoder, Shortlist
 from ordo.sentences.orderings.settings import OrderingSettings
-from ordo.sentences.orderings.stored import Calibration, Decoding, raw_log_odds, write_decoding
+from ordo.sentences.orderings.stored import Decoding, raw_log_odds, write_decoding
 from ordo.training import curves
 
 LONG = 10
@@ -73,16 +73,13 @@ def _decode(decoder: Decoder, path: Path) -> _Split:
 
 def _fit(settings: OrderingSettings, valid: _Split) -> Decoding:
     """The language model's weight that gives the best tau, and then the calibration under it."""
-
-    def places(weight: float) -> list[list[int]]:
-        raw = Decoding(settings, Calibration(1.0, 0.0), weight)
-        return [case.order for case in _cases(valid, raw)]
-
-    tried = {x: places(x) for x in (_OPINION_WEIGHTS if settings.decoder == "rerank" else [0.0])}
+    weights = _OPINION_WEIGHTS if settings.decoder == "rerank" else [0.0]
+    raw = {weight: Decoding(settings, opinion_weight=weight) for weight in weights}
+    tried = {weight: [case.order for case in _cases(valid, raw[weight])] for weight in weights}
     weight = max(tried, key=lambda each: summarise(tally(tried[each]))["tau"])
     odds = [raw_log_odds(x.scored.scores, x.orders[x.ranked(weight)[0]]) for _, x in valid]
     right = [order == sorted(order) for order in tried[weight]]
-    return Decoding(settings, Calibration.fit(odds, right), weight)
+    return raw[weight].calibrated(odds, right)
 
 
 def _cases(split: _Split, decoding: Decoding) -> Iterator[OrderCase]:

@@ -31,16 +31,17 @@ def compare_indices(predicted: Path, gold: DocumentFile) -> list[list[int]]:
     """Each line of `predicted` lists a document's gold positions, from 0, in predicted order."""
     rows = [(number, re.findall(r"[^\s,;\[\]]+", line)) for number, line in read_lines(predicted)]
     rows = [(number, words) for number, words in rows if words not in ([], ["0"])]
-    places = []
-    for (number, words), entry in zip(rows, _scored(gold, predicted, len(rows)), strict=True):
-        sentences = entry.gold
-        if sorted(words) != sorted(map(str, range(len(sentences)))):
-            raise OrdoError(
-                f"{predicted}:{number}: expected each of 0 to {len(sentences) - 1} once, "
-                f"for the document at {gold.path}:{entry.line}"
-            )
-        places.append(gold_places([sentences[int(word)] for word in words], sentences))
-    return places
+    return [
+        indexed_places(words, entry.gold, f"{predicted}:{number}", f"{gold.path}:{entry.line}")
+        for (number, words), entry in zip(rows, _scored(gold, predicted, len(rows)), strict=True)
+    ]
+
+
+def indexed_places(words: list[str], gold: list[str], place: str, origin: str = "") -> list[int]:
+    if sorted(words) != sorted(map(str, range(len(gold)))):
+        whose = f", for the document at {origin}" * bool(origin)
+        raise OrdoError(f"{place}: expected each of 0 to {len(gold) - 1} once{whose}")
+    return gold_places([gold[int(word)] for word in words], gold)
 
 
 def _scored(gold: DocumentFile, predicted: object, count: int) -> list[Entry]:

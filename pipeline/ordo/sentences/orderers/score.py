@@ -16,11 +16,9 @@ from ordo.sentences.corpora.stored import Document, read_documents
 from ordo.sentences.orderers import node_maps
 from ordo.sentences.orderers.examples import Example, stream_examples
 from ordo.sentences.orderers.pairs import write_pairs
-from ordo.sentences.orderers.predict import score_examples
 from ordo.sentences.orderers.settings import read_orderer_settings
-from ordo.sentences.orderers.stored import load_network
+from ordo.sentences.orderers.stored import load_network, score_examples
 from ordo.training import curves
-from ordo.training.devices import processes
 
 _MAPPED_DOCUMENTS = 150
 
@@ -30,7 +28,7 @@ def score_pairs(
 ) -> None:
     """`folder` gets all that an evaluation needs, so that a new decoder reads nothing else."""
     settings = read_orderer_settings(orderer)
-    network = load_network(orderer, settings.encoders.folders(models)).to(processes().device)
+    network = load_network(orderer, settings.encoders.folders(models))
     tokens = settings.reads_tokens
     with new_folder(folder) as partial:
         for split in HELD_OUT:

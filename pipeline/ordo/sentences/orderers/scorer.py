@@ -2,22 +2,26 @@
 
 import logging
 import threading
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ordo.permutations.canonical import canonical_order
 from ordo.sentences.embeddings.encoders import NodeEncoder
-from ordo.sentences.embeddings.scripts import unknown_script
 from ordo.sentences.embeddings.stored import read_settings
 from ordo.sentences.orderers.examples import Example
 from ordo.sentences.orderers.pairs import Scored
-from ordo.sentences.orderers.predict import score_examples
 from ordo.sentences.orderers.settings import read_orderer_settings
-from ordo.sentences.orderers.stored import load_network
+from ordo.sentences.orderers.stored import load_network, score_examples
 from ordo.training.devices import processes
 from ordo.training.pretrained import load_tokeniser
 
 _SENTENCES_AT_ONCE = 1500
+
+_SAMPLE = 2000
+"""Letters that tell whether an encoder knows a script."""
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +34,7 @@ class Scorer:
     ) -> None:
         device, used = processes().device, read_orderer_settings(orderer).encoders.used()
         tuned = {node: models[name] for node, name in used.items()}
-        self._network, self._encoders = load_network(orderer, tuned).to(device), {}
+        self._network, self._encoders = load_network(orderer, tuned), {}
         for node, folder in embeddings.items():
             settings = read_settings(folder)
             self._encoders[node] = NodeEncoder(models[settings.model], settings).to(device)
@@ -38,7 +42,7 @@ class Scorer:
         if "sentence" in self._encoders:
             self._tokeniser = self._encoders["sentence"].tokenise.tokeniser
         self._warned: set[str | None] = {None}
-        self.lock = threading.Lock()
+        self._lock = threading.Lock()
 
     def batches(self, documents: Sequence[Sequence[str]]) -> Iterator[list[Scored]]:
         start = size = 0
@@ -52,7 +56,7 @@ class Scorer:
         stripped = [[sentence.strip() for sentence in document] for document in documents]
         shuffles = list(map(canonical_order, stripped))
         texts = [[x[k] for k in shuffle] for x, shuffle in zip(stripped, shuffles, strict=True)]
-        with self.lock:
+        with self._lock:
             self._warn_of_scripts(texts)
             embedded = {node: encoder.embed(texts) for node, encoder in self._encoders.items()}
             examples = (
@@ -72,3 +76,24 @@ class Scorer:
                     "answers; try the model `multilingual`",
                     script,
                 )
+
+
+def unknown_script(tokeniser: Any, text: str) -> str | None:
+    """The name of the text's main script, if the tokeniser has no words in it."""
+    words = "".join(x if unicodedata.category(x)[0] in "LM" else " " for x in text[: 4 * _SAMPLE])
+    scripts = Counter(_script(letter) for letter in words if letter != " ")
+    latin = scripts.pop("Latin", 0)
+    if scripts.total() <= latin:
+        return None
+    foreign = " ".join(word for word in words.split() if not word.isascii())[:_SAMPLE]
+    pieces = [tokeniser.decode([x]) for x in tokeniser.encode(foreign, add_special_tokens=False)]
+    broken = sum("\ufffd" in each or each == tokeniser.unk_token for each in pieces)
+    # A token for each letter is spelling, but a Chinese character or a Korean syllable is more.
+    narrow = sum(unicodedata.east_asian_width(x) != "W" for x in foreign.replace(" ", ""))
+    spelled = narrow > len(foreign) / 2 and len(pieces) > 0.8 * narrow
+    return scripts.most_common(1)[0][0] if spelled or broken > len(pieces) / 4 else None
+
+
+def _script(letter: str) -> str:
+    name = unicodedata.name(letter, "Another").split()[0]
+    return name if name == "CJK" else name.capitalize()

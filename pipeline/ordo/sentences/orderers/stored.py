@@ -1,19 +1,23 @@
-"""Make a network from its settings, store it and load it."""
+"""Make a network from its settings, store it, load it and run it over documents."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from pkgutil import resolve_name
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
-from torch import nn
+from torch import Tensor, nn
 
 from ordo.artifacts.cards import read_card, write_card
 from ordo.artifacts.tables import damaged
-from ordo.sentences.orderers.examples import Shape
+from ordo.sentences.orderers.examples import Example, Shape
+from ordo.sentences.orderers.pairs import PairScores
 from ordo.sentences.orderers.settings import CARD, OrdererSettings, read_orderer_settings
+from ordo.training.devices import cpu_only, processes
 
 _WEIGHTS = "weights.safetensors"
 
@@ -50,7 +54,7 @@ def load_network(folder: Path, models: Mapping[str, Path]) -> nn.Module:
     with torch.random.fork_rng(devices=[]):
         network = resolve_name(settings.traits.network)(settings, shapes, models)
     load_weights(network, folder)
-    return network.eval()
+    return network.eval().to(processes().device)
 
 
 def load_weights(network: nn.Module, folder: Path) -> None:
@@ -67,3 +71,36 @@ def _own_weights(network: nn.Module) -> list[str]:
     """What training sets: trained parameters, and the standardisers' figures."""
     trained = [name for name, value in network.named_parameters() if value.requires_grad]
     return trained + [name for name, _ in network.named_buffers() if "standardiser" in name]
+
+
+@torch.no_grad()
+def score_examples(network: nn.Module, examples: Iterable[Example]) -> list[PairScores]:
+    scores = []
+    for batch in _batches(examples):
+        logits = network(batch)
+        means = [None if x is None else _average(x) for x in (logits.adjacency, logits.belonging)]
+        precedence = _average(logits.precedence)
+        for row, example in enumerate(batch):
+            own = np.s_[row, : len(example.sentences), : len(example.sentences)]
+            rest = (None if each is None else each[own[: each.ndim]] for each in means)
+            scores.append(PairScores(precedence[own], *rest))
+    return scores
+
+
+def _average(members: Tensor) -> NDArray[np.float32]:
+    # Rounded, so that a tie stays a tie whatever rounding errors the rest of a batch brings.
+    return members.float().mean(0).round(decimals=4).cpu().numpy()
+
+
+def _batches(examples: Iterable[Example]) -> Iterator[Sequence[Example]]:
+    """Of so many pairs with their padding. A longer document goes alone."""
+    batch: list[Example] = []
+    longest, pairs = 5, 512 if cpu_only() else 8192
+    for example in examples:
+        if batch and (len(batch) + 1) * max(longest, len(example.sentences)) ** 2 > pairs:
+            yield batch
+            batch, longest = [], 5
+        batch.append(example)
+        longest = max(longest, len(example.sentences))
+    if batch:
+        yield batch

@@ -16,10 +16,9 @@ from ordo.sentences.corpora.stored import Document, read_documents
 from ordo.sentences.orderers.draws import draw
 from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_examples
 from ordo.sentences.orderers.networks.logits import pair_loss
-from ordo.sentences.orderers.predict import score_examples
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.start import start_from
-from ordo.sentences.orderers.stored import build_network, save_network
+from ordo.sentences.orderers.stored import build_network, save_network, score_examples
 from ordo.training.batches import chunks
 from ordo.training.curves import write_curve
 from ordo.training.devices import processes, shared_map

@@ -68,7 +68,7 @@ class Shortlist:
         scores, ranked = self.scored.scores, self.ranked(decoding.opinion_weight)[:count]
         if self.pinned is not None:
             scores = PairScores(np.where(self.pinned, np.inf, scores.precedence), None)
-        top = chance = decoding.calibration.confidence(scores, self.orders[ranked[0]])
+        top = chance = decoding.confidence(scores, self.orders[ranked[0]])
         orderings, left = [], 1.0
         for index in ranked:
             gap = min(self.worths[index] - self.worths[ranked[0]], 0)

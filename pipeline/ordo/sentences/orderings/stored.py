@@ -1,7 +1,7 @@
 """What was fitted for a run's decoder on the validation documents, such as its confidence."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -21,14 +21,15 @@ def raw_log_odds(scores: PairScores, order: Sequence[int]) -> float:
 
 
 @dataclass(frozen=True)
-class Calibration:
-    """Platt scaling: a line through the raw log odds, fitted on validation documents."""
+class Decoding:
+    settings: OrderingSettings
+    slope: float = 1.0
+    intercept: float = 0.0
+    opinion_weight: float = 0.0
+    """How much a language model's log probability counts, under the decoder `rerank`."""
 
-    slope: float
-    intercept: float
-
-    @classmethod
-    def fit(cls, log_odds: Sequence[float], right: Sequence[bool]) -> Self:
+    def calibrated(self, log_odds: Sequence[float], right: Sequence[bool]) -> Self:
+        """Platt scaling: a line through the raw log odds of the validation documents."""
         from scipy.optimize import minimize
 
         x, hits = np.array(log_odds), sum(right)
@@ -40,7 +41,8 @@ class Calibration:
             return float(np.mean(np.logaddexp(0, z) - targets * z))
 
         line = minimize(loss, [1.0, 0.0], bounds=[(0, None), (None, None)]).x
-        return cls(*line.round(4).tolist())
+        slope, intercept = line.round(4).tolist()
+        return replace(self, slope=slope, intercept=intercept)
 
     def confidence(self, scores: PairScores, order: Sequence[int]) -> float:
         # One sentence, or pins that leave no choice.
@@ -50,21 +52,11 @@ class Calibration:
         return round(float(1 + np.tanh(z / 2)) / 2, 4)
 
 
-@dataclass(frozen=True)
-class Decoding:
-    settings: OrderingSettings
-    calibration: Calibration
-    opinion_weight: float = 0.0
-    """How much a language model's log probability counts, under the decoder `rerank`."""
-
-
 def write_decoding(folder: Path, decoding: Decoding) -> None:
-    fitted = asdict(decoding.calibration) | {"opinion_weight": decoding.opinion_weight}
-    write_card(folder / DECODING, settings=decoding.settings.model_dump(), **fitted)
+    write_card(folder / DECODING, **vars(decoding) | {"settings": decoding.settings.model_dump()})
 
 
 def read_decoding(folder: Path) -> Decoding:
     card = read_card(folder / DECODING)
     settings = OrderingSettings.parse(card["settings"], str(folder / DECODING))
-    calibration = Calibration(card["slope"], card["intercept"])
-    return Decoding(settings, calibration, card.get("opinion_weight", 0.0))
+    return Decoding(settings, card["slope"], card["intercept"], card.get("opinion_weight", 0.0))

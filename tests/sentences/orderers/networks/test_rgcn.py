@@ -5,9 +5,8 @@ import torch
 from torch.nn.functional import pad
 
 from ordo.errors import OrdoError
-from ordo.sentences.orderers.networks.stack.graph import Graph, Leaves
 from ordo.sentences.orderers.networks.stack.network import sine_scores
-from ordo.sentences.orderers.networks.stack.rgcn import Rgcn
+from ordo.sentences.orderers.networks.stack.rgcn import Graph, Leaves, Rgcn
 from ordo.sentences.orderers.networks.stack.rgcn_dgl import dgl_forward, uses_dgl
 
 SIZES = [5, 1, 2, 8]

@@ -9,9 +9,8 @@ from torch import Tensor, nn
 from ordo.sentences.orderers.examples import Example, Shape
 from ordo.sentences.orderers.networks.logits import Logits
 from ordo.sentences.orderers.networks.padding import by_document
-from ordo.sentences.orderers.networks.stack.graph import Graph, Leaves
 from ordo.sentences.orderers.networks.stack.nodes import Nodes
-from ordo.sentences.orderers.networks.stack.rgcn import Rgcn
+from ordo.sentences.orderers.networks.stack.rgcn import Graph, Leaves, Rgcn
 from ordo.sentences.orderers.networks.stack.rgcn_dgl import dgl_forward, uses_dgl
 from ordo.sentences.orderers.settings import OrdererSettings
 

@@ -10,8 +10,7 @@ from torch import Tensor
 from torch.func import functional_call
 
 from ordo.errors import OrdoError
-from ordo.sentences.orderers.networks.stack.graph import SENTENCE_RELATION, Graph
-from ordo.sentences.orderers.networks.stack.rgcn import Rgcn
+from ordo.sentences.orderers.networks.stack.rgcn import SENTENCE_RELATION, Graph, Rgcn
 
 
 def uses_dgl(backend: str, device: torch.device) -> bool:

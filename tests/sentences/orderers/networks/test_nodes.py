@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import EmbeddingSettings
-from ordo.sentences.orderers.networks.stack import top_layers
-from ordo.sentences.orderers.networks.stack.top_layers import TopLayers, pack
+from ordo.sentences.orderers.networks.stack import nodes
+from ordo.sentences.orderers.networks.stack.nodes import TopLayers, pack
 from ordo.sentences.orderers.settings import TuningSettings
 
 
@@ -22,7 +22,7 @@ def encoder(folder, **keys):
 def test_the_top_layers_over_stored_states_are_the_whole_encoder(
     encoders, stories, monkeypatch, model, pooling, tokens
 ):
-    monkeypatch.setattr(top_layers, "batch_tokens", lambda: tokens)
+    monkeypatch.setattr(nodes, "batch_tokens", lambda: tokens)
     documents = [*stories[:3], ["Yes.", " ".join(stories[3]), "No."]]
     stored = encoder(encoders / model, layers=[1], keep_tokens=True).embed(documents)
     top = TopLayers(encoders / model, TuningSettings(depth=3, layers=2, pooling=pooling)).eval()

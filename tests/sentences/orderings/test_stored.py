@@ -3,7 +3,10 @@ import pytest
 
 from ordo.sentences.evaluation.metrics import calibration_error
 from ordo.sentences.orderers.pairs import PairScores
-from ordo.sentences.orderings.stored import Calibration, raw_log_odds
+from ordo.sentences.orderings.settings import OrderingSettings
+from ordo.sentences.orderings.stored import Decoding, raw_log_odds
+
+RAW = Decoding(OrderingSettings(orderer="any"))
 
 
 def test_the_raw_odds_multiply_the_neighbouring_pairs():
@@ -16,13 +19,13 @@ def test_fitting_recovers_the_line_that_made_the_data():
     random = np.random.default_rng(0)
     odds = random.normal(size=20_000) * 2
     right = random.random(len(odds)) < 1 / (1 + np.exp(1 - odds / 2))
-    line = Calibration.fit(odds.tolist(), right.tolist())
+    line = RAW.calibrated(odds.tolist(), right.tolist())
     assert (line.slope, line.intercept) == pytest.approx((0.5, -1), abs=0.05)
 
 
 @pytest.mark.parametrize("right", [True, False])
 def test_a_few_documents_that_all_agree_give_no_certainty(right):
-    line = Calibration.fit([1.0] * 8, [right] * 8)
+    line = RAW.calibrated([1.0] * 8, [right] * 8)
     scores = PairScores(np.array([[0, 1], [-1, 0]], np.float32), None)
     assert line.confidence(scores, [0, 1]) == pytest.approx(0.9 if right else 0.1, abs=0.01)
 
