@@ -49,6 +49,7 @@ PARAMS = {
         "whole": WRITING | {"generator": "whole", "max_tokens": 6},
         "adapted": WRITING | {"generator": "adapted", "language_model": "gpt2"},
         "untrained": WRITING | {"generator": "untrained", "tidy": True, "clause_concepts": 3},
+        "plain": WRITING | {"generator": "untrained", "guarantee": False, "beams": 8},
     },
 }
 
@@ -67,14 +68,18 @@ def workspace(tmp_path_factory, tiny_generator):
     network, _ = finetune(settings, model, examples * 40, examples, folder / "checkpoint.pt")
     network.save(folder / "data/models/learned")
     (sets := folder / "data/sources/s").mkdir(parents=True)
-    rows = {"train": SENTENCES, "valid": {"dog": ["A dog."]}, "test": {"dog ball": ["A ball."]}}
+    rows = {
+        "train": SENTENCES,
+        "valid": {"man run": ["A dog."]},
+        "test": {"dog ball": ["A ball."]},
+    }
     for split, found in rows.items():
         lines = (json.dumps({"concepts": x, "references": y}) for x, y in found.items())
         (sets / f"{split}.jsonl").write_text("\n".join(lines))
     (folder / "params.yaml").write_text(json.dumps(PARAMS))
     run(folder, ("prepare_concepts", "s"), ("plan", "given"))
-    for name in PARAMS["generations"]:
-        run(folder, ("train_generator", name), ("generate", name))
+    for name, settings in PARAMS["generations"].items():
+        run(folder, ("train_generator", settings["generator"]), ("generate", name))
         parts = GeneratorParts.of_run(name, lambda *key: folder.joinpath("data", *key))
         parts.export(folder / name)
         add_models(folder / name, parts.models)
@@ -158,3 +163,9 @@ def test_a_missing_adapter_is_an_error_in_one_line(workspace, tmp_path):
     (copy / "generator/adapter.safetensors").unlink()
     with pytest.raises(OrdoError, match=r"adapter\.safetensors"):
         Generator.load(copy)
+
+
+def test_plain_beam_search_gives_the_stages_sentence_though_another_covers_more(workspace):
+    (output,) = read_outputs(workspace / "data/generations/plain", "valid")
+    assert output.candidates[0].coverage < max(each.coverage for each in output.candidates)
+    assert Generator.load(workspace / "plain").generate("man run").sentence == output.sentence

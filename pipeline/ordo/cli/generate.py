@@ -58,27 +58,18 @@ def generate(
     sets = _concept_sets(concepts, file, columns, header)
 
     from ordo.cli.runs import find_parts
-    from ordo.concepts.generations.wishes import Wishes
+    from ordo.concepts.generations.wishes import Request, Wishes
 
-    wishes = Wishes(tense, min_words, max_words)
+    request = Request(count, keep_order, varied, Wishes(tense, min_words, max_words))
     parts = find_parts(model, "concepts")
-    from ordo.concepts.generator import Generator
+    from ordo.concepts.generator import Model
 
-    generator = Generator(parts, endpoint, key_variable)
+    loaded = Model(parts, endpoint, key_variable)
     for start in range(0, len(sets), _SETS_AT_ONCE):
-        batch = sets[start : start + _SETS_AT_ONCE]
-        results = generator.suggest_batch(
-            batch,
-            count,
-            keep_order,
-            varied=varied,
-            tense=tense,
-            min_words=min_words,
-            max_words=max_words,
-        )
+        results = loaded.answer(sets[start : start + _SETS_AT_ONCE], request)
         for number, found in enumerate(results, start):
             faults = ["lacks a concept"] if found[0].coverage < 100 else []
-            for fault in faults + wishes.unmet(sets[number], found[0].sentence):
+            for fault in faults + request.wishes.unmet(sets[number], found[0].sentence):
                 print(f"set {number + 1}: the sentence {fault}", file=sys.stderr)
             if varied and len(found) < count:
                 print(f"set {number + 1}: found only {len(found)} that differ", file=sys.stderr)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,7 @@ from ordo.concepts.plans.stored import read_plan_card
 from ordo.concepts.sets.stored import SPLITS
 from ordo.errors import OrdoError
 from ordo.ready.find import pretrained
+from ordo.settings import NONE
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,18 @@ class GeneratorParts:
     plan: Path
     planner: "GeneratorParts | None"
     """Whose sentences give the orders, under the strategy `generated`."""
-    models: dict[str, Path]
-    """The pretrained models that it and its planner use unchanged, by their names in params."""
+    locate: Callable[[str], Path]
+    """Finds a pretrained model by its name in params."""
     exported: bool
     """If so, somebody else may have chosen its settings."""
+
+    @cached_property
+    def models(self) -> dict[str, Path]:
+        """The pretrained models that it and its planner use unchanged."""
+        own = read_generator_settings(self.generator)
+        names = {own.model if own.shares_model else NONE, self.settings.language_model} - {NONE}
+        found = {name: self.locate(name) for name in sorted(names)}
+        return found | (self.planner.models if self.planner else {})
 
     @classmethod
     def of_run(cls, name: str, artifact: Callable[[str, str], Path]) -> Self:
@@ -35,31 +45,22 @@ class GeneratorParts:
         if card.oracle:
             raise OrdoError(f"{name} takes its orders from the references; export another run")
         settings = GenerationSettings.parse(card.settings, name)
-        planned = read_plan_card(plan := artifact("plans", settings.plan)).settings
-        first = (
-            cls.of_run(planned.generation, artifact) if planned.strategy == "generated" else None
-        )
+        drafts = read_plan_card(plan := artifact("plans", settings.plan)).settings.generation
+        first = None if drafts == NONE else cls.of_run(drafts, artifact)
         generator = artifact("generators", settings.generator)
-        shared = settings.shared_models(read_generator_settings(generator))
-        models = {each: artifact("models", each) for each in shared}
-        return cls(
-            settings, generator, plan, first, models | (first.models if first else {}), False
-        )
+        return cls(settings, generator, plan, first, partial(artifact, "models"), False)
 
     @classmethod
     def of_export(cls, folder: Path, root: Path | None = None) -> Self:
         """A planner lies inside an export, whose `root` has the models of both."""
-        if not (folder / CARD).is_file() or not (folder / "generator").is_dir():
+        card, generator, plan = folder / CARD, folder / "generator", folder / "plan"
+        if not card.is_file() or not generator.is_dir():
             raise OrdoError(f"{folder} is not an exported generator; make one with `ordo export`")
-        settings = GenerationSettings.parse(
-            read_card(folder / CARD)["settings"], str(folder / CARD)
-        )
-        generator, plan, root = folder / "generator", folder / "plan", root or folder
+        settings = GenerationSettings.parse(read_card(card)["settings"], str(card))
+        root = root or folder
         generated = read_plan_card(plan).settings.strategy == "generated"
         first = cls.of_export(plan / "generation", root) if generated else None
-        shared = settings.shared_models(read_generator_settings(generator))
-        models = {each: pretrained(root, each) for each in shared}
-        return cls(settings, generator, plan, first, models | (first.models if first else {}), True)
+        return cls(settings, generator, plan, first, partial(pretrained, root), True)
 
     def export(self, folder: Path) -> None:
         """Copy its own files. `ordo export` adds the pretrained models."""

@@ -4,14 +4,12 @@ import os
 import shlex
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self, TypedDict, Unpack
 
 from ordo.concepts.export import GeneratorParts
-from ordo.concepts.generations.decoding import Decoder
-from ordo.concepts.generations.steering import steer
-from ordo.concepts.generations.wishes import Wishes
-from ordo.concepts.generations.writers import open_writer
+from ordo.concepts.generations.wishes import PLAIN, Request, Wishes
+from ordo.concepts.generations.writer import open_writer, write
 from ordo.concepts.generators.settings import EndpointSettings, read_generator_settings
 from ordo.concepts.plans.plan import Planner
 from ordo.concepts.plans.stored import read_plan_card
@@ -20,8 +18,6 @@ from ordo.concepts.words.concept import untagged
 from ordo.concepts.words.grammar import Tense
 from ordo.errors import OrdoError, loading
 from ordo.ready.find import open_export
-
-MAX_SENTENCES = 50
 
 Concepts = str | Sequence[str]
 """A list of words or phrases, or text such as "dog frisbee catch" or "ice cream, cone"."""
@@ -44,28 +40,45 @@ class Sentence:
     """The share of the concepts that it has, from 0 to 100."""
 
 
+class Model:
+    """A planner and a writer, loaded: what the API and the command ask."""
+
+    def __init__(self, parts: GeneratorParts, url: str | None, variable: str | None):
+        self._turn = threading.Lock()
+        with loading(parts.generator):
+            own = read_generator_settings(parts.generator)
+            if own.endpoint and (parts.exported or url or variable):
+                own = own.model_copy(update={"endpoint": _named(own.endpoint, url, variable)})
+            self._writer = open_writer(parts.generator, own, parts.settings, parts.models)
+            self._planner = (
+                Model(parts.planner, url, variable)
+                if parts.planner
+                else Planner(read_plan_card(parts.plan).settings, parts.plan)
+            )
+
+    def answer(self, sets: list[list[str]], request: Request) -> list[list[Sentence]]:
+        with self._turn:
+            outputs = write(self._writer, sets if request.keep_order else self._plan(sets), request)
+        return [
+            [Sentence(list(map(untagged, x.order)), x.sentence, 100 * x.coverage) for x in pool]
+            for pool in (output.candidates[: request.count] for output in outputs)
+        ]
+
+    def _plan(self, sets: list[list[str]]) -> list[list[str]]:
+        if isinstance(self._planner, Planner):
+            return list(map(self._planner.order, sets))
+        drafts = zip(sets, self._planner.answer(sets, PLAIN), strict=True)
+        return [sorted(x, key=lambda each: y.concepts.index(untagged(each))) for x, (y,) in drafts]
+
+
 class Generator:
     """Plans an order for a set of concepts, and writes a sentence with all of them.
 
     Threads may share one. Their calls take turns.
     """
 
-    def __init__(
-        self, parts: GeneratorParts, endpoint: str | None = None, key_variable: str | None = None
-    ):
-        self._turn = threading.Lock()
-        with loading(parts.generator):
-            own = read_generator_settings(parts.generator)
-            if own.endpoint and (parts.exported or endpoint or key_variable):
-                own = own.model_copy(
-                    update={"endpoint": _named(own.endpoint, endpoint, key_variable)}
-                )
-            self._writer = open_writer(parts.generator, own, parts.settings, parts.models)
-            self._planner = (
-                Generator(parts.planner, endpoint, key_variable)
-                if parts.planner
-                else Planner(read_plan_card(parts.plan).settings, parts.plan)
-            )
+    def __init__(self, model: Model):
+        self._model = model
 
     @classmethod
     def load(
@@ -81,7 +94,7 @@ class Generator:
         """
         folder = open_export(path, "concepts")
         with loading(folder):
-            return cls(GeneratorParts.of_export(folder), endpoint, key_variable)
+            return cls(Model(GeneratorParts.of_export(folder), endpoint, key_variable))
 
     def generate(
         self, concepts: Concepts, keep_order: bool = False, **style: Unpack[Style]
@@ -119,32 +132,9 @@ class Generator:
         """Up to `count` different sentences for each set."""
         if isinstance(sets, str):
             raise OrdoError("a batch is a list of concept sets; for one set, use `generate`")
-        if not 1 <= count <= MAX_SENTENCES:
-            raise OrdoError(f"asked for {count} sentences; ask for 1 to {MAX_SENTENCES}")
-        wishes, writer = Wishes(**style), self._writer
+        request = Request(count, keep_order, varied, Wishes(**style))
         given = [parse_concepts(each, f"concept set {n}") for n, each in enumerate(sets, 1)]
-        if not isinstance(writer, Decoder) and (varied or wishes != Wishes()):
-            raise OrdoError("an endpoint takes no tense, length or variety; use a local model")
-        with self._turn:
-            orders = given if keep_order else self._plan(given)
-            if isinstance(writer, Decoder):
-                pools = steer(_adjusted(writer, count, keep_order), orders, wishes, count * varied)
-            else:
-                bare = [list(map(untagged, order)) for order in orders]
-                pools = [output.candidates for output in writer.write(bare)]
-        return [
-            [
-                Sentence(list(map(untagged, each.order)), each.sentence, 100 * each.coverage)
-                for each in pool[:count]
-            ]
-            for pool in pools
-        ]
-
-    def _plan(self, sets: list[list[str]]) -> list[list[str]]:
-        if isinstance(self._planner, Planner):
-            return list(map(self._planner.order, sets))
-        drafts = zip(sets, self._planner.generate_batch(sets), strict=True)
-        return [sorted(x, key=lambda each: y.concepts.index(untagged(each))) for x, y in drafts]
+        return self._model.answer(given, request)
 
 
 def _named(stored: EndpointSettings, url: str | None, key_variable: str | None) -> EndpointSettings:
@@ -157,16 +147,3 @@ def _named(stored: EndpointSettings, url: str | None, key_variable: str | None) 
         )
     named = {"url": url, "key_variable": key_variable}
     return EndpointSettings.parse(stored.model_dump() | named, "the endpoint")
-
-
-def _adjusted(decoder: Decoder, count: int, keep_order: bool) -> Decoder:
-    settings = decoder.settings
-    if keep_order:
-        settings = settings.model_copy(update={"search": None, "input": "order", "guarantee": True})
-    if count > 1:
-        search = settings.search
-        if search:
-            search = search.model_copy(update={"drafts": max(search.drafts, 2 * count)})
-        wider = {"beams": max(settings.beams, 2 * count), "search": search}
-        settings = settings.model_copy(update=wider)
-    return replace(decoder, settings=settings, in_order=keep_order)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ordo.artifacts.atomic import write_text
-from ordo.artifacts.cards import write_card
-from ordo.concepts.evaluation.metrics import TextScores, score_text
-from ordo.concepts.evaluation.statistics import mean, tau
-from ordo.concepts.evaluation.stored import Case, write_cases
+from ordo.concepts.evaluation.metrics import score_text
+from ordo.concepts.evaluation.statistics import Scores, mean, tau
+from ordo.concepts.evaluation.stored import Case, write_cases, write_scores
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import Output, read_generation_card, read_outputs
 from ordo.concepts.sets.stored import WRITTEN, ConceptSet, read_sets
@@ -27,18 +26,7 @@ def score_generation(
     for name in test.reasons.keys() & settings.coco:
         logger.warning("no %s: %s", name, test.reasons[name])
     card = read_generation_card(generation)
-    measures = {name: each for name, each in test.measures.items() if name not in test.reasons}
-    write_card(
-        folder / "scores.json",
-        valid=valid.scores,
-        test=test.scores,
-        intervals={name: measure.interval() for name, measure in measures.items()},
-        reasons=test.reasons,
-        counts={split: len(found) for split, found in sets.items()},
-        variants=test.variants,
-        oracle=card.oracle,
-        notes=card.notes,
-    )
+    write_scores(folder, valid, test, sets, oracle=card.oracle, notes=card.notes)
     per_set = (test.measures[name].per_set for name in ("tau", "cider"))
     scored = zip(sets["test"], outputs["test"], *per_set, strict=True)
     cases = (Case(x.concepts, _plan(y), y.sentence, x.references, *both) for x, y, *both in scored)
@@ -60,23 +48,15 @@ def _lines(sets: Sequence[ConceptSet], outputs: Sequence[Output]) -> list[tuple[
     return sorted((row, output.sentence) for each, output in pairs for row in each.rows)
 
 
-def _score(
-    sets: Sequence[ConceptSet], outputs: Sequence[Output], coco: Sequence[str]
-) -> TextScores:
+def _score(sets: Sequence[ConceptSet], outputs: Sequence[Output], coco: Sequence[str]) -> Scores:
     lines = [[output] * len(each.references) for each, output in zip(sets, outputs, strict=True)]
     text = score_text(sets, [[output.sentence for output in group] for group in lines], coco)
     free = [list(map(_free_coverage, group)) for group in lines]
     constrained = [[output.candidates[0].constrained] for output in outputs]
-    more = {
-        "plan_tau": tau(sets, list(map(_plan, outputs))),
-        "free_coverage": mean(free, 100, "coverage before decoding under constraints"),
-        "constrained": mean(constrained, 100, "share of sets decoded under constraints"),
-    }
-    return TextScores(
-        text.scores | {name: measure.score for name, measure in more.items()},
-        text.reasons,
-        text.measures | more,
-        text.variants | {name: measure.variant for name, measure in more.items()},
+    return text.add(
+        plan_tau=tau(sets, list(map(_plan, outputs))),
+        free_coverage=mean(free, 100, "coverage before decoding under constraints"),
+        constrained=mean(constrained, 100, "share of sets decoded under constraints"),
     )
 
 

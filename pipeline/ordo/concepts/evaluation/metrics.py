@@ -1,7 +1,6 @@
 """CommonGen's text metrics under its official protocol, on the papers' scales."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -12,7 +11,7 @@ from sacrebleu.metrics import BLEU
 from ordo.bootstrap import Statistics
 from ordo.concepts.evaluation.cider import cider
 from ordo.concepts.evaluation.coco import UnavailableError, coco_score
-from ordo.concepts.evaluation.statistics import METRICS, Measure, mean, tau
+from ordo.concepts.evaluation.statistics import METRICS, Measure, Scores, mean, tau
 from ordo.concepts.sets.stored import ConceptSet
 from ordo.concepts.words.alignment import completed, covered, mentioned
 
@@ -21,18 +20,9 @@ COCO = {"meteor": "METEOR 1.5|coco-caption", "spice": "SPICE 1.0|coco-caption"}
 _TOKENS = "spaCy English tokens|case kept|first prediction of a set against all its references"
 
 
-@dataclass(frozen=True)
-class TextScores:
-    scores: dict[str, float | None]
-    reasons: dict[str, str]
-    """Why each None could not be computed."""
-    measures: dict[str, Measure]
-    variants: dict[str, str]
-
-
 def score_text(
     sets: Sequence[ConceptSet], predictions: Sequence[Sequence[str]], coco: Sequence[str] = ()
-) -> TextScores:
+) -> Scores:
     """`predictions` has, for each set, a sentence for each of its references."""
     first = [tokenised(group[0]) for group in predictions]
     references = [[tokenised(text) for text in each.references] for each in sets]
@@ -43,22 +33,20 @@ def score_text(
     variant = "LemmInflect lemmas|Snowball stems for unlisted words|mean over lines"
     measures["coverage"] = mean(shares, 100, variant)
     orders = [completed(mentioned(x.concepts, group[0]), x.concepts) for x, group in pairs]
-    measures["tau"] = tau(sets, orders)
-
-    scores = {name: measures[name].score if name in measures else None for name in METRICS}
-    variants = {name: measure.variant for name, measure in measures.items()}
-    reasons = {name: "not asked for" for name in COCO if name not in coco}
+    found = Scores(dict.fromkeys(METRICS)).add(**measures, tau=tau(sets, orders))
+    scores, reasons = found.scores, found.reasons
+    reasons |= {name: "not asked for" for name in COCO if name not in coco}
     for name in coco:
         try:
             scores[name] = coco_score(name, first, references)
-            variants[name] = f"{COCO[name]}|{_TOKENS}"
+            found.variants[name] = f"{COCO[name]}|{_TOKENS}"
         except UnavailableError as error:
             reasons[name] = str(error)
-    if not measures["tau"].statistics[:, 1].any():
+    if not found.measures["tau"].statistics[:, 1].any():
         scores["tau"], reasons["tau"] = None, "no reference has two of its concepts"
     if len(sets) == 1:
         scores["cider"], reasons["cider"] = None, "its weights need more than one concept set"
-    return TextScores(scores, reasons, measures, variants)
+    return found
 
 
 def tokenised(text: str) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ordo.concepts.evaluation.metrics import TextScores, score_text
+from ordo.concepts.evaluation.metrics import score_text
+from ordo.concepts.evaluation.statistics import Scores
 from ordo.concepts.sets.prepare import group_rows
 from ordo.concepts.sets.readers import read_concept_file
 from ordo.errors import OrdoError
@@ -17,7 +18,7 @@ def score_files(
     coco: Sequence[str],
     columns: Sequence[str] = (),
     header: bool | None = None,
-) -> TextScores:
+) -> Scores:
     """`predicted` has a line for each reference or, failing that, for each set."""
     sets = group_rows(read_concept_file(concepts, references, columns, header))
     if bare := next((each for each in sets if not each.references), None):

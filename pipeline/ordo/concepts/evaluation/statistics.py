@@ -1,7 +1,7 @@
 """A score kept as statistics for each set, so that it can be resampled for an interval."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -30,6 +30,21 @@ class Measure:
     def interval(self) -> list[float]:
         """The middle 95% of a bootstrap over the sets."""
         return interval(self.statistics, self.combine).tolist()
+
+
+@dataclass(frozen=True)
+class Scores:
+    scores: dict[str, float | None] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
+    """Why each None could not be computed."""
+    measures: dict[str, Measure] = field(default_factory=dict)
+    variants: dict[str, str] = field(default_factory=dict)
+
+    def add(self, **measures: Measure) -> "Scores":
+        for name, each in measures.items():
+            self.measures[name], self.scores[name] = each, each.score
+            self.variants[name] = each.variant
+        return self
 
 
 def mean(values: Sequence[Sequence[float]], scale: float, variant: str) -> Measure:

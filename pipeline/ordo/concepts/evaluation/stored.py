@@ -1,12 +1,15 @@
-"""A run's test sets one by one, for the report."""
+"""A run's scores, and its test sets one by one, for the report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
+from ordo.artifacts.cards import write_card
 from ordo.artifacts.tables import declare, read_records, write_records
+from ordo.concepts.evaluation.statistics import Scores
 from ordo.concepts.sets.stored import WORDS
 
 FILE = "cases.parquet"
@@ -33,6 +36,22 @@ class Case:
     tau: float
     score: float
     """The sentence's CIDEr, or the plan's tau."""
+
+
+def write_scores(
+    folder: Path, valid: Scores, test: Scores, sets: Mapping[Any, Sized], **said: object
+) -> None:
+    """`said` is what the plan's or the generation's card says: `oracle` and `notes`."""
+    write_card(
+        folder / "scores.json",
+        valid=valid.scores,
+        test=test.scores,
+        intervals={k: x.interval() for k, x in test.measures.items() if k not in test.reasons},
+        reasons=test.reasons,
+        counts={split: len(found) for split, found in sets.items()},
+        variants=test.variants,
+        **said,
+    )
 
 
 def write_cases(folder: Path, cases: Iterable[Case]) -> None:

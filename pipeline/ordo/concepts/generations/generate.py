@@ -10,9 +10,9 @@ from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import digest, path_digest
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import CARD, SCHEMA, GenerationCard, write_outputs
-from ordo.concepts.generations.writers import Writer, open_writer
+from ordo.concepts.generations.writer import open_writer, write
 from ordo.concepts.generators.settings import CARD as GENERATOR_CARD
-from ordo.concepts.generators.settings import GeneratorSettings, read_generator_settings
+from ordo.concepts.generators.settings import read_generator_settings
 from ordo.concepts.plans.stored import read_orders, read_plan_card
 from ordo.concepts.sets.stored import WRITTEN
 from ordo.training import curves
@@ -30,13 +30,10 @@ def generate_sentences(
     folder: Path,
 ) -> None:
     planned, own = read_plan_card(plan), read_generator_settings(generator)
+    writer = cache(lambda: open_writer(generator, own, settings, models, replies))
 
-    @cache
-    def writer() -> Writer:
-        return open_writer(generator, own, settings, models, replies)
-
-    def write(orders: Sequence[list[str]], path: Path) -> None:
-        write_outputs(path, writer().write(orders))
+    def write_shard(orders: Sequence[list[str]], path: Path) -> None:
+        write_outputs(path, write(writer(), orders))
 
     recipe = digest(
         settings.model_dump(exclude={"sets", "generator", "plan", "shard_sets", "coco"}),
@@ -45,7 +42,9 @@ def generate_sentences(
         uses_bf16(own.training.precision, processes().device),
         list(code_checksums(__name__).values()),
     )
-    notes = planned.notes + _notes(own, generator)
+    notes, limit = list(planned.notes), own.examples.limit
+    if own.tune and limit == read_card(generator / GENERATOR_CARD)["examples"]:
+        notes.append(f"subset: trained on a slice of {limit:,} sentences")
     card = GenerationCard(settings.sets, planned.oracle, notes, settings.model_dump())
     cards = {CARD: asdict(card)}
     if curve := curves.read_curve(generator):
@@ -54,11 +53,4 @@ def generate_sentences(
         split: [orders[0] for orders in read_orders(plan, split)] for split in sorted(WRITTEN)
     }
     shards = cut(splits, settings.shard_sets)
-    write_shards(shards, write, SCHEMA, recipe, store, folder, cards)
-
-
-def _notes(settings: GeneratorSettings, generator: Path) -> list[str]:
-    limit = settings.examples.limit
-    if settings.tune and limit == read_card(generator / GENERATOR_CARD)["examples"]:
-        return [f"subset: trained on a slice of {limit:,} sentences"]
-    return []
+    write_shards(shards, write_shard, SCHEMA, recipe, store, folder, cards)

@@ -11,7 +11,6 @@ from pydantic import (
     model_validator,
 )
 
-from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.settings import NONE, Name, Settings, Slot
 
 
@@ -52,11 +51,6 @@ class GenerationSettings(Settings):
     shard_sets: PositiveInt = 128
     coco: list[Literal["meteor", "spice"]] = Field(default_factory=list)
     """The metrics to add that need Java."""
-
-    def shared_models(self, generator: GeneratorSettings) -> list[str]:
-        """The pretrained models that are used unchanged."""
-        base = generator.model if generator.shares_model else NONE
-        return sorted({base, self.language_model} - {NONE})
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -12,7 +12,7 @@ from ordo.concepts.words.grammar import ARTICLES, Tense, part_of_speech, tense
 from ordo.concepts.words.lexicon import lemmas, readings, verb
 from ordo.errors import OrdoError
 
-MAX_WORDS = 60
+MAX_WORDS, MAX_SENTENCES = 60, 50
 _APART = 3
 """Varied sentences differ in this many words besides articles."""
 _STOP = re.compile(r"[.!?][\"')]*$")
@@ -87,6 +87,23 @@ class Wishes:
         # Or the generator would make a subject of whichever concept comes first.
         subject = _subject(draft) if order[0] == verbs[0] else []
         return [*(each for each in subject if not covered(order, each)), *shown.values()]
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that a user asks of a generator besides the concepts."""
+
+    count: int = 1
+    keep_order: bool = False
+    varied: bool = False
+    wishes: Wishes = Wishes()
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.count <= MAX_SENTENCES:
+            raise OrdoError(f"asked for {self.count} sentences; ask for 1 to {MAX_SENTENCES}")
+
+
+PLAIN = Request()
 
 
 def closes(text: str, ended: bool = False) -> bool:
