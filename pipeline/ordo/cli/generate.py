@@ -85,11 +85,13 @@ def generate(
 def _concept_sets(
     concepts: list[str] | None, file: Path | None, columns: str | None, header: bool | None
 ) -> list[list[str]]:
+    from ordo.concepts.sets.commongen import mended
     from ordo.concepts.sets.parsing import parse_concepts
     from ordo.concepts.sets.readers import read_concept_file
 
     if file and not concepts:
-        return [row.concepts for row in read_concept_file(file, None, listed(columns), header)]
+        rows = read_concept_file(file, None, listed(columns), header)
+        return [mended(row.concepts, row.references) for row in rows]
     if not concepts or file:
         raise OrdoError("give either concepts, as in `ordo generate dog ball throw`, or --input")
     if len(concepts) == 1:

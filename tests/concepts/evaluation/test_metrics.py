@@ -14,7 +14,8 @@ from ordo.concepts.evaluation.metrics import score_text
 from ordo.concepts.evaluation.outside import score_files
 from ordo.concepts.evaluation.statistics import mean, tau
 from ordo.concepts.sets.parsing import Row
-from ordo.concepts.sets.prepare import group_rows
+from ordo.concepts.sets.prepare import group_rows, mend_sets
+from ordo.concepts.sets.readers import read_concept_file
 from ordo.concepts.words.alignment import covered
 from ordo.errors import OrdoError
 
@@ -65,11 +66,13 @@ def test_coverage_agrees_line_by_line_with_lemminflect_and_is_near_the_official_
     """The official script asks a tagger for one lemma a word, and so misses a few true forms."""
     import lemminflect
 
-    sets = (shared_data / "mirror/commongen/commongen.dev.src_alpha.txt").read_text().splitlines()
+    dev = shared_data / "mirror/commongen"
+    rows = read_concept_file(dev / "commongen.dev.src_alpha.txt", dev / "commongen.dev.tgt.txt")
+    sets = {row: each.concepts for each in mend_sets(group_rows(rows)) for row in each.rows}
     lines = (shared_data / "outputs/lin2020-bart-large.txt").read_text().splitlines()
     shares, gained, lost = [], set(), set()
-    for text, line in zip(sets, lines, strict=True):
-        concepts, words = set(text.split()), re.findall(r"[a-z]+", line.lower())
+    for row, line in enumerate(lines):
+        concepts, words = set(sets[row]), re.findall(r"[a-z]+", line.lower())
         found = set(covered(sorted(concepts), line))
         listed = (
             x for word in words for each in lemminflect.getAllLemmas(word).values() for x in each
@@ -77,9 +80,9 @@ def test_coverage_agrees_line_by_line_with_lemminflect_and_is_near_the_official_
         theirs = concepts & {*words, *listed}
         gained, lost = gained | (found - theirs), lost | (theirs - found)
         shares.append(100 * len(found) / len(concepts))
-    assert gained == {"burger", "jean", "singe", "sle", "sunglass", "tricep"}
+    assert gained == {"burger", "sunglass"}  # Plurals that LemmInflect lacks.
     assert lost == {"cut", "shoot"}  # "a cutting board" and "a shot"
-    assert 0 < sum(shares) / len(shares) - 97.56 < 1
+    assert 0 < sum(shares) / len(shares) - 97.56 < 0.64
 
 
 def test_tau_is_the_best_over_the_references_on_the_concepts_that_each_has():

@@ -43,6 +43,7 @@ def test_only_inflections_count_for_coverage():
 def test_forms_cover_irregular_verbs_phrases_and_unknown_words():
     assert set(forms("throw")) == {"throw", "throws", "threw", "thrown", "throwing"}
     assert {"picked up", "pick up"} <= set(forms("pick up"))
+    assert "singing" not in forms("singe")
     assert forms("zorb") == ["zorb", "zorbs"]
 
 
@@ -57,9 +58,13 @@ def test_lemmas_match_lemminflects_own_interface():
 @pytest.mark.parametrize(
     ("concept", "sentence", "counts"),
     [
-        ("singe", "A choir is singing.", True),
-        ("sle", "A dog pulls a sled.", True),
-        ("specie", "A rare species.", True),
+        ("singe", "A choir is singing.", False),
+        ("singe", "He is singeing it.", True),
+        ("sle", "A dog pulls a sled.", False),
+        ("specie", "A rare species.", False),
+        ("cop", "She is coping.", False),
+        ("skydive", "They went skydiving.", True),
+        ("accessory", "Two accessories.", True),
         ("jean", "Blue jeans.", True),
         ("new", "The news.", False),
         ("star", "He is staring.", False),
@@ -84,7 +89,7 @@ def test_lemmas_match_lemminflects_own_interface():
         ("plant_V", "She planted it.", True),
     ],
 )
-def test_false_lemmas_contractions_plurals_and_hyphens(concept, sentence, counts):
+def test_lookalikes_contractions_plurals_and_hyphens(concept, sentence, counts):
     assert covered([concept], sentence) == [concept] * counts
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ordo.concepts.words.concept import cased, plain, spelled, tag
+from ordo.concepts.words.concept import cased, plain, tag
 from ordo.concepts.words.derive import concepts_of
 
 
@@ -21,11 +21,6 @@ def test_only_names_keep_their_capitals(typed, kept):
 def test_a_tag_is_no_part_of_the_word():
     assert [tag(each) for each in ("plant_V", "plant_N", "plant")] == ["verb", "noun", None]
     assert plain("Plant_V") == "plant"
-
-
-def test_a_generator_is_shown_real_words():
-    shown = [spelled(each) for each in ("sle_N", "thanksgive", "singe", "zorb", "Jame")]
-    assert shown == ["sled", "thanksgiving", "singe", "zorb", "Jame"]
 
 
 @pytest.mark.parametrize(

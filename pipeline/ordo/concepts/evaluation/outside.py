@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ordo.concepts.evaluation.metrics import score_text
 from ordo.concepts.evaluation.statistics import Scores
-from ordo.concepts.sets.prepare import group_rows
+from ordo.concepts.sets.prepare import group_rows, mend_sets
 from ordo.concepts.sets.readers import read_concept_file
 from ordo.errors import OrdoError
 from ordo.reading.text import read_lines
@@ -20,7 +20,7 @@ def score_files(
     header: bool | None = None,
 ) -> Scores:
     """`predicted` has a line for each reference or, failing that, for each set."""
-    sets = group_rows(read_concept_file(concepts, references, columns, header))
+    sets = mend_sets(group_rows(read_concept_file(concepts, references, columns, header)))
     if bare := next((each for each in sets if not each.references), None):
         raise OrdoError(
             f"{concepts} has no reference for `{' '.join(bare.concepts)}`; give --references"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from ordo.concepts.words.concept import spelled, untagged
+from ordo.concepts.words.concept import untagged
 from ordo.permutations.canonical import canonical
 
 Format = Literal["spaces", "commas", "token", "prompt"]
@@ -17,7 +17,7 @@ _ORDERED_PROMPT = (
 
 
 def ordered_input(order: Sequence[str], form: Format) -> str:
-    order = list(map(spelled, order))
+    order = list(map(untagged, order))
     if form == "token":
         return f"{' '.join(canonical(order))} {ORDERING} {' '.join(order)} {ORDERING}"
     if form == "prompt":
@@ -33,7 +33,7 @@ def unordered_input(concepts: Sequence[str], form: Format) -> str:
 
 def messages(order: Sequence[str], ordered: bool, sentence: str = "") -> list[dict[str, str]]:
     """For an endpoint and for hosted fine-tuning: the question and, if it is given, the answer."""
-    listed = ", ".join(map(spelled, order))
+    listed = ", ".join(map(untagged, order))
     question = _ORDERED_PROMPT.format(listed) if ordered else f"{PROMPT} {listed}"
     turns = {"user": question, "assistant": sentence}
     return [{"role": role, "content": text} for role, text in turns.items() if text]

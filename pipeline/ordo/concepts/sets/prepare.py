@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ordo.artifacts.digests import digest
 from ordo.artifacts.splits import Split, hold_out
+from ordo.concepts.sets.commongen import mended
 from ordo.concepts.sets.parsing import Row
 from ordo.concepts.sets.readers import read_concept_file
 from ordo.concepts.sets.settings import ConceptSetSettings, PartOfTest
@@ -78,7 +79,8 @@ def prepare_dataset(settings: ConceptSetSettings, source: Path) -> Dataset:
                 "add sets, or change valid and test under concept_sets"
             )
         logger.info("%s: %d concept sets", split, len(splits[split]))
-    return Dataset(splits, dropped)
+    # Last, so that a set's split depends on its concepts as they are published.
+    return Dataset({split: mend_sets(sets) for split, sets in splits.items()}, dropped)
 
 
 def group_rows(rows: Sequence[Row]) -> list[ConceptSet]:
@@ -92,6 +94,18 @@ def group_rows(rows: Sequence[Row]) -> list[ConceptSet]:
         found.orders.extend(mentioned(found.concepts, sentence) for sentence in row.references)
         found.rows.extend(range(line, line := line + max(len(row.references), 1)))
     return list(sets.values())
+
+
+def mend_sets(sets: Sequence[ConceptSet]) -> list[ConceptSet]:
+    found, changed = list(sets), set[str]()
+    for place, each in enumerate(sets):
+        if (concepts := mended(each.concepts, each.references)) != each.concepts:
+            orders = [mentioned(concepts, sentence) for sentence in each.references]
+            found[place] = replace(each, concepts=concepts, orders=orders)
+            changed |= {*each.concepts} - {*concepts}
+    if changed:
+        logger.info("mended the false lemmas %s", ", ".join(sorted(changed)))
+    return found
 
 
 def _key(concept_set: ConceptSet) -> str:

@@ -8,7 +8,7 @@ from itertools import repeat
 
 from ordo.concepts.words.concept import untagged
 from ordo.concepts.words.grammar import ARTICLES
-from ordo.concepts.words.lexicon import inflections, lemmas, mistaken_for, readings, stem
+from ordo.concepts.words.lexicon import inflections, lemmas, readings, stem
 
 _WORD = re.compile(r"[^\W_]+|\S")
 _PART = re.compile(r"(?<=\w)'(?:s|d|m|ll|re|ve)\b|[^\W_]+|\S")
@@ -32,13 +32,13 @@ def align(concepts: Sequence[str], sentence: str, strict: bool = False) -> dict[
     """The words that express each concept that was found. No word serves two concepts.
 
     A concept matches the first word that has it as a lemma or, failing that, shares its stem.
-    If `strict`, a stem will do only for a regular inflection that the lemma table lacks.
+    If `strict`, a stem will do only for a regular inflection where the lemma table lacks a word.
     """
     options: dict[str, list[range]] = {}
     text, places = _index(sentence)
     for concept in sorted(concepts):
         parts = _parts(concept)
-        starts = {place for key in _sought(parts[0]) for place in places.get(key, ())}
+        starts = {place for key in (parts[0], stem(parts[0])) for place in places.get(key, ())}
         options[concept] = _spans(parts, text, starts, strict)
     found: dict[str, range] = {}
     # Whichever concept has the least choice goes first: "leaves" may be `leaf` or `leave`.
@@ -109,13 +109,8 @@ def _parts(concept: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _keys(word: str) -> set[str]:
-    """A word can match only a part that seeks one of these."""
+    """A word can match only a part that is one of these, or has it as its stem."""
     return {*lemmas(word), stem(word)}
-
-
-@lru_cache(maxsize=1 << 16)
-def _sought(part: str) -> set[str]:
-    return {part, stem(part), *mistaken_for(part)}
 
 
 def _spans(parts: list[str], text: list[str], starts: set[int], strict: bool) -> list[range]:
@@ -144,10 +139,8 @@ def _is_other_noun(part: str, text: list[str], place: int) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def _match(part: str, word: str, strict: bool) -> int:
-    """2 for a lemma of the word, 1 for a false lemma or its stem, and else 0."""
+    """2 for a lemma of the word, 1 for its stem, and else 0."""
     if part in lemmas(word):
         return 2
-    inflected = word.endswith(("s", "ed", "ing")) and not readings(word)
-    return int(
-        word in mistaken_for(part) or (stem(part) == stem(word) and (inflected or not strict))
-    )
+    inflected = word.endswith(("s", "ed", "ing")) and not (readings(word) and readings(part))
+    return int(stem(part) == stem(word) and (inflected or not strict))

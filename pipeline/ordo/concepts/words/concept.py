@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ordo.concepts.words.lexicon import mistaken_for, readings
+from ordo.concepts.words.lexicon import readings
 
 _TAG = re.compile(r"_([NV])$")
 
@@ -21,12 +21,6 @@ def untagged(concept: str) -> str:
 def plain(concept: str) -> str:
     """What tells one concept from another."""
     return untagged(concept).lower()
-
-
-def spelled(concept: str) -> str:
-    """As a generator sees it: with no tag, and a false lemma that is no word mended."""
-    text = untagged(concept)
-    return text if readings(text) else next(iter(mistaken_for(text)), text)
 
 
 def cased(concepts: Sequence[str]) -> list[str]:

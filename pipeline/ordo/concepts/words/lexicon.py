@@ -1,7 +1,6 @@
 """English lemmas, stems and inflections."""
 
 import gzip
-import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -10,7 +9,8 @@ from typing import NamedTuple
 
 import snowballstemmer
 
-_UNLISTED_PLURALS = {"people": "person", "pence": "penny", "oxen": "ox"}
+_PLURALS = {"people": "person", "pence": "penny", "oxen": "ox", "accessories": "accessory"}
+"""Those that LemmInflect lacks."""
 
 
 class Verb(NamedTuple):
@@ -44,29 +44,12 @@ def stem(word: str) -> str:
 def inflections(lemma: str) -> list[str]:
     """The lemma and its inflections. One that the table lacks gets the regular plural."""
     plural = lemma + ("es" if lemma.endswith(("s", "x", "z", "ch", "sh")) else "s")
-    return sorted({lemma, *_inflection_table().get(lemma, [plural]), *mistaken_for(lemma)})
-
-
-@cache
-def mistaken_for(lemma: str) -> list[str]:
-    """The words that a lemmatiser turns into this false lemma, by taking off a regular ending.
-
-    CommonGen has `sle` for "sled", `specie` for "species" and `singe` for "singing".
-    """
-    own, root = readings(lemma), re.sub(r"(?<=[^aeiouy])e$", "", lemma)
-    if not own:
-        endings = [lemma + "s", lemma + "d", root + "ing"] if len(lemma) > 2 else []
-        return [word for word in endings if readings(word)]
-    nouns = set(own) == set(readings(lemma + "s")) == {"noun"}
-    found = [lemma + "s"] if nouns and not lemma.endswith("s") else []
-    if "verb" in own and root != lemma and readings(root + "ing"):
-        found.append(root + "ing")
-    return [word for word in found if lemma not in lemmas(word)]
+    return sorted({lemma, *_inflection_table().get(lemma, [plural])})
 
 
 @cache
 def _lemma_table() -> dict[str, dict[str, list[str]]]:
-    table = {word: {"noun": [lemma]} for word, lemma in _UNLISTED_PLURALS.items()}
+    table = {word: {"noun": [lemma]} for word, lemma in _PLURALS.items()}
     for word, part, spellings in _rows("lemma_lu.csv.gz", "lemma_overrides.csv"):
         found = table.setdefault(word, {}).setdefault(part, [])
         found[:] = dict.fromkeys([*spellings.lower().split("/"), *found])
