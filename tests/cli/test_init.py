@@ -67,10 +67,11 @@ def test_a_folder_and_a_file_from_outside_are_named_through_links(init, encoders
 
 def test_a_ready_writer_gets_an_adapter_and_is_scored_as_it_was_too(init):
     params = init("--concepts", "mine.txt", "--model", "writer")
-    assert list(params.generations) == ["writer", "start"]
+    assert list(params.generations) == ["start", "writer"]
     assert [each.beams for each in params.generations.values()] == [7, 7]
-    tuned, start = params.generators.values()
+    start, tuned = params.generators.values()
     assert (tuned.tune, tuned.lora.rank, tuned.format, start.tune) == (True, 8, "commas", False)
+    assert params.plans[tuned.plan].strategy == "learned"
     assert list(params.models) == ["t5"]
 
 

@@ -90,7 +90,7 @@ def _restore_links(here: Path) -> None:
 def _link_own_files(workspace: Path, copy: Path) -> None:
     params = read_params(Path("params.yaml"))
     owned = (key for key in params.keys("sources", "models") if not params.named_by(key))
-    starts = (getattr(each, "start_from", None) for each in params.orderers.values())
+    starts = (params.entry(key).start_from for key in params.keys("orderers", "generators"))
     paths = (each.path for each in (*map(params.entry, owned), *params.report.others.values()))
     for path in {"data/mirror", *paths, *filter(None, starts)}:
         link, target = Path(os.path.normpath(copy / path)), (workspace / path).resolve()

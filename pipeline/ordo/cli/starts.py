@@ -35,10 +35,10 @@ def start_with(model: str, folder: Path, own: dict[str, Any], source: str) -> Ch
         if ("orderings" in card["params"]) != (source == "documents"):
             raise OrdoError(f"{model} is a model of the other track; it cannot learn --{source}")
         changes = _models(card["params"], export, folder)
-        if source == "concepts":
-            return changes | _writer(card["params"], card["run"], model)
         if Path(model).expanduser().is_dir():
             model = link_data(folder, "start", export)
+        if source == "concepts":
+            return changes | _writer(card["params"], card["run"], model)
         return changes | _orderer(card["params"], card["run"], model, own["orderers"]["crossread"])
 
 
@@ -100,17 +100,18 @@ def _orderer(params: dict[str, Any], run: str, start: str, own: dict[str, Any]) 
 
 
 def _writer(params: dict[str, Any], run: str, model: str) -> Changes:
+    """It trains on the orders that it will be given. The references' make it obey poor ones."""
     ours = {"sets": "concepts", "plan": "learned"}
     generation = params["generations"][run] | ours
-    generator = params["generators"][generation["generator"]] | ours
-    if generator.get("tune", True) or generator.get("endpoint"):
-        raise OrdoError(f"{model} is tuned already; name a ready writer, or a pretrained model")
-    tuned = {"plan": "example", "tune": True, "lora": {"rank": 8}, "dropout": 0.0, "examples": {}}
-    name = "tuned" if run == "start" else run
-    return {
-        "generators": {
-            name: generator | tuned | {"training": _WRITER_TRAINING},
-            "start": generator,
-        },
-        "generations": {each: generation | {"generator": each} for each in (name, "start")},
-    }
+    start = params["generators"][generation["generator"]] | ours
+    if start.get("endpoint") or (start.get("tune", True) and not start.get("lora")):
+        raise OrdoError(f"{model} can take no adapter; name a ready writer, or a pretrained model")
+    unordered = start.get("examples", {}).get("unordered", 0.0)
+    start["examples"] = {"tidy": generation.get("tidy", False), "unordered": unordered}
+    if start.get("lora"):
+        start |= {"start_from": model, "shortlist": False, "training": {"epochs": 0}}
+    tuned = {"lora": {"rank": 8}} | start | {"tune": True, "dropout": 0.0}
+    tuned["training"] = _WRITER_TRAINING
+    # Of two runs that validate alike, a command takes the first.
+    runs = {"start": start, "tuned" if run == "start" else run: tuned}
+    return {"generators": runs, "generations": {x: generation | {"generator": x} for x in runs}}

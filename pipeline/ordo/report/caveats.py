@@ -76,9 +76,9 @@ def _borrowed(params: Params, run: Key) -> Iterator[Caveat]:
             yield Caveat("stand-in", f"{model} for {entry.stand_in_for}")
         if key.table == "models" and (entry.hub or "").startswith("google/flan-"):
             yield Caveat("outside data", "Flan's own training included CommonGen's train split.")
-        if key.table == "orderers" and entry.start_from:
-            start = PureWindowsPath(entry.start_from).name
-            yield Caveat("outside data", f"Starts from the orderer {start}, and so from its data.")
+        if key.table in ("orderers", "generators") and entry.start_from:
+            start = f"{key.table.removesuffix('s')} {PureWindowsPath(entry.start_from).name}"
+            yield Caveat("outside data", f"Starts from the {start}, and so from its data.")
         if key.table == "sources" and entry.downloads and entry.path != NO_PATH:
             own = PureWindowsPath(entry.path).name  # It splits at either kind of slash.
             text = f"The source {key.name} is {own}, in place of the published files."
@@ -90,7 +90,7 @@ def _splits(params: Params, data: Key, counts: dict[str, int]) -> Iterator[Cavea
     if name == COMMONGEN and test != TEST_SETS:
         ours = f"CommonGen's {test} dev sets" if test == DEV_SETS else f"{test:,} sets"
         if isinstance(params.entry(data).valid, PartOfTest):
-            ours = f"{test:,} sets, the part of the test file that selected nothing"
+            ours = f"{test:,} sets, the part of the test file that validation left alone"
         text = f"Ordo's figures are on {ours}; the paper's are on the {TEST_SETS:,} test sets."
         yield Caveat("split", text)
     if name not in CORPORA:

@@ -40,13 +40,10 @@ def save_adapter(model: Any, folder: Path) -> None:
     save_file({name: value.half().cpu() for name, value in weights.items()}, folder / ADAPTER)
 
 
-def merge_adapter(model: Any, settings: LoraSettings, folder: Path) -> None:
+def load_adapter(model: Any, folder: Path) -> None:
+    """Fill the adapter that `model` has been given."""
     from peft import set_peft_model_state_dict
 
-    handle = add_adapter(model, settings)
     result = set_peft_model_state_dict(model, load_file(folder / ADAPTER))
     if result.unexpected_keys or any("lora_" in key for key in result.missing_keys):
         raise OrdoError(f"{folder / ADAPTER} is for another model; export the generator again")
-    # merge_and_unload would warn of Flan-T5's untied embeddings, which no adapter touches.
-    handle.merge_adapter()
-    handle.unload()

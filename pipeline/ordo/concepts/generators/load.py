@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 import transformers
 
 from ordo.artifacts.cards import read_card
-from ordo.concepts.generators.adapters import merge_adapter
+from ordo.concepts.generators.adapters import add_adapter, load_adapter
 from ordo.concepts.generators.network import SHORTLIST, Network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.errors import OrdoError
@@ -32,7 +32,11 @@ def load_network(folder: Path, settings: GeneratorSettings, own: Path | None = N
     # Decoding is Ordo's own, and transformers refuses to save some models' inherited defaults.
     network.model.generation_config = transformers.GenerationConfig()
     if own and settings.lora:
-        merge_adapter(network.model, settings.lora, own)
+        handle = add_adapter(network.model, settings.lora)
+        load_adapter(network.model, own)
+        # merge_and_unload would warn of Flan-T5's untied embeddings, which no adapter touches.
+        handle.merge_adapter()
+        handle.unload()
     if (shortlist := (own or folder) / SHORTLIST).is_file():
         network.restrict(read_card(shortlist)["tokens"])
     return network.eval()

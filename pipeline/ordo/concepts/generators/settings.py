@@ -60,6 +60,8 @@ class GeneratorSettings(Settings):
     """The model's input, with `{}` where the formatted concepts go."""
     tune: bool = True
     lora: LoraSettings | None = None
+    start_from: str | None = Field(default=None, min_length=1)
+    """A ready or exported generator, whose adapter training goes on from."""
     examples: ExampleSettings = ExampleSettings()
     training: TrainingSettings = TrainingSettings()
     dropout: float | None = Field(default=None, ge=0, lt=1)
@@ -97,6 +99,8 @@ class GeneratorSettings(Settings):
             raise ValueError("kind", "an endpoint has the paper's prompts, and takes no lora")
         if not self.tune and (self.lora or self.shortlist):
             raise ValueError("tune", "must be true for lora and for shortlist")
+        if self.start_from and not self.lora:
+            raise ValueError("start_from", "goes on from an adapter; set lora as that model has it")
         if self.shares_model and self.format == "token":
             raise ValueError(
                 "format", "token adds an embedding, which needs full tuning; use commas"

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import torch
 
-from ordo.concepts.generators.adapters import add_adapter
+from ordo.artifacts.digests import file_sha256
+from ordo.concepts.generators.adapters import add_adapter, load_adapter
 from ordo.concepts.generators.examples import Example, chance
 from ordo.concepts.generators.formats import ORDERING
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.network import Network
-from ordo.concepts.generators.settings import GeneratorSettings
-from ordo.errors import OrdoError
+from ordo.concepts.generators.settings import GeneratorSettings, read_generator_settings
+from ordo.errors import OrdoError, loading
+from ordo.ready.find import open_export, pretrained
 from ordo.training.batches import chunks
 from ordo.training.curves import Curve
 from ordo.training.devices import shared_map
@@ -80,7 +82,25 @@ def _prepare(settings: GeneratorSettings, model: Path) -> Network:
         network.model.get_output_embeddings().requires_grad_(False)
     if settings.lora:
         add_adapter(network.model, settings.lora)
+    if settings.start_from:
+        with loading(export := open_export(settings.start_from, "concepts")):
+            _require_fit(settings, model, export)
+            load_adapter(network.model, export / "generator")
     return network
+
+
+def _require_fit(settings: GeneratorSettings, model: Path, export: Path) -> None:
+    """An adapter means something only over the weights that it was trained on."""
+    theirs, start = read_generator_settings(export / "generator"), settings.start_from
+    if theirs.lora != settings.lora:
+        fault = f"needs lora to be {theirs.lora.model_dump()}" if theirs.lora else "has no adapter"
+        raise OrdoError(f"start_from: {start} {fault}")
+    ours, wanted = (
+        list(map(file_sha256, sorted(folder.glob("*.safetensors"))))
+        for folder in (model, pretrained(export, theirs.model))
+    )
+    if ours != wanted:
+        raise OrdoError(f"start_from: {start} adapts {theirs.model}; use that, as its card pins it")
 
 
 def _encode(
