@@ -1,7 +1,7 @@
 import pytest
 
+from ordo.concepts.sets.parsing import concepts_of
 from ordo.concepts.words.concept import cased, plain, tag
-from ordo.concepts.words.derive import concepts_of
 
 
 @pytest.mark.parametrize(

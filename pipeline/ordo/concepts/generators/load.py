@@ -1,14 +1,15 @@
-"""Load the kind of network that a generator's settings name."""
+"""Load the kind of network that a generator's settings name, and its LoRA (Hu et al. 2021)."""
 
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 import transformers
+from safetensors.torch import load_file
 
 from ordo.artifacts.cards import read_card
-from ordo.concepts.generators.adapters import add_adapter, load_adapter
-from ordo.concepts.generators.network import SHORTLIST, Network
-from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.concepts.generators.network import ADAPTER, SHORTLIST, Network
+from ordo.concepts.generators.settings import GeneratorSettings, LoraSettings
 from ordo.errors import OrdoError
 from ordo.training.pretrained import load_config, load_model, load_tokeniser
 
@@ -40,3 +41,33 @@ def load_network(folder: Path, settings: GeneratorSettings, own: Path | None = N
     if (shortlist := (own or folder) / SHORTLIST).is_file():
         network.restrict(read_card(shortlist)["tokens"])
     return network.eval()
+
+
+def add_adapter(model: Any, settings: LoraSettings) -> Any:
+    """Change `model` in place, so that only its adapter trains. Returns peft's handle on it."""
+    import peft
+    from transformers.pytorch_utils import Conv1D
+
+    modules = settings.modules or "all-linear"
+    transposed = any(isinstance(each, Conv1D) for each in model.modules())  # As in GPT-2.
+    config = peft.LoraConfig(
+        r=settings.rank,
+        lora_alpha=2 * settings.rank,
+        target_modules=modules,
+        fan_in_fan_out=transposed,
+    )
+    try:
+        return peft.LoraModel(model, config, "default")
+    except ValueError:
+        raise OrdoError(
+            f"the model has no linear layer named {' or '.join(modules)}; correct lora.modules"
+        ) from None
+
+
+def load_adapter(model: Any, folder: Path) -> None:
+    """Fill the adapter that `model` has been given."""
+    from peft import set_peft_model_state_dict
+
+    result = set_peft_model_state_dict(model, load_file(folder / ADAPTER))
+    if result.unexpected_keys or any("lora_" in key for key in result.missing_keys):
+        raise OrdoError(f"{folder / ADAPTER} is for another model; export the generator again")

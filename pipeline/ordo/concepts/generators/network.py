@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import save_file
 
 from ordo.artifacts.cards import write_card
-from ordo.concepts.generators.adapters import save_adapter
 from ordo.training.devices import to_device
 from ordo.training.pretrained import max_tokens
 
 Tokens = Sequence[int]
 
-SHORTLIST = "shortlist.json"
+SHORTLIST, ADAPTER = "shortlist.json", "adapter.safetensors"
 NEVER = -1e9
 """The logit of a token that may not be written."""
 
@@ -145,9 +145,12 @@ class Network(torch.nn.Module, ABC):
         return layer if isinstance(layer, Shortlist) else None
 
     def save(self, folder: Path) -> None:
-        """Write the adapter if there is one, and else the whole model."""
+        """Write the adapter, in half precision and with no path or code, or else the model."""
         if hasattr(self.model, "peft_config"):
-            save_adapter(self.model, folder)
+            from peft import get_peft_model_state_dict
+
+            weights = get_peft_model_state_dict(self.model, save_embedding_layers=False)
+            save_file({key: each.half().cpu() for key, each in weights.items()}, folder / ADAPTER)
         else:
             self.model.save_pretrained(folder)
             self.tokeniser.save_pretrained(folder)

@@ -2,18 +2,33 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from ordo.artifacts.cards import read_card
 from ordo.concepts.generators.formats import Format, ordered_input, unordered_input
-from ordo.concepts.generators.kinds import KINDS, Kind
 from ordo.settings import NONE, Name, Settings, Slot
 from ordo.training.settings import TrainingSettings
 
-CARD = "generator.json"
-EXAMPLES, CHATS = "examples.jsonl", "examples-chat.jsonl"
+CARD, EXAMPLES, CHATS = "generator.json", "examples.jsonl", "examples-chat.jsonl"
+
+
+class Kind(NamedTuple):
+    network: str | None
+    """Its subclass of `Network`. With none, nothing is loaded or trained: a server writes."""
+    prompted: bool = False
+    """Whether it is a language model under a prompt, as in the paper's table 4."""
+
+
+KINDS = {
+    "seq2seq": Kind("ordo.concepts.generators.seq2seq:Seq2Seq"),
+    "bert-gen": Kind("ordo.concepts.generators.bert_gen:BertGen"),
+    "bert-gen-masked": Kind("ordo.concepts.generators.bert_gen:MaskedBertGen"),
+    "causal": Kind("ordo.concepts.generators.causal:Causal", prompted=True),
+    "endpoint": Kind(None, prompted=True),
+}
+"""A new kind of generator is a module and a line here."""
 
 
 class ExampleSettings(Settings):

@@ -1,4 +1,4 @@
-"""One concept set as a user writes it, and the limits on it."""
+"""One concept set, as a user writes it or from a plain sentence, and the limits on it."""
 
 import re
 import unicodedata
@@ -6,13 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from ordo.concepts.words.alignment import split_words
 from ordo.concepts.words.concept import cased, plain, untagged
+from ordo.concepts.words.grammar import FUNCTION_WORDS, part_of_speech
+from ordo.concepts.words.lexicon import readings
 from ordo.errors import OrdoError
+from ordo.permutations.canonical import canonical
 from ordo.reading.cells import as_list, filled
 
 MAX_CONCEPTS = 32
 MAX_CONCEPT_CHARACTERS = 100
 
+_FEWEST, _MOST = 2, 5
 _SEPARATORS = ("#", "\t", "|", ";", ",")
 _BRACKETED = re.compile(r"^[\[({]\s*(.*)[\])}]$", re.DOTALL)
 
@@ -59,3 +64,21 @@ def _split(text: str) -> list[str]:
     if text.startswith(("'", '"')) and (items := as_list(f"[{text}]")):
         return filled(items)
     return text.split(next((mark for mark in _SEPARATORS if mark in text), None))
+
+
+def concepts_of(sentence: str) -> list[str]:
+    """Two to five of its nouns, verbs and names, as in CommonGen, shuffled. Else none."""
+    text = split_words(sentence)
+    typed = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", sentence))
+    # The capital that opens a sentence makes no name of a common word.
+    names = {x.lower(): x for n, x in enumerate(typed) if n or not readings(x.lower())}
+    found = set()
+    for place, word in enumerate(text):
+        if word in FUNCTION_WORDS or len(word) < 2 or not word.isalpha():
+            continue
+        if not names.get(word, word).islower() or not readings(word):
+            found.add(names.get(word, word))
+        elif part := part_of_speech(text, place):
+            # "leaves" is also the plural of `leave`, but an irregular form is the likelier.
+            found.add(min(readings(word)[part], key=lambda lemma: word == lemma + "s"))
+    return canonical(sorted(found), sentence)[:_MOST] if len(found) >= _FEWEST else []

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from ordo.concepts.sets.parsing import Row
-from ordo.concepts.words.derive import concepts_of
+from ordo.concepts.sets.parsing import Row, concepts_of
 from ordo.errors import OrdoError
 from ordo.reading.cells import as_list, ends_sentence, filled, is_text, key, numbered, share
 from ordo.reading.records import Record, read_records
