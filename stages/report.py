@@ -4,9 +4,8 @@ from ordo.artifacts.atomic import write_text
 from ordo.params.checks import read_params
 from ordo.report.metrics import write_curves, write_headlines, write_metrics
 from ordo.report.others import read_others
-from ordo.report.page import page
 from ordo.report.runs import read_runs, remove_old_runs
-from ordo.report.sections import sections, titled_tables
+from ordo.report.sections import page, sections, titled_tables
 from ordo.report.summary import summary
 from ordo.report.tables.latex import latex
 from ordo.report.tables.markdown import markdown

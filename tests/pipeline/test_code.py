@@ -81,7 +81,7 @@ def test_imports_point_one_way_and_make_no_cycle():
     ]
     assert wrong == []
     # A table names its modules, and loads one only when it is used.
-    tables = ["ordo.sentences.orderers.methods", "ordo.concepts.generators.settings"]
+    tables = ["ordo.sentences.orderers.settings", "ordo.concepts.generators.settings"]
     TopologicalSorter(used | dict.fromkeys(tables, ())).prepare()
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from ordo import Generator, Orderer, OrdoError
-from ordo.artifacts.checksums import CHECKSUMS
+from ordo.artifacts.cards import CHECKSUMS
 from ordo.concepts.evaluation.stored import read_cases
 from ordo.sentences.evaluation.stored import read_order_cases
 

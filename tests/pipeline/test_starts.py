@@ -2,7 +2,7 @@
 
 import json
 
-from ordo.artifacts.checksums import write_checksums
+from ordo.artifacts.cards import write_checksums
 
 ORDO = "python", "-m", "ordo.cli.main"
 

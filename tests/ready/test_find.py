@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ordo.artifacts.checksums import CHECKSUMS, write_checksums
+from ordo.artifacts.cards import CHECKSUMS, write_checksums
 from ordo.artifacts.digests import file_sha256, folder_checksums
 from ordo.errors import OrdoError, loading
 from ordo.ready import find

@@ -1,13 +1,17 @@
-"""Small JSON files that describe an artifact, with a format version."""
+"""Small JSON files, with a format version, that describe an artifact or list its checksums."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from ordo.artifacts.atomic import write_text
+from ordo.artifacts.digests import folder_checksums
 from ordo.artifacts.tables import check_format, damaged
+from ordo.errors import OrdoError
 
 FORMAT = 1
+CHECKSUMS = "checksums.json"
 
 
 def write_card(path: Path, **fields: Any) -> None:
@@ -23,3 +27,25 @@ def read_card(path: Path) -> dict[str, Any]:
         raise damaged(path) from error
     check_format(path, found, FORMAT)
     return card
+
+
+def write_checksums(folder: Path) -> None:
+    """Its README.md is for people to edit, and has none."""
+    files = folder_checksums(folder)
+    kept = {name: files[name] for name in files if name not in ("README.md", CHECKSUMS)}
+    write_card(folder / CHECKSUMS, files=kept)
+
+
+def verify_checksums(folder: Path) -> None:
+    """The first exports had no checksums, and pass."""
+    if (folder / CHECKSUMS).exists():
+        verify(folder, read_card(folder / CHECKSUMS)["files"])
+
+
+def verify(folder: Path, checksums: Mapping[str, str]) -> None:
+    found = folder_checksums(folder, checksums)
+    for name, checksum in checksums.items():
+        if name not in found:
+            raise OrdoError(f"{folder} lacks {name}; get the model again")
+        if found[name] != checksum:
+            raise OrdoError(f"{folder / name} is damaged or was changed; get the model again")

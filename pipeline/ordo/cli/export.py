@@ -28,7 +28,7 @@ def export(
     ] = False,
 ) -> None:
     """Write a run's model to a self-contained folder, with a model card."""
-    from ordo.artifacts.checksums import write_checksums
+    from ordo.artifacts.cards import write_checksums
     from ordo.cli.runs import finished_run, run_parts
     from ordo.params.checks import read_params
     from ordo.ready.pins import add_models

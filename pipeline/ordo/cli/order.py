@@ -5,7 +5,7 @@ import typer
 
 from ordo.cli.documents import Answer, Columns, File, Form, Header, Prose, read_documents
 from ordo.cli.ordering import Json, Model, load_orderer, located, print_record
-from ordo.sentences.orderings.pins import MAX_ORDERS, check_pins
+from ordo.sentences.orderings.settings import MAX_ORDERS, check_pins
 
 if TYPE_CHECKING:
     from ordo.sentences.documents.entries import Entry

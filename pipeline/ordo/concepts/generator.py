@@ -14,8 +14,8 @@ from ordo.concepts.generators.settings import EndpointSettings, read_generator_s
 from ordo.concepts.plans.plan import Planner
 from ordo.concepts.plans.stored import read_plan_card
 from ordo.concepts.sets.parsing import parse_concepts
-from ordo.concepts.words.concept import untagged
 from ordo.concepts.words.grammar import Tense
+from ordo.concepts.words.lexicon import untagged
 from ordo.errors import OrdoError, loading
 from ordo.ready.find import open_export
 

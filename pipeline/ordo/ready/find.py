@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from ordo.artifacts.checksums import verify_checksums
+from ordo.artifacts.cards import verify_checksums
 from ordo.errors import OrdoError, loading
 from ordo.ready.pins import pinned_model
 from ordo.sources.hub import REPOSITORY, download, named_mirror

@@ -8,8 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ordo.artifacts.atomic import copy
-from ordo.artifacts.cards import read_card, write_card
-from ordo.artifacts.checksums import verify
+from ordo.artifacts.cards import read_card, verify, write_card
 from ordo.artifacts.digests import folder_checksums
 from ordo.errors import OrdoError
 from ordo.settings import Settings

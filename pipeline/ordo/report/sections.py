@@ -1,7 +1,10 @@
-"""All that the report says of each dataset."""
+"""The report's sections, and the one HTML page of them, with no script and nothing to fetch."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ordo.params.schema import Params
 from ordo.params.slots import TRACKS
@@ -14,10 +17,11 @@ from ordo.report.runs import Run
 from ordo.report.tables.comparisons import fold_tables, is_fold, other_tables, transfer_tables
 from ordo.report.tables.concepts import concept_tables, plan_table
 from ordo.report.tables.orders import order_tables
-from ordo.report.tables.table import Table, attributed
+from ordo.report.tables.table import HEADINGS, Table, attributed, group_row, number
 from ordo.training.curves import Curve, read_curve
 
 _TITLES = {"sentences": "Sentence ordering", "concepts": "Concept ordering"}
+TEMPLATES = Path(__file__).with_name("templates")
 
 
 @dataclass(frozen=True)
@@ -73,3 +77,24 @@ def _curves(params: Params, runs: Sequence[Run], slot: str) -> dict[str, Curve]:
     """By the model that `slot` names, since several runs may decode one model."""
     curves = ((run, read_curve(run.folder)) for run in runs)
     return {getattr(params.entry(run.key), slot): x for run, x in curves if x and x.points}
+
+
+def page(preset: str, sections: Sequence[Section]) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(headings=HEADINGS, number=number, group_row=group_row, along=_along)
+    return environment.get_template("report.html").render(preset=preset, sections=sections)
+
+
+def _along(table: Table, value: float) -> str:
+    """How far `value` lies along the range of the table's headline metric, for CSS."""
+    cells = (row.cells.get(table.headline or "") for row in [*table.rows, *table.published])
+    ends = [end for cell in cells if cell for end in (cell.value, *(cell.span or ()))]
+    extent = max(ends) - min(ends)
+    return f"{(value - min(ends)) / extent if extent else 0.5:.1%}"

@@ -13,7 +13,7 @@ from ordo.sentences.export import OrdererParts
 from ordo.sentences.orderers.scorer import Scorer
 from ordo.sentences.orderings.coherence import Coherence
 from ordo.sentences.orderings.decode import Decoder, Ordering
-from ordo.sentences.orderings.pins import MAX_ORDERS, check_pins
+from ordo.sentences.orderings.settings import MAX_ORDERS, check_pins
 from ordo.sentences.orderings.stored import read_decoding
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")

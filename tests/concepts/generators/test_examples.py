@@ -1,8 +1,7 @@
 import pytest
 
 from ordo.concepts.generators.examples import Example, tidy, training_examples
-from ordo.concepts.generators.formats import ordered_input, unordered_input
-from ordo.concepts.generators.settings import ExampleSettings
+from ordo.concepts.generators.settings import ExampleSettings, ordered_input, unordered_input
 
 ROWS = [Example([f"a{n}", f"b{n}"], f"{'Tt'[n % 2]}he a{n} b{n}") for n in range(400)]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ordo.concepts.sets.parsing import concepts_of
-from ordo.concepts.words.concept import cased, plain, tag
+from ordo.concepts.words.lexicon import cased, plain, tag
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from ordo.errors import OrdoError
-from ordo.sentences.corpora.mix import prepare_mix
+from ordo.sentences.corpora.build import prepare_mix
 from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.corpora.stored import read_documents, write_documents
 

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from ordo.errors import OrdoError
-from ordo.sentences.corpora.files import read_files
-from ordo.sentences.corpora.prepare import prepare_corpus
+from ordo.sentences.corpora.prepare import prepare_corpus, read_files
 from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.corpora.stored import read_documents
 from ordo.sentences.documents.settings import Reading

@@ -11,12 +11,11 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from ordo.artifacts.cards import read_card
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.encoders import load_encoder
-from ordo.sentences.orderers.draws import draw
 from ordo.sentences.orderers.examples import Spool, shapes_of, stream_examples
 from ordo.sentences.orderers.networks.crossread import reading
 from ordo.sentences.orderers.networks.logits import STRAY, pair_loss
 from ordo.sentences.orderers.stored import build_network
-from ordo.sentences.orderers.train import train_orderer
+from ordo.sentences.orderers.train import draw, train_orderer
 from ordo.training.curves import read_curve
 
 pytestmark = pytest.mark.xdist_group("sentences")

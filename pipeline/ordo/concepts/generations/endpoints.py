@@ -11,8 +11,7 @@ from typing import Any
 from ordo.artifacts.cards import read_card, write_card
 from ordo.artifacts.digests import digest
 from ordo.concepts.generations.stored import Candidate, Output
-from ordo.concepts.generators.formats import messages, ordered_input
-from ordo.concepts.generators.settings import EndpointSettings
+from ordo.concepts.generators.settings import EndpointSettings, messages, ordered_input
 from ordo.errors import OrdoError
 
 THINKING_TOKENS = 4000

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Self, get_args
 
 from ordo.concepts.words.alignment import align, covered, split_words
-from ordo.concepts.words.concept import tag, untagged
 from ordo.concepts.words.grammar import ARTICLES, Tense, part_of_speech, tense
-from ordo.concepts.words.lexicon import lemmas, readings, verb
+from ordo.concepts.words.lexicon import lemmas, readings, tag, untagged, verb
 from ordo.errors import OrdoError
 
 MAX_WORDS, MAX_SENTENCES = 60, 50

@@ -12,7 +12,7 @@ from ordo.concepts.generations.stored import Candidate, Output
 from ordo.concepts.generations.wishes import PLAIN, Request, Wishes
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.settings import CARD, GeneratorSettings
-from ordo.concepts.words.concept import tag
+from ordo.concepts.words.lexicon import tag
 from ordo.errors import OrdoError
 from ordo.settings import NONE
 from ordo.training.devices import processes

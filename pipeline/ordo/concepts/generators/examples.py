@@ -12,13 +12,14 @@ from pathlib import Path
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.cards import write_card
 from ordo.artifacts.digests import digest, path_digest
-from ordo.concepts.generators.formats import messages, ordered_input
 from ordo.concepts.generators.settings import (
     CARD,
     CHATS,
     EXAMPLES,
     ExampleSettings,
     GeneratorSettings,
+    messages,
+    ordered_input,
 )
 from ordo.concepts.plans.stored import Orders, read_orders
 from ordo.concepts.sets.stored import ConceptSet, read_sets

@@ -9,10 +9,9 @@ import torch
 
 from ordo.artifacts.digests import file_sha256
 from ordo.concepts.generators.examples import Example, chance
-from ordo.concepts.generators.formats import ORDERING
 from ordo.concepts.generators.load import add_adapter, load_adapter, load_network
 from ordo.concepts.generators.network import Network
-from ordo.concepts.generators.settings import GeneratorSettings, read_generator_settings
+from ordo.concepts.generators.settings import ORDERING, GeneratorSettings, read_generator_settings
 from ordo.errors import OrdoError, loading
 from ordo.ready.find import open_export, pretrained
 from ordo.training.batches import chunks

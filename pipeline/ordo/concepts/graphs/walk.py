@@ -15,7 +15,7 @@ from ordo.artifacts.tables import read_table
 from ordo.concepts.graphs.settings import WalkSettings
 from ordo.concepts.graphs.stored import CARD, COUNTS, EDGES, SCHEMA, numbered, write_counts
 from ordo.concepts.sets.stored import SPLITS, read_sets
-from ordo.concepts.words.concept import plain
+from ordo.concepts.words.lexicon import plain
 from ordo.errors import OrdoError
 
 _Numbers = NDArray[np.int64]

@@ -14,7 +14,7 @@ from ordo.concepts.plans.settings import PlanSettings
 from ordo.concepts.plans.stored import PlanCard, write_orders, write_plan_card
 from ordo.concepts.sets.stored import SPLITS, ConceptSet, read_sets
 from ordo.concepts.words.alignment import completed
-from ordo.concepts.words.concept import plain
+from ordo.concepts.words.lexicon import plain
 from ordo.permutations.best import best_order
 from ordo.permutations.canonical import canonical
 from ordo.permutations.scores import Matrix, OrderScores

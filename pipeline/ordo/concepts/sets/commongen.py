@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ordo.concepts.words.alignment import split_words
-from ordo.concepts.words.concept import plain, untagged
-from ordo.concepts.words.lexicon import lemmas, readings
+from ordo.concepts.words.lexicon import lemmas, plain, readings, untagged
 
 _LISTED = """
     alm:alms appetize:appetizing billiard:billiards binocular:binoculars bobsle:bobsled

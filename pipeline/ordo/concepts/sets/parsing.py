@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from ordo.concepts.words.alignment import split_words
-from ordo.concepts.words.concept import cased, plain, untagged
 from ordo.concepts.words.grammar import FUNCTION_WORDS, part_of_speech
-from ordo.concepts.words.lexicon import readings
+from ordo.concepts.words.lexicon import cased, plain, readings, untagged
 from ordo.errors import OrdoError
 from ordo.permutations.canonical import canonical
 from ordo.reading.cells import as_list, filled

@@ -13,7 +13,7 @@ from ordo.concepts.sets.readers import read_concept_file
 from ordo.concepts.sets.settings import ConceptSetSettings, PartOfTest
 from ordo.concepts.sets.stored import SPLITS, ConceptSet
 from ordo.concepts.words.alignment import mentioned, words
-from ordo.concepts.words.concept import plain, untagged
+from ordo.concepts.words.lexicon import plain, untagged
 from ordo.errors import OrdoError
 from ordo.sources.members import find_member
 

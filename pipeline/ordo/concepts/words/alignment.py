@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
 
-from ordo.concepts.words.concept import untagged
 from ordo.concepts.words.grammar import ARTICLES
-from ordo.concepts.words.lexicon import inflections, lemmas, readings, stem
+from ordo.concepts.words.lexicon import inflections, lemmas, readings, stem, untagged
 
 _WORD = re.compile(r"[^\W_]+|\S")
 _PART = re.compile(r"(?<=\w)'(?:s|d|m|ll|re|ve)\b|[^\W_]+|\S")

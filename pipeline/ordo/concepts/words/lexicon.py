@@ -1,7 +1,8 @@
-"""English lemmas, stems and inflections."""
+"""English lemmas, stems and inflections, and concepts as typed: with capitals, `_N` or `_V`."""
 
 import gzip
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +12,7 @@ import snowballstemmer
 
 _PLURALS = {"people": "person", "pence": "penny", "oxen": "ox", "accessories": "accessory"}
 """Those that LemmInflect lacks."""
+_TAG = re.compile(r"_([NV])$")
 
 
 class Verb(NamedTuple):
@@ -83,3 +85,35 @@ def _rows(*names: str) -> Iterator[list[str]]:
         data = (Path(package.origin).parent / "resources" / name).read_bytes()
         text = (gzip.decompress(data) if name.endswith(".gz") else data).decode()
         yield from (line.strip().split(",") for line in text.splitlines() if line[:1].islower())
+
+
+def tag(concept: str) -> str | None:
+    """`noun` or `verb`."""
+    found = _TAG.search(concept)
+    return {"N": "noun", "V": "verb"}[found[1]] if found else None
+
+
+def untagged(concept: str) -> str:
+    return _TAG.sub("", concept)
+
+
+def plain(concept: str) -> str:
+    """What tells one concept from another."""
+    return untagged(concept).lower()
+
+
+def cased(concepts: Sequence[str]) -> list[str]:
+    """Keep the capitals of names, but not those of `Dog, Ball, Catch` or of `Ice cream`."""
+    texts = list(map(untagged, concepts))
+    common = [text for text in texts if all(map(readings, text.lower().split())) and text != "I"]
+    heading = all(text[:1].isupper() for text in texts) and 2 * len(common) > len(texts)
+    shouted = all(text.isupper() for text in texts)
+    lowered = {
+        text
+        for text in common
+        if (heading and (shouted or not text.isupper())) or (" " in text and text[1:].islower())
+    }
+    return [
+        text.lower() + concept[len(text) :] if text in lowered else concept
+        for concept, text in zip(concepts, texts, strict=True)
+    ]

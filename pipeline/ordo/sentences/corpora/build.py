@@ -1,12 +1,20 @@
-"""From a source's files to a stored corpus."""
+"""From a source's files to a stored corpus. A mix's parts lie one after another, by name."""
 
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from ordo.artifacts.cards import write_card
-from ordo.sentences.corpora.mix import prepare_mix
-from ordo.sentences.corpora.prepare import prepare_corpus
-from ordo.sentences.corpora.settings import CorpusSettings
-from ordo.sentences.corpora.stored import write_documents
+from ordo.artifacts.splits import HELD_OUT, SPLITS, Split
+from ordo.errors import OrdoError
+from ordo.sentences.corpora.normalise import normalise
+from ordo.sentences.corpora.prepare import Corpus, prepare_corpus
+from ordo.sentences.corpora.settings import CorpusSettings, PartSettings
+from ordo.sentences.corpora.stored import Document, write_documents
+
+_TELLING_WORDS = 10
+"""A sentence this long does not come in two documents by chance."""
 
 
 def build_corpus(settings: CorpusSettings, source: Path, folder: Path) -> None:
@@ -18,3 +26,52 @@ def build_corpus(settings: CorpusSettings, source: Path, folder: Path) -> None:
     counts = {split: len(documents) for split, documents in corpus.splits.items()}
     about = {"dropped": corpus.dropped, "notes": corpus.notes, "parts": parts}
     write_card(folder / "counts.json", documents=counts, **about)
+
+
+def prepare_mix(settings: CorpusSettings, source: Path) -> tuple[Corpus, dict[str, Any]]:
+    """The corpus, and the number of documents that each scored part has in each split."""
+    parts = {
+        name: _prepare(settings, part, source) for name, part in sorted(settings.parts.items())
+    }
+    held_out = {
+        name: {key for split in HELD_OUT for each in part.splits[split] for key in _keys(each)}
+        for name, part in parts.items()
+    }
+    splits: dict[Split, list[Document]] = {split: [] for split in SPLITS}
+    dropped: dict[str, int] = {}
+    counts, notes = {}, list[str]()
+    for name, part in parts.items():
+        reserved = set().union(*(keys for other, keys in held_out.items() if other != name))
+        weight, given = settings.parts[name].weight, part.splits["train"]
+        train = [replace(x, weight=weight) for x in given if reserved.isdisjoint(_keys(x))]
+        kept = part.splits | {"train": train}
+        for split in SPLITS:
+            splits[split] += kept[split]
+        if kept["test"]:
+            counts[name] = {split: len(kept[split]) for split in SPLITS}
+        else:
+            notes.append(f"outside data: Also trained on {len(train):,} documents of {name}.")
+        lost = part.dropped | {
+            "train: overlaps what another part holds out": len(given) - len(train)
+        }
+        dropped |= {f"{name}: {reason}": count for reason, count in lost.items() if count}
+        notes += (f"{name}: {note}" for note in part.notes)
+    if not counts:
+        raise OrdoError("every part is outside data, so none would be scored; give one a test")
+    return Corpus(splits, dropped, notes), counts
+
+
+def _prepare(settings: CorpusSettings, part: PartSettings, source: Path) -> Corpus:
+    keys = part.model_dump(exclude={"weight", "outside"})
+    keys |= {"valid": 1, "test": 1} if part.outside else {}
+    corpus = prepare_corpus(CorpusSettings(source=settings.source, **keys), source)
+    if not part.outside:
+        return corpus
+    everything = list(chain(*corpus.splits.values()))
+    return replace(corpus, splits={"train": everything, "valid": [], "test": []})
+
+
+def _keys(document: Document) -> set[str]:
+    """What would show another document to be a copy or a version of this one."""
+    sentences = sorted(map(normalise, document.sentences))
+    return {"".join(sentences), *(x for x in sentences if x.count(" ") >= _TELLING_WORDS)}

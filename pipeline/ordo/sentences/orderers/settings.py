@@ -1,5 +1,6 @@
-"""What an orderer is made of. No torch, so that params are checked at once."""
+"""The table of orderers, and what one is made of. No torch, so that params are checked at once."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
@@ -7,11 +8,37 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_va
 
 from ordo.artifacts.cards import read_card
 from ordo.sentences.embeddings.settings import Pooling
-from ordo.sentences.orderers.methods import METHODS, Method
 from ordo.settings import NONE, Name, Settings, Slot
 from ordo.training.settings import TrainingSettings
 
 CARD = "orderer.json"
+
+
+@dataclass(frozen=True)
+class Method:
+    network: str
+    """Its class, from examples to `Logits`. It may have `fit` and `tokenise`, as STaCK's does."""
+    slots: tuple[str, ...] | None = None
+    """The slots that it takes, and no others. None: any, with one for the sentences."""
+    tokens: bool = False
+    """Whether it reads the tokens' states."""
+    one_way: bool = False
+    """It reads a pair one way round, so each epoch shuffles afresh. It has no members."""
+    trained: bool = True
+
+
+METHODS = {
+    "stack": Method("ordo.sentences.orderers.networks.stack.network:Stack"),
+    "crossread": Method(
+        "ordo.sentences.orderers.networks.crossread.network:Crossread",
+        ("embeddings.sentence",),
+        tokens=True,
+    ),
+    "btsort": Method(
+        "ordo.sentences.orderers.networks.btsort:BTSort", ("encoders.sentence",), one_way=True
+    ),
+    "random": Method("ordo.sentences.orderers.networks.chance:Chance", (), trained=False),
+}
 
 
 class EncoderSlots(Settings):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -13,9 +14,8 @@ from ordo.permutations.best import best_order
 from ordo.permutations.kendall import gold_places, kendall_tau
 from ordo.permutations.topological import topological_order
 from ordo.sentences.corpora.stored import Document, read_documents
-from ordo.sentences.orderers.draws import draw
 from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_examples
-from ordo.sentences.orderers.networks.logits import pair_loss
+from ordo.sentences.orderers.networks.logits import STRAY, pair_loss
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.start import start_from
 from ordo.sentences.orderers.stored import build_network, save_network, score_examples
@@ -29,6 +29,8 @@ _ENCODERS = ("nodes.encoders.", "encoder.")
 
 _Lesson = tuple[Sequence[Example], Sequence[list[int]], list[float]]
 """A batch's examples, with their gold positions and their weights."""
+_NEARBY = 50
+"""A stray sentence comes from a document this near, and so from the same part of a mix."""
 
 
 def train_orderer(
@@ -107,3 +109,23 @@ def ordering_task(
         prepare=prepare,
         pretrained=bool(settings.start_from),
     )
+
+
+def draw(
+    settings: OrdererSettings, training: Spool, positions: list[int], index: int, epoch: int
+) -> tuple[Example, list[int]]:
+    """The example at `index` and its gold positions, as a function of the seed and the epoch."""
+    example, random = training[index], np.random.default_rng([settings.training.seed, epoch, index])
+    size = len(positions[: settings.sample_sentences])
+    if size < len(positions) or settings.traits.one_way:
+        chosen = random.permutation(len(positions))[:size].tolist()
+        example = example.take(chosen)
+        positions = np.take(positions, chosen).argsort().argsort().tolist()
+    # Of two sentences, neither is the stray one.
+    if size > 2 and len(training) > 1 and random.random() < settings.network.splice:
+        nearby = range(max(index - _NEARBY, 0), min(index + _NEARBY, len(training)))
+        other = training[random.choice([each for each in nearby if each != index])]
+        kept = random.permutation(size)[1:].tolist()
+        example = example.take(kept).join(other.take([int(random.integers(len(other.sentences)))]))
+        positions = [positions[each] for each in kept] + [STRAY]
+    return example, positions

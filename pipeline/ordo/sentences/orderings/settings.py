@@ -1,10 +1,14 @@
-"""How an orderer's pair scores are decoded."""
+"""What may be asked of a decoder. It imports little, so that a slip is refused at once."""
 
+from numbers import Integral
 from typing import Literal, Self
 
 from pydantic import NonNegativeFloat, model_validator
 
+from ordo.errors import OrdoError
 from ordo.settings import NONE, Name, Settings, Slot
+
+MAX_ORDERS = 1000
 
 
 class OrderingSettings(Settings):
@@ -21,3 +25,11 @@ class OrderingSettings(Settings):
         if (self.decoder == "rerank") == (self.language_model == NONE):
             raise ValueError("language_model", "is needed by the decoder rerank, and by no other")
         return self
+
+
+def check_pins(size: int, first: int | None, last: int | None) -> None:
+    for name, index in (("first", first), ("last", last)):
+        if index is not None and not (isinstance(index, Integral) and 0 <= index < size):
+            raise OrdoError(f"{name} is {index!r:.20}, but the sentences are 0 to {size - 1}")
+    if first is not None and first == last and size > 1:
+        raise OrdoError(f"sentence {first} cannot be both first and last")

@@ -1,4 +1,4 @@
-"""Between a batch's rows and a padded tensor with a place for each group of them.
+"""A batch's rows as a network takes them: standardised, and padded with a place for each group.
 
 The host works out every index, so that the device is never asked where its padding is.
 """
@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 
 from ordo.training.devices import to_device
 
@@ -42,3 +43,22 @@ def real_pairs(sizes: Sequence[int]) -> NDArray[np.bool_]:
     """(documents, n, n): where i and j are two different sentences, and neither is padding."""
     real = present(sizes)
     return real[:, :, None] & real[:, None] & ~np.eye(max(sizes), dtype=bool)
+
+
+class Standardiser(nn.Module):
+    """Gives each dimension mean 0 and variance 1, once fitted. Until then it changes nothing."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("scale", torch.ones(width))
+
+    def fit(self, rows: Tensor) -> None:
+        self.mean.copy_(rows.mean(0))
+        self.scale.copy_(1 / (rows.std(0, correction=0) + 1e-4))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return (rows - self.mean) * self.scale

@@ -17,7 +17,7 @@ from torch.nn.functional import embedding, embedding_bag, gelu
 from ordo.sentences.orderers.examples import Example, Shape
 from ordo.sentences.orderers.networks.crossread.reading import ECHOES, Block, Reading
 from ordo.sentences.orderers.networks.logits import Logits
-from ordo.sentences.orderers.networks.standardiser import Standardiser
+from ordo.sentences.orderers.networks.padding import Standardiser
 from ordo.sentences.orderers.settings import NetworkSettings, OrdererSettings
 from ordo.training.devices import to_device
 

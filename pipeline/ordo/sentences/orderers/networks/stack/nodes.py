@@ -15,7 +15,7 @@ from ordo.sentences.embeddings.encoders import NodeEncoder, load_encoder
 from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.embeddings.stored import Embedding
 from ordo.sentences.orderers.examples import Example
-from ordo.sentences.orderers.networks.standardiser import Standardiser
+from ordo.sentences.orderers.networks.padding import Standardiser
 from ordo.sentences.orderers.networks.tuning import batch_tokens, tune_top_layers
 from ordo.sentences.orderers.settings import OrdererSettings, TuningSettings
 from ordo.training.devices import indices_to_device, to_device
