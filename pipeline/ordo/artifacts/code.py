@@ -3,7 +3,6 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -31,7 +30,8 @@ def code_checksums(module: str) -> dict[Path, str]:
     return {file: file_sha256(file) for file in files if _has_code(_parse(file))}
 
 
-def imports(module: str, file: Path) -> Iterator[str]:
+@cache
+def imports(module: str, file: Path) -> frozenset[str]:
     """The modules that a file names, each with the packages above it, and some that are none."""
     package = module if file.stem == "__init__" else module.rpartition(".")[0]
     names, nodes = [module], list[ast.AST]([_parse(file)])
@@ -48,7 +48,9 @@ def imports(module: str, file: Path) -> Iterator[str]:
             nodes += node.orelse
         else:
             nodes += ast.iter_child_nodes(node)
-    return (name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1))
+    return frozenset(
+        name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1)
+    )
 
 
 def _file(module: str) -> Path | None:
