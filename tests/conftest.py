@@ -1,12 +1,16 @@
-"""What the tests share: a quiet environment, seeded Hypothesis, and tiny random encoders."""
+"""What the tests share: a quiet environment, seeded Hypothesis, and tiny and ready models."""
 
+import gc
 import io
 import logging
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.release.stored")
 
 os.environ.update(
     AWS_EC2_METADATA_DISABLED="true",
@@ -14,6 +18,9 @@ os.environ.update(
     OMP_NUM_THREADS="1",
     TOKENIZERS_PARALLELISM="false",
 )
+
+# As in the stages: collections would search the millions of objects of torch and transformers.
+gc.set_threshold(200_000)
 
 settings.register_profile(
     "ordo",
@@ -27,6 +34,46 @@ settings.load_profile("ordo")
 
 DEMO = Path(__file__).parents[1] / "data" / "demo"
 ARCHITECTURES = ("roberta", "bert", "albert", "deberta", "deberta-v2", "bart")
+SLOW = bool(os.environ.get("ORDO_SLOW_TESTS"))
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if (slow := item.get_closest_marker("slow")) and not SLOW:
+            item.add_marker(pytest.mark.skip(f"{slow.args[0]}; run `make slow`"))
+
+
+@pytest.fixture(scope="session")
+def forks():
+    """An environment in which `python -m MODULE` starts at once, and stays off the network."""
+    from tests.pipeline.forks import forked_python
+
+    with forked_python(hash_seed=1) as environment:
+        yield environment
+
+
+@pytest.fixture(scope="session")
+def online_forks(forks):
+    """The same, with Hugging Face in reach if it is for this process."""
+    return forks | {"HF_HUB_OFFLINE": os.environ.get("HF_HUB_OFFLINE", "0")}
+
+
+@pytest.fixture(scope="session")
+def ready():
+    """Load a ready model by its name, once. Mark its tests `xdist_group("ready")`."""
+    from ordo import Generator, Orderer, OrdoError
+
+    @cache
+    def load(name):
+        try:
+            return (Generator if name.startswith("writer") else Orderer).load(name)
+        except OrdoError as error:
+            # CI must not pass without the models that users get.
+            if "could not download" not in str(error) or os.environ.get("CI"):
+                raise
+            pytest.skip(f"the pretrained models of {name} cannot be downloaded")
+
+    return load
 
 
 @pytest.fixture(scope="session")

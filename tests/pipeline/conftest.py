@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.pipeline.workspaces import forked_python, new_clone
+from tests.pipeline.workspaces import new_clone
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -16,13 +16,12 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def warm(tmp_path_factory):
+def warm(tmp_path_factory, forks):
     """A clone in which `dvc repro` has run, with its lock committed. Never change it."""
-    with forked_python(hash_seed=1) as environment:
-        workspace = new_clone(tmp_path_factory.mktemp("warm"), environment)
-        workspace.repro()
-        workspace.commit()
-        yield workspace
+    workspace = new_clone(tmp_path_factory.mktemp("warm"), forks)
+    workspace.repro()
+    workspace.commit()
+    return workspace
 
 
 @pytest.fixture

@@ -17,19 +17,28 @@ from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
+import huggingface_hub.constants
+import quick_yaml
+
 LIBRARIES = """
     accelerate dvc.cli dvc.cli.parser dvc.repo.index dvc.repo.reproduce dvc.parsing networkx
     pyarrow.parquet pyarrow.compute pydantic.main requests rouge_score.rouge_scorer ruamel.yaml
     sacrebleu scipy.stats scmrepo.git spacy.lang.en torch._dynamo torch.distributed.run typer
     transformers.models.auto.modeling_auto transformers.models.auto.tokenization_auto
     transformers.models.bart.modeling_bart transformers.tokenization_utils_tokenizers
+    transformers.models.bert.modeling_bert transformers.models.gpt2.modeling_gpt2
+    transformers.models.roberta.modeling_roberta dulwich.porcelain dvc.cachemgr dvc.data_cloud
+    dvc.repo.experiments dvc.repo.metrics dvc.repo.params dvc.repo.plots dvc.scm jinja2 leather
+    peft pyparsing snowballstemmer tabulate tenacity
 """
 
 
-def serve(address):
+def serve(address, quick=False):
     gc.disable()  # No command lives long enough to need it.
     for name in LIBRARIES.split():
         importlib.import_module(name)
+    if quick:
+        quick_yaml.install(Path(address).parent)
     with socket.create_server(address, family=socket.AF_UNIX) as listener:
         print("ready", flush=True)
         while True:
@@ -52,6 +61,7 @@ def answer(client):
     os.chdir(request["folder"])
     os.environ.clear()
     os.environ.update(request["environment"])
+    huggingface_hub.constants.HF_HUB_OFFLINE = os.environ.get("HF_HUB_OFFLINE") == "1"
     sys.path[0], sys.argv = request["folder"], request["arguments"]
     importlib.invalidate_caches()
     if sys.argv[0] == "dvc":
@@ -100,4 +110,4 @@ def arrange_faults():
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve(*sys.argv[1:])

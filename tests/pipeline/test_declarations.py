@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from ordo.params.yaml import format_yaml, read_yaml
-from tests.pipeline.workspaces import ROOT, Workspace, forked_python
+from tests.pipeline.forks import forked_python
+from tests.pipeline.workspaces import ROOT, Workspace
 
 # check_params looks at the whole workspace, and what it writes is constant.
 NAMES = [name for name in read_yaml(ROOT / "dvc.yaml")["stages"] if name != "check_params"]

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.pipeline.workspaces import ROOT, Workspace, plain_environment
+from tests.pipeline.forks import plain_environment
+from tests.pipeline.workspaces import ROOT, Workspace
 
 TARGET = "embed@sentence"
 

@@ -9,7 +9,7 @@ from ordo.params.checks import read_params
 from ordo.params.presets import render_preset
 from ordo.params.yaml import parse_yaml, read_yaml
 from tests.concepts import tiny
-from tests.pipeline.workspaces import ROOT, forked_python, new_clone
+from tests.pipeline.workspaces import ROOT, new_clone
 
 PAPER = ROOT / "presets/paper.yaml"
 RUNS = [
@@ -92,7 +92,7 @@ def commands(params):
 
 
 @pytest.mark.pipeline
-def test_every_kind_of_entry_runs(tmp_path, encoders, stories):
+def test_every_kind_of_entry_runs(tmp_path, encoders, stories, forks):
     own = tmp_path / "own"
     corpora = ("nips", "aan", "nsf", "sind", "roc", "commongen")
     sources = {name: own / name for name in corpora}
@@ -108,15 +108,14 @@ def test_every_kind_of_entry_runs(tmp_path, encoders, stories):
         *("concept_sets.commongen.valid=3", "walks.commongen.per_concept=10"),
         *("generations.*.coco=[]", "generations.*.max_tokens=6"),
     ]
-    with forked_python(hash_seed=1) as environment:
-        workspace = new_clone(tmp_path, environment)
-        write_sources(own, stories)
-        (workspace / "params.yaml").write_text(render_preset(PAPER, RUNS, changes))
-        (workspace / "all.yaml").write_text(render_preset(PAPER, [], changes))
-        params = read_params(workspace / "params.yaml")
-        assert kinds(params) == kinds(read_params(workspace / "all.yaml"))
-        for command in commands(params):
-            workspace.run(*command.split())
+    workspace = new_clone(tmp_path, forks)
+    write_sources(own, stories)
+    (workspace / "params.yaml").write_text(render_preset(PAPER, RUNS, changes))
+    (workspace / "all.yaml").write_text(render_preset(PAPER, [], changes))
+    params = read_params(workspace / "params.yaml")
+    assert kinds(params) == kinds(read_params(workspace / "all.yaml"))
+    for command in commands(params):
+        workspace.run(*command.split())
     scores = json.loads((workspace / "results/paper/metrics.json").read_text())
     assert {*scores["orderings"], *scores["generations"]} >= set(RUNS)
     assert scores["generations"]["best"]["test"]["coverage"] == 100

@@ -16,9 +16,7 @@ from tests.concepts.test_track import PLAN, run
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("ORDO_SLOW_TESTS"), reason="downloads 270 MB; set ORDO_SLOW_TESTS=1"
-)
+pytestmark = pytest.mark.slow("downloads 270 MB")
 
 
 @pytest.fixture

@@ -3,6 +3,12 @@
 ORDERERS = ("stack", "crossread", "btsort", "random")
 PRESETS = ("demo", "cpu", "cpu-study", "paper", "own")
 
+PREPARE = []
+EXPORTS = [f"export {name} exports/{name}" for name in (*ORDERERS, "bart")]
+UNTRAINED = ["plans", "orderings/random"]
+TRANSFERS = []
+WORKSPACE_COMMANDS = ["export crossread again", "clean"]
+
 STORY = ["She ate it.", "Mary baked a pie.", "It cooled on the sill.", "Nothing was left."]
 STDIN = {"order": "\n".join(STORY), "generate": "dog ball throw\ncat sleep\n"}
 
@@ -26,7 +32,7 @@ COMMANDS = [
 ]
 
 
-def call_api():
+def call_api(_):
     from ordo import Generator, Orderer
 
     orderer, generator = Orderer.load("exports/crossread"), Generator.load("exports/bart")

@@ -1,0 +1,95 @@
+"""Each ready model, with its real weights, gives the answers that any good model gives.
+
+The text is model-written, and no model was trained on it. A retrained model must pass as it is:
+exact answers belong in tests/release.
+"""
+
+import json
+import re
+from importlib.resources import files
+
+import pytest
+from scipy.stats import kendalltau
+
+pytestmark = pytest.mark.xdist_group("ready")
+
+IN_CI = ("english", "writer")
+SHIPPED = sorted(
+    each.name
+    for each in files("ordo").joinpath("ready").iterdir()
+    if (each / "provenance.json").is_file() and "@" not in each.name
+)
+
+STORY = [
+    "Mary picked a basket of apples.",
+    "She sliced them up and baked a pie.",
+    "The pie came out golden, and she took it to the party.",
+    "Everyone asked for a second slice.",
+]
+
+
+def models(*starts):
+    slow = pytest.mark.slow("downloads gigabytes")
+    names = [name for name in {*SHIPPED, *IN_CI} if name.startswith(starts)]
+    return pytest.mark.parametrize(
+        "name", [pytest.param(name, marks=[slow] * (name not in IN_CI)) for name in sorted(names)]
+    )
+
+
+@models("english", "multilingual")
+def test_an_orderer_restores_stories(ready, name, stories):
+    orders = [each.order for each in ready(name).order_batch(stories[:30])]
+    assert sum(kendalltau(order, sorted(order)).statistic for order in orders) / 30 > 0.6
+    assert ready(name).order(STORY[::-1]).sentences == STORY
+
+
+@models("english")
+def test_an_orderer_tells_a_story_from_its_shuffle_and_from_a_splice(ready, name):
+    orderer = ready(name)
+    spliced = orderer.coherence([*STORY[:3], "The engine of his truck would not start."])
+    assert orderer.coherence(STORY) > max(spliced, orderer.coherence(STORY[::-1])) + 0.1
+    assert spliced.weakest_join == (2, 3)
+    assert orderer.insert(STORY[2], STORY[:2] + STORY[3:]).sentences == STORY
+
+
+@models("english")
+def test_an_orderer_is_indifferent_to_case_and_tokenisation(ready, name):
+    tokenised = [each.lower().replace(".", " .").replace(",", " ,") for each in STORY]
+    plain, other = ready(name).order_batch([STORY, tokenised])
+    assert other.order == plain.order
+    assert other.confidence == pytest.approx(plain.confidence, abs=1e-3)
+
+
+@models("multilingual")
+def test_an_orderer_reads_russian_and_chinese_with_no_warning(ready, name, caplog):
+    russian = ["Маша купила яблоки.", "Она испекла из них пирог.", "В конце все были довольны."]  # noqa: RUF001
+    chinese = ["小明买了一些苹果。", "他用这些苹果做了一个派。", "最后大家都很开心。"]
+    orderer = ready(name)
+    caplog.clear()
+    found = orderer.order_batch([russian[::-1], chinese[::-1]])
+    assert ([each.sentences for each in found], caplog.text) == ([russian, chinese], "")
+
+
+@models("writer")
+def test_a_writer_gives_a_short_sentence_with_each_concept_in_its_role(ready, name):
+    roles = {
+        ("ball", "kick", "boy"): r"boys?\b.* kick.* balls?\b",
+        ("milk", "cat", "bowl", "drink"): r"cats?\b.* dr[iau]nk.* (milk.* bowl|bowl.* milk)",
+    }
+    for found, pattern in zip(ready(name).generate_batch(roles), roles.values(), strict=True):
+        assert re.fullmatch(r"[A-Z]\w*( \S+){3,14}\.", found.sentence)
+        assert re.search(pattern, found.sentence, re.IGNORECASE)
+        assert found.coverage == 100
+
+
+@models("writer")
+def test_a_writer_keeps_to_a_tense(ready, name):
+    found = ready(name).generate(["girl", "throw", "ball"], tense="past")
+    assert re.search(r"\b(threw|(was|were|had) throw\w+)\b", found.sentence)
+
+
+def test_in_an_empty_folder_the_command_uses_english(ready, ordo, tmp_path, monkeypatch):
+    expected = ready("english").order(STORY[::-1])
+    monkeypatch.chdir(tmp_path)
+    found = json.loads(ordo("order", "-", "--json", stdin="\n".join(STORY[::-1])).out)
+    assert (found["sentences"], found["confidence"]) == (STORY, expected.confidence)

@@ -1,0 +1,46 @@
+"""What a release stored, and how today's results are compared with it."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+HERE = Path(__file__).parent
+
+
+def unpack(release, folder):
+    with tarfile.open(HERE / f"r{release}/workspace.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+def assert_same(new, old):
+    """But for rounding, and for keys that have been added since."""
+    if isinstance(old, dict):
+        for key in old:
+            assert_same(new[key], old[key])
+    elif isinstance(old, list):
+        for ours, theirs in zip(new, old, strict=True):
+            assert_same(ours, theirs)
+    else:
+        assert new == (pytest.approx(old, abs=1e-3) if isinstance(old, float) else old)
+
+
+def turn_axes(nodes):
+    """Each axis of the release's maps points whichever way its machine happened to give."""
+    for state in {node["state"] for node in nodes}:
+        points = [node["components"] for node in nodes if node["state"] == state]
+        signs = [-1 if max(axis, key=abs) < 0 else 1 for axis in zip(*points, strict=True)]
+        for point in points:
+            point[:] = [sign * value for sign, value in zip(signs, point, strict=True)]
+
+
+def stored(folder):
+    """Each Parquet table, and each run's scores."""
+    tables = {file: pq.read_table(file).to_pylist() for file in folder.rglob("*.parquet")}
+    for file in folder.rglob("nodes.parquet"):
+        turn_axes(tables[file])
+    scores = {file: json.loads(file.read_text())["test"] for file in folder.rglob("scores.json")}
+    return {file.relative_to(folder): value for file, value in (tables | scores).items()}
