@@ -7,14 +7,19 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # uv installs the rest, several times faster.
 INSTALL := $(BIN)/uv pip install --quiet --python .venv --compile-bytecode -c constraints.txt
 
-.PHONY: repro test lint bench constraints
+.PHONY: repro test pytest slow lint bench constraints
 
 repro: .venv/installed
 	$(BIN)/dvc repro
 	@$(BIN)/ordo show
 
-test: lint
+test: lint pytest
+
+pytest: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadgroup
+
+slow: .venv/installed-dev
+	ORDO_SLOW_TESTS=1 $(BIN)/pytest -m slow $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
