@@ -1,0 +1,83 @@
+"""Every command and Python example of the README and the manual runs, and prints what is shown."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import ordo
+from tests.conftest import SLOW
+from tests.docs.examples import find_examples
+from tests.docs.places import make_place
+from tests.docs.reader import new_reader
+from tests.pipeline.workspaces import ROOT
+
+pytestmark = pytest.mark.xdist_group("ready")
+
+
+def pages():
+    """Each page with something to run, and a skipped case for whatever a mark leaves out."""
+    for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]):
+        name = page.relative_to(ROOT).as_posix()
+        examples = find_examples(page.read_text(encoding="utf-8"))
+        omitted = [(x, y) for x in examples for y in x.omissions if not (y.slow and SLOW)]
+        if len(examples) > len({x.line for x, y in omitted if not y.commands}):
+            slow = SLOW and any(y.slow for x in examples for y in x.omissions)
+            yield pytest.param(name, examples, id=name, marks=[pytest.mark.slow("")] * slow)
+        for example, each in omitted:
+            place = f"{name}:{example.line}"
+            skip = pytest.mark.skip(f"{place}: {' '.join(each.commands) or 'all'}: {each.reason}")
+            yield pytest.param(name, [], id=place, marks=skip)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _ready_models_load_once():
+    loaded = {}
+
+    def once(initialise):
+        def reuse(self, *arguments, **options):
+            key = repr((type(self), arguments, options))
+            if key in loaded:
+                vars(self).update(loaded[key])
+            else:
+                initialise(self, *arguments, **options)
+                if str(Path(ordo.__file__).with_name("ready")) in key:
+                    loaded[key] = dict(vars(self))
+
+        return reuse
+
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in (ordo.Orderer, ordo.Generator):
+            patch.setattr(kind, "__init__", once(kind.__init__))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _no_java(monkeypatch):
+    """So that scores print alike on every machine. test_coco.py starts METEOR."""
+    which = shutil.which
+    monkeypatch.setattr(
+        shutil, "which", lambda name, *x, **y: None if name == "java" else which(name, *x, **y)
+    )
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    return tmp_path_factory.mktemp("docs") / "finished"
+
+
+@pytest.mark.parametrize(("page", "examples"), list(pages()))
+def test_a_pages_examples_run_in_turn(page, examples, ready, online_forks, finished, tmp_path):
+    for name in ("english", "writer"):
+        ready(name)
+    with new_reader(online_forks, SLOW) as reader:
+        for example in examples:
+            if example.place or example is examples[0]:
+                folder = tmp_path / str(example.line) / "here"
+                make_place(reader, example.place or "empty folder", folder, finished)
+            try:
+                reader.follow(example)
+            except Exception as error:
+                error.add_note(f"In the example at {page}:{example.line}")
+                raise
+    shutil.rmtree(tmp_path)  # A workspace holds its pretrained models.
