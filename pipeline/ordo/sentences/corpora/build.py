@@ -64,7 +64,9 @@ def prepare_mix(settings: CorpusSettings, source: Path) -> tuple[Corpus, dict[st
 def _prepare(settings: CorpusSettings, part: PartSettings, source: Path) -> Corpus:
     keys = part.model_dump(exclude={"weight", "outside"})
     keys |= {"valid": 1, "test": 1} if part.outside else {}
-    corpus = prepare_corpus(CorpusSettings(source=settings.source, **keys), source)
+    corpus = prepare_corpus(
+        CorpusSettings(source=settings.source, **keys), source, not part.outside
+    )
     if not part.outside:
         return corpus
     everything = list(chain(*corpus.splits.values()))

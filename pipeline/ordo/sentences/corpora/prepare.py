@@ -15,10 +15,11 @@ from ordo.artifacts.splits import HELD_OUT, SPLITS, Split, folds, hold_out
 from ordo.errors import OrdoError
 from ordo.reading.records import EXTENSIONS
 from ordo.reading.text import File, extension
+from ordo.sentences.corpora.articles import read_passages
 from ordo.sentences.corpora.settings import CorpusSettings, Fold
 from ordo.sentences.corpora.stored import Document
 from ordo.sentences.documents.readers import read_document_file
-from ordo.sentences.documents.settings import Form, Reading
+from ordo.sentences.documents.settings import Reading
 from ordo.sources.members import find_members
 
 SHARE = 0.1
@@ -38,18 +39,19 @@ class Corpus:
     """What a reader should know before comparing scores on this corpus with the paper's."""
 
 
-def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
+def prepare_corpus(settings: CorpusSettings, source: Path, by_article: bool = True) -> Corpus:
     given: dict[Split, str | int | float | Fold | None]
     given = {"train": settings.train, "valid": settings.valid, "test": settings.test}
-    files, passed_over = assign_files(source, given, settings.form)
+    files, passed_over = assign_files(source, given, settings)
     dropped = Counter({"files not read": len(passed_over)})
     if passed_over:
         logger.warning("not read: %s", ", ".join(file.name for file in passed_over[:10]))
 
     splits: dict[Split, list[list[str]]] = {split: [] for split in SPLITS}
     read: dict[Split, int] = {}
+    articles: dict[str, str] = {}
     for split in SPLITS:
-        documents, lost = read_files(files.get(split, []), settings)
+        documents, lost = _read(files.get(split, []), settings, articles if by_article else {})
         # One sentence has no pair to learn from, and no tau.
         splits[split] = [each for each in documents if 1 < len(each) <= settings.max_sentences]
         lost["one sentence"] = sum(len(document) == 1 for document in documents)
@@ -65,9 +67,12 @@ def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
     # Test first, so that it stays the same whatever is asked of validation.
     parts = {split: _part(given[split]) for split in reversed(HELD_OUT) if split not in files}
     splits["train"] = []
-    drawn = _draw([key for key, _ in pool], parts, settings.test)
+    drawn = _draw([articles.get(key, key) for key, _ in pool], parts, settings.test)
     for (_, document), split in zip(pool, drawn, strict=True):
         splits[split].append(document)
+    for split, most in settings.limit.items():
+        dropped[f"{split}: over the limit"] = max(len(splits[split]) - most, 0)
+        splits[split] = _sample(splits[split], most)
 
     for reason, count in (+dropped).items():
         logger.warning("left out %d (%s)", count, reason)
@@ -84,6 +89,23 @@ def prepare_corpus(settings: CorpusSettings, source: Path) -> Corpus:
         logger.warning("%s", note)
     shuffled = {split: list(map(Document.shuffle, splits[split])) for split in SPLITS}
     return Corpus(shuffled, dict(+dropped), notes)
+
+
+def _read(
+    files: list[Path], settings: CorpusSettings, articles: dict[str, str]
+) -> tuple[list[list[str]], Counter[str]]:
+    """As `read_files`. `articles` learns the digest of each passage's article, by its key."""
+    if not (layout := settings.articles):
+        return read_files(files, settings)
+    passages = [x for path in files for x in read_passages(File.at(path), layout, settings.join)]
+    articles |= {_key(sentences): digest(article) for article, sentences in passages}
+    return [sentences for _, sentences in passages], Counter()
+
+
+def _sample(documents: list[list[str]], count: int) -> list[list[str]]:
+    """Chosen by digits of their keys that no split draws on, and left in their order."""
+    chosen = sorted(range(len(documents)), key=lambda index: _key(documents[index])[24:])
+    return [documents[index] for index in sorted(chosen[:count])]
 
 
 def _part(given: object) -> int | float:
@@ -140,7 +162,7 @@ def _compare(
 
 
 def assign_files(
-    source: Path, given: Mapping[Split, object], form: Form
+    source: Path, given: Mapping[Split, object], settings: CorpusSettings
 ) -> tuple[dict[Split, list[Path]], list[Path]]:
     """The files of each split that has any, and those passed over without being asked to.
 
@@ -160,7 +182,7 @@ def assign_files(
         taken.update(rest)
     # A file that stands alone is read whatever its name.
     chosen = {
-        split: [file for file in files if len(files) == 1 or _holds_documents(file, form)]
+        split: [file for file in files if len(files) == 1 or _holds_documents(file, settings)]
         for split, files in found.items()
     }
     return chosen, sorted(taken.difference(*chosen.values()))
@@ -182,7 +204,8 @@ def _is_named(file: Path, source: Path, split: Split) -> bool:
     return any(re.fullmatch(pattern, part.lower()) for part in file.relative_to(source).parts)
 
 
-def _holds_documents(file: Path, form: Form) -> bool:
-    if form == "nsf":
+def _holds_documents(file: Path, settings: CorpusSettings) -> bool:
+    if settings.form == "nsf":
         return bool(re.fullmatch(r"a\d+\.txt", file.name))
-    return form == "listed" or (extension(file) in EXTENSIONS and not _NOTICE.fullmatch(file.name))
+    known = settings.articles is not None or extension(file) in EXTENSIONS
+    return settings.form == "listed" or (known and not _NOTICE.fullmatch(file.name))

@@ -1,6 +1,6 @@
 """Which files make a corpus, and how it is split."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
@@ -8,6 +8,17 @@ from ordo.artifacts.splits import Split
 from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
 from ordo.settings import Name, Settings
 from ordo.sources.members import FILE_OR_PART, Member
+
+Collection = Literal[
+    "wikiextractor",
+    "gutenberg",
+    "beeton",
+    "wikinews",
+    "ntrex",
+    "state-of-the-union",
+    "openstax",
+    "squad",
+]
 
 
 class Fold(Settings):
@@ -29,6 +40,12 @@ class FileSettings(Reading):
     test: Annotated[Member | int | float | Fold | None, FILE_OR_PART] = None
     max_sentences: int = Field(default=MAX_SENTENCES, ge=2, le=MAX_SENTENCES)
     """Longer documents are left out."""
+    articles: Collection | None = None
+    """The files hold whole articles in this layout, and an article is held out whole."""
+    join: PositiveInt = 1
+    """An article's neighbouring paragraphs are joined until they have this many sentences."""
+    limit: dict[Split, PositiveInt] = Field(default_factory=dict)
+    """The most documents that a split keeps."""
     published: dict[Split, PositiveInt] = Field(default_factory=dict)
     """The paper's number of documents in each split."""
 
