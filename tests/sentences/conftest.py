@@ -37,6 +37,14 @@ ORDERERS = {
         "embeddings": ALONE | {"sentence": "sentence"},
         "network": {"hidden": 16, "standardise": True, "splice": 0.5},
     },
+    "reread": {
+        "method": "reread",
+        "embeddings": ALONE | {"sentence": "sentence"},
+        "encoders": NONE | {"sentence": "albert"},
+        "network": {"hidden": 16, "standardise": True, "splice": 0.5},
+        "tuning": {"layers": 2, "learning_rate": 1e-3},
+        "sample_pairs": 32,
+    },
     "btsort": {
         "method": "btsort",
         "encoders": NONE | {"sentence": "bert"},
@@ -78,6 +86,7 @@ def track(tmp_path_factory, encoders, stories):
         network = {"hidden": 16, "standardise": True, "members": 1 + (name == "crossread")}
         defaults = {"corpus": "corpus", "method": "stack", "embeddings": ALONE, "encoders": NONE}
         defaults |= {"network": network, "training": {"epochs": 3, "learning_rate": 5e-3}}
+        defaults |= {"start_from": str(run("spliced").export)} if name == "reread" else {}
         return OrdererSettings.parse(defaults | ORDERERS[name] | changes, "test")
 
     def inputs(chosen):
@@ -92,7 +101,7 @@ def track(tmp_path_factory, encoders, stories):
         )
         train_orderer(settings(name), *inputs(settings(name)), data / f"{name}.pt", orderer)
         score_pairs(orderer, *inputs(settings(name)), pairs)
-        decoder = "best" if name in ("crossread", "spliced") else "topological"
+        decoder = "best" if name in ("crossread", "spliced", "reread") else "topological"
         evaluate_orders(OrderingSettings(orderer=name, decoder=decoder), pairs, scores)
         parts = OrdererParts.of_run(scores, artifact)
         parts.export(export)

@@ -78,6 +78,7 @@ def _orderer(params: Params, name: str) -> dict[str, str]:
     method = [str(orderer.method)]
     method += [f"{network.members} members"] * (network.members > 1)
     method += ["one commonsense relation"] * network.one_commonsense_relation
+    method += [f"started from {orderer.start_from}"] * bool(orderer.start_from)
     words = {"method": ", ".join(method)}
     for node, used in orderer.embeddings.used().items():
         embedding = params.embeddings[used]
@@ -92,6 +93,9 @@ def _orderer(params: Params, name: str) -> dict[str, str]:
         depth = f" of its first {tuning.depth}" if tuning.depth else ""
         tuned = f"{tuning.layers} layers tuned{depth}"
         parts = [model_name(params, model), tuned, f"{tuning.pooling} pooling"]
+        if orderer.method == "reread":
+            words["pair reader"] = f"{parts[0]}, LoRA on {tuning.layers} layers"
+            continue
         if node == "sentence" and orderer.tunes_stored:
             below = params.embeddings[orderer.embeddings.sentence]
             parts += ["over stored token states", *["normalised text"] * below.normalise]

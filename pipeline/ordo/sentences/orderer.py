@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from numbers import Integral
 from typing import Self
 
@@ -65,12 +66,17 @@ class Orderer:
 
     def insert(self, sentence: str, sentences: Sequence[str]) -> Ordering:
         """Find a new sentence's place. The others keep their order, and it has the last index."""
-        [scored] = self._scorer.score([_checked([*_checked(sentences, least=0), sentence])])
-        return self._decoder.insertion(scored)
+        document = _checked([*_checked(sentences, least=0), sentence])
+        asked = [(other, len(document) - 1) for other in range(len(document) - 1)]
+        return self._decoder.insertion(
+            *self._decoding.blended(self._scorer.score([document], asked))
+        )
 
     def coherence(self, sentences: Sequence[str]) -> Coherence:
         """How well the sentences read in the order given, and where they read worst."""
-        return Coherence.of(*self._scorer.score([_checked(sentences)]))
+        document = _checked(sentences)
+        [scored] = self._scorer.score([document], list(pairwise(range(len(document)))))
+        return Coherence.of(scored, self._decoding.settings.coherence == "text")
 
     def _best(
         self, documents: Iterable[Sequence[str]], count: int, first: int | None, last: int | None
@@ -79,7 +85,9 @@ class Orderer:
         for document in checked:
             check_pins(len(document), first, last)
         for batch in self._scorer.batches(checked):
-            for found in self._decoder.shortlists(batch, count, first, last):
+            for found in self._decoder.shortlists(
+                self._decoding.blended(batch), count, first, last
+            ):
                 yield found.orderings(self._decoding, count)
 
 

@@ -11,12 +11,14 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from ordo.artifacts.cards import read_card
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.encoders import load_encoder
-from ordo.sentences.orderers.examples import Spool, shapes_of, stream_examples
+from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_examples
 from ordo.sentences.orderers.networks.crossread import reading
 from ordo.sentences.orderers.networks.logits import STRAY, pair_loss
+from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.stored import build_network
 from ordo.sentences.orderers.train import draw, train_orderer
 from ordo.training.curves import read_curve
+from tests.sentences.conftest import ALONE, NONE
 
 pytestmark = pytest.mark.xdist_group("sentences")
 
@@ -236,3 +238,17 @@ def test_embeddings_that_lack_a_shard_are_refused(track, tmp_path):
     corpus, _, _ = track.inputs(track.settings("stack"))
     with pytest.raises(OrdoError, match="lacks documents"):
         list(stream_examples(corpus, {"sentence": tmp_path}, "train"))
+
+
+def test_an_excerpt_is_a_run_of_neighbours_with_their_true_places():
+    settings = OrdererSettings.parse(
+        {"corpus": "c", "method": "random", "embeddings": ALONE, "encoders": NONE, "excerpts": 0.5},
+        "test",
+    )
+    positions, sizes = [3, 8, 0, 5, 1, 7, 2, 6, 4], set()
+    for epoch in range(60):
+        example, places = draw(settings, [Example(positions, {})], positions, 0, epoch)
+        assert sorted(places) == list(range(len(places)))
+        assert places == [each - min(example.sentences) for each in example.sentences]
+        sizes.add(len(places))
+    assert sizes == {4, 5, 6, 9}

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,12 @@ from ordo.artifacts.cards import read_card, write_card
 from ordo.artifacts.splits import HELD_OUT
 from ordo.artifacts.tables import write_records
 from ordo.permutations.kendall import gold_places, kendall_tau
+from ordo.sentences.corpora.stored import Document
 from ordo.sentences.evaluation.metrics import calibration_error, intervals, summarise, tally
 from ordo.sentences.evaluation.stored import FILE, SCHEMA, OrderCase
 from ordo.sentences.orderers import node_maps
-from ordo.sentences.orderers.pairs import Scored, read_pairs
+from ordo.sentences.orderers.pairs import PairScores, Scored, read_pairs
+from ordo.sentences.orderings.blend import Blend
 from ordo.sentences.orderings.decode import Decoder, Shortlist
 from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.orderings.stored import Decoding, raw_log_odds, write_decoding
@@ -37,8 +40,10 @@ def evaluate_orders(
     settings: OrderingSettings, pairs: Path, folder: Path, language_model: Path | None = None
 ) -> None:
     decoder, corpus = Decoder(settings, language_model), read_card(pairs / "counts.json")
-    splits = [_decode(decoder, pairs / f"{split}.parquet") for split in HELD_OUT]
-    decoding = _fit(settings, splits[0])
+    stored = [read_pairs(pairs / f"{split}.parquet") for split in HELD_OUT]
+    decoding = Decoding(settings, blend=Blend.fit(*stored[0]))
+    splits = [_decode(decoder, decoding, *each) for each in stored]
+    decoding = _fit(decoding, splits[0])
     valid, test = (list(_cases(split, decoding)) for split in splits)
     long = [case.order for case in test if len(case.order) > LONG]
     parts, cases = {}, (iter(valid), iter(test))
@@ -64,17 +69,19 @@ def evaluate_orders(
                 shutil.copyfile(pairs / name, partial / name)
 
 
-def _decode(decoder: Decoder, path: Path) -> _Split:
-    documents, scores = read_pairs(path)
+def _decode(
+    decoder: Decoder, decoding: Decoding, documents: list[Document], scores: list[PairScores]
+) -> _Split:
     texts = [document.sentences for document in documents]
     batch = [Scored(x, list(range(len(x))), x, y) for x, y in zip(texts, scores, strict=True)]
-    return list(zip((each.gold for each in documents), decoder.shortlists(batch), strict=True))
+    found = decoder.shortlists(decoding.blended(batch))
+    return list(zip((each.gold for each in documents), found, strict=True))
 
 
-def _fit(settings: OrderingSettings, valid: _Split) -> Decoding:
+def _fit(decoding: Decoding, valid: _Split) -> Decoding:
     """The language model's weight that gives the best tau, and then the calibration under it."""
-    weights = _OPINION_WEIGHTS if settings.decoder == "rerank" else [0.0]
-    raw = {weight: Decoding(settings, opinion_weight=weight) for weight in weights}
+    weights = _OPINION_WEIGHTS if decoding.settings.decoder == "rerank" else [0.0]
+    raw = {weight: replace(decoding, opinion_weight=weight) for weight in weights}
     tried = {weight: [case.order for case in _cases(valid, raw[weight])] for weight in weights}
     weight = max(tried, key=lambda each: summarise(tally(tried[each]))["tau"])
     odds = [raw_log_odds(x.scored.scores, x.orders[x.ranked(weight)[0]]) for _, x in valid]

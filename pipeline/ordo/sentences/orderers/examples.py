@@ -22,6 +22,8 @@ class Example:
     embeddings: Mapping[str, Embedding]
     inputs: Mapping[str, Any] = field(default_factory=dict)
     """What a network's `tokenise` made of the sentences, for the encoders that it tunes."""
+    asked: Sequence[Sequence[int]] | None = None
+    """The pairs for a pair reader to read, if not those that are in doubt."""
 
     def take(self, chosen: Sequence[int]) -> "Example":
         """The example with these sentences alone, in this order."""

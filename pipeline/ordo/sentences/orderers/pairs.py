@@ -20,6 +20,7 @@ SCHEMA = declare(
     precedence=pa.list_(pa.list_(pa.float32())),
     adjacency=pa.list_(pa.list_(pa.float32())),
 )
+_REREAD = SCHEMA.append(pa.field("second", pa.list_(pa.list_(pa.list_(pa.float32())))))
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class PairScores:
     """(n, n): how well j fits directly after i, from a network that scores that."""
     belonging: NDArray[np.float32] | None = None
     """(n,): the log odds that each is not from another document, likewise. It is not stored."""
+    second: NDArray[np.float32] | None = None
+    """(2, n, n): a pair reader's own precedence and adjacency. NaN for a pair that it skipped."""
 
     @property
     def probabilities(self) -> NDArray[np.float64]:
@@ -58,22 +61,17 @@ class Scored:
 
 
 def write_pairs(path: Path, documents: Sequence[Document], scores: Sequence[PairScores]) -> None:
-    columns = {
-        "sentences": [document.sentences for document in documents],
-        "positions": [document.positions for document in documents],
-        "precedence": [each.precedence.tolist() for each in scores],
-        "adjacency": [
-            None if each.adjacency is None else each.adjacency.tolist() for each in scores
-        ],
-    }
-    write_table(path, SCHEMA, columns)
+    schema = _REREAD if any(each.second is not None for each in scores) else SCHEMA
+    columns = {name: [vars(each)[name] for each in documents] for name in schema.names[:2]}
+    for name in schema.names[2:]:
+        arrays = (vars(each)[name] for each in scores)
+        columns[name] = [None if each is None else each.tolist() for each in arrays]
+    write_table(path, schema, columns)
 
 
 def read_pairs(path: Path) -> tuple[list[Document], list[PairScores]]:
-    table = read_table(path, SCHEMA).to_pydict()
-    precedence, adjacency = (
-        [None if rows is None else np.array(rows, np.float32) for rows in table[name]]
-        for name in ("precedence", "adjacency")
-    )
-    documents = list(map(Document, table["sentences"], table["positions"]))
-    return documents, list(map(PairScores, precedence, adjacency))  # type: ignore[arg-type]
+    documents, scores = [], []
+    for row in read_table(path, SCHEMA).to_pylist():
+        documents.append(Document(row.pop("sentences"), row.pop("positions")))
+        scores.append(PairScores(**{k: x and np.array(x, np.float32) for k, x in row.items()}))
+    return documents, scores

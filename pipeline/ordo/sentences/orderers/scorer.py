@@ -52,7 +52,10 @@ class Scorer:
                 yield self.score(documents[start:end])
                 start, size = end, 0
 
-    def score(self, documents: Sequence[Sequence[str]]) -> list[Scored]:
+    def score(
+        self, documents: Sequence[Sequence[str]], asked: Sequence[tuple[int, int]] | None = None
+    ) -> list[Scored]:
+        """`asked` has the given pairs that matter, for a model that reads only some."""
         stripped = [[sentence.strip() for sentence in document] for document in documents]
         shuffles = list(map(canonical_order, stripped))
         texts = [[x[k] for k in shuffle] for x, shuffle in zip(stripped, shuffles, strict=True)]
@@ -60,8 +63,12 @@ class Scorer:
             self._warn_of_scripts(texts)
             embedded = {node: encoder.embed(texts) for node, encoder in self._encoders.items()}
             examples = (
-                Example(sentences, {node: each[index] for node, each in embedded.items()})
-                for index, sentences in enumerate(texts)
+                Example(
+                    sentences,
+                    {node: each[index] for node, each in embedded.items()},
+                    asked=asked and [sorted(map(shuffle.index, pair)) for pair in asked],
+                )
+                for index, (sentences, shuffle) in enumerate(zip(texts, shuffles, strict=True))
             )
             scores = score_examples(self._network, examples)
         return list(map(Scored, documents, shuffles, texts, scores))

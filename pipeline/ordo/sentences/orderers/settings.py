@@ -34,6 +34,11 @@ METHODS = {
         ("embeddings.sentence",),
         tokens=True,
     ),
+    "reread": Method(
+        "ordo.sentences.orderers.networks.reread.network:Reread",
+        ("embeddings.sentence", "encoders.sentence"),
+        tokens=True,
+    ),
     "btsort": Method(
         "ordo.sentences.orderers.networks.btsort:BTSort", ("encoders.sentence",), one_way=True
     ),
@@ -96,6 +101,10 @@ class OrdererSettings(Settings):
     network: NetworkSettings = NetworkSettings()
     sample_sentences: int | None = Field(default=None, ge=2)
     """In each epoch, train on this many of a longer document's sentences."""
+    sample_pairs: PositiveInt | None = None
+    """The pairs that reread's reader trains on in each epoch. By default, one for each document."""
+    excerpts: float = Field(default=0.0, ge=0, lt=1)
+    """The share of long training documents that are cut to a run of neighbouring sentences."""
     start_from: str | None = Field(default=None, min_length=1)
     """A ready or exported orderer, whose weights training starts with."""
     training: TrainingSettings = TrainingSettings()
@@ -107,7 +116,8 @@ class OrdererSettings(Settings):
     @property
     def tunes_stored(self) -> bool:
         """Whether the sentence encoder's frozen layers are read from Parquet, and not run."""
-        return NONE not in (self.embeddings.sentence, self.encoders.sentence)
+        slots = self.embeddings.sentence, self.encoders.sentence
+        return self.method == "stack" and NONE not in slots
 
     @property
     def reads_tokens(self) -> bool:
@@ -130,6 +140,8 @@ class OrdererSettings(Settings):
         if self.tunes_stored and (layers == "all" or not 0 < layers < depth):
             cure = "set one of them to none, or set tuning.layers from 1 to below tuning.depth"
             raise ValueError("encoders", "sentence", f"has an embedding too; {cure}")
+        if self.method == "reread" and not self.start_from:
+            raise ValueError("start_from", "is needed: reread adds to a trained Crossread model")
         if self.network.splice and not self.traits.tokens:
             raise ValueError("network", "splice", f"is not for {self.method}")
         if self.traits.one_way and self.network.members > 1:

@@ -8,8 +8,9 @@ from torch import nn
 
 from ordo.artifacts.digests import path_digest
 from ordo.errors import OrdoError, loading
-from ordo.ready.find import open_export, pretrained
+from ordo.ready.find import open_export, pretrained, starting_point
 from ordo.sentences.embeddings.stored import read_settings
+from ordo.sentences.orderers.networks.reread.network import Reread
 from ordo.sentences.orderers.settings import OrdererSettings, read_orderer_settings
 from ordo.sentences.orderers.stored import load_weights
 
@@ -21,9 +22,12 @@ def start_from(
     network: nn.Module, settings: OrdererSettings, embeddings: Mapping[str, Path], models: Path
 ) -> None:
     """Refuse a model that was made for other inputs, or has another shape."""
-    export = open_export(settings.start_from, "sentences")
+    export = open_export(starting_point(settings.start_from or ""), "sentences")
     with loading(export):
         theirs = read_orderer_settings(export / "orderer")
+        if isinstance(network, Reread) and theirs.method == "crossread":  # Its reader is new.
+            own = {key: getattr(theirs, key) for key in ("method", "encoders", "tuning")}
+            network, settings = network.crossread, settings.model_copy(update=own)
         pairs = zip(_shape(settings), _shape(theirs), strict=True)
         for (key, ours), (_, wanted) in pairs:
             _require(settings, key, ours, wanted)

@@ -78,12 +78,15 @@ def score_examples(network: nn.Module, examples: Iterable[Example]) -> list[Pair
     scores = []
     for batch in _batches(examples):
         logits = network(batch)
-        means = [None if x is None else _average(x) for x in (logits.adjacency, logits.belonging)]
-        precedence = _average(logits.precedence)
+        kinds = logits.adjacency, logits.belonging, logits.second
+        precedence, means = (
+            _average(logits.precedence),
+            [x if x is None else _average(x) for x in kinds],
+        )
         for row, example in enumerate(batch):
-            own = np.s_[row, : len(example.sentences), : len(example.sentences)]
-            rest = (None if each is None else each[own[: each.ndim]] for each in means)
-            scores.append(PairScores(precedence[own], *rest))
+            own = [slice(len(example.sentences))] * 2
+            rest = (x if x is None else x[row][..., *own[: x.ndim - 1]] for x in means)
+            scores.append(PairScores(precedence[row][*own], *rest))
     return scores
 
 

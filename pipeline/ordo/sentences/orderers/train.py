@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,8 @@ from ordo.permutations.topological import topological_order
 from ordo.sentences.corpora.stored import Document, read_documents
 from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_examples
 from ordo.sentences.orderers.networks.logits import STRAY, pair_loss
+from ordo.sentences.orderers.networks.reread.lessons import reading_task
+from ordo.sentences.orderers.networks.reread.network import Reread
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.start import start_from
 from ordo.sentences.orderers.stored import build_network, save_network, score_examples
@@ -29,6 +32,8 @@ _ENCODERS = ("nodes.encoders.", "encoder.")
 
 _Lesson = tuple[Sequence[Example], Sequence[list[int]], list[float]]
 """A batch's examples, with their gold positions and their weights."""
+_EXCERPT = 6
+"""The most sentences in an excerpt."""
 _NEARBY = 50
 """A stray sentence comes from a document this near, and so from the same part of a mix."""
 
@@ -43,7 +48,9 @@ def train_orderer(
 ) -> None:
     def spool(split: str) -> closing[Spool]:
         examples = stream_examples(corpus, embeddings, split, settings.reads_tokens)
-        return closing(Spool(examples, checkpoint.parent))
+        # A pair reader learns from the text alone, and one example gives the shapes.
+        needed = islice(examples, 1) if settings.method == "reread" else examples
+        return closing(Spool(needed, checkpoint.parent))
 
     with spool("train") as training, spool("valid") as validation:
         shapes = shapes_of(training[0])
@@ -53,7 +60,10 @@ def train_orderer(
         curve = None
         if settings.traits.trained:
             documents = read_documents(corpus, "train"), read_documents(corpus, "valid")
-            task = ordering_task(settings, network, training, validation, *documents)
+            if isinstance(network, Reread):
+                task = reading_task(settings, network.reader, *documents)
+            else:
+                task = ordering_task(settings, network, training, validation, *documents)
             curve = train(task, settings.training, checkpoint)
     if processes().is_main_process:
         with new_folder(folder) as partial:
@@ -116,6 +126,11 @@ def draw(
 ) -> tuple[Example, list[int]]:
     """The example at `index` and its gold positions, as a function of the seed and the epoch."""
     example, random = training[index], np.random.default_rng([settings.training.seed, epoch, index])
+    if settings.excerpts and len(positions) > _EXCERPT and random.random() < settings.excerpts:
+        length = random.integers(_EXCERPT - 2, _EXCERPT + 1)
+        start = int(random.integers(len(positions) - length + 1))
+        chosen = [k for k, place in enumerate(positions) if start <= place < start + length]
+        example, positions = example.take(chosen), [positions[k] - start for k in chosen]
     size = len(positions[: settings.sample_sentences])
     if size < len(positions) or settings.traits.one_way:
         chosen = random.permutation(len(positions))[:size].tolist()

@@ -1,13 +1,26 @@
-"""How well each sentence of a document leads to the next."""
+"""How well a document reads: how it opens, how each sentence leads on, and what it repeats."""
 
+import re
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ordo.sentences.corpora.normalise import normalise
 from ordo.sentences.orderers.pairs import PairScores, Scored
 
 _LEAST = 1e-6
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+"""A Chinese or Japanese character counts as a word."""
+_MEMORY = 4
+"""A sentence can repeat itself and this many before it."""
+
+# These were chosen among a few round values, on half of SummEval.
+_OPENING, _REPETITION = 1, 8
+_WORDS = 15
+"""A text's faults are counted for each so many words: about a sentence."""
 
 
 class Coherence(float):
@@ -17,9 +30,17 @@ class Coherence(float):
     """`joins[i]` is how well sentence i leads to sentence i + 1, from 0 to 1."""
 
     @classmethod
-    def of(cls, scored: Scored) -> Self:
+    def of(cls, scored: Scored, whole_text: bool) -> Self:
         chances = joins(scored.scores, scored.places)
-        result = cls(round(mean_join(chances), 6))
+        score = mean_join(chances)
+        if whole_text:
+            words = [_WORD.findall(normalise(sentence)) for sentence in scored.given]
+            fresh = np.maximum(freshness(words) ** _REPETITION, _LEAST)
+            first = fresh[0] * opening(scored.scores, scored.places[0]) ** _OPENING
+            chances = np.maximum(chances * fresh[1:], _LEAST)
+            faults = np.log([max(first, _LEAST), *chances]).sum()
+            score = float(np.exp(faults * _WORDS / max(sum(map(len, words)), _WORDS)))
+        result = cls(round(score, 6))
         result.joins = chances.round(6).tolist()
         return result
 
@@ -49,6 +70,22 @@ def joins(scores: PairScores, order: list[int]) -> NDArray[np.float64]:
         return evened
     belongs = (1 + np.tanh(scores.belonging.astype(np.float64) / 2)) / 2
     return np.maximum(evened * belongs[first] * belongs[second], _LEAST)
+
+
+def opening(scores: PairScores, first: int) -> float:
+    """The chance that no other sentence comes before this one."""
+    if scores.adjacency is None:
+        return float(np.delete(scores.probabilities[first], first).prod())
+    return float(1 / (1 + np.exp(np.delete(scores.adjacency[:, first], first), dtype=float).sum()))
+
+
+def freshness(sentences: Sequence[Sequence[str]]) -> NDArray[np.float64]:
+    """(n,): from each sentence's words, the share of its pairs of neighbours that are new."""
+    pairs, shares = [list(pairwise(words)) for words in sentences], []
+    for place, own in enumerate(pairs):
+        new = set(own).difference(*pairs[max(place - _MEMORY, 0) : place])
+        shares.append(len(new) / len(own) if own else 1.0)
+    return np.array(shares)
 
 
 def mean_join(chances: NDArray[np.float64]) -> float:

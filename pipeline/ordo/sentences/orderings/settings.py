@@ -17,6 +17,8 @@ class OrderingSettings(Settings):
     """The corpus to score on, if not the one that the orderer was trained on."""
     decoder: Literal["topological", "best", "rerank"] = "topological"
     adjacency_weight: NonNegativeFloat = 1.0
+    coherence: Literal["joins", "text"] = "joins"
+    """`text` also weighs the opening and repetition."""
     language_model: Slot = NONE
     """An entry of `models`, for the decoder `rerank`."""
 

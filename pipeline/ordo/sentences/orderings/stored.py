@@ -1,14 +1,15 @@
 """What was fitted for a run's decoder on the validation documents, such as its confidence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from ordo.artifacts.cards import read_card, write_card
-from ordo.sentences.orderers.pairs import PairScores
+from ordo.sentences.orderers.pairs import PairScores, Scored
+from ordo.sentences.orderings.blend import Blend
 from ordo.sentences.orderings.settings import OrderingSettings
 
 DECODING = "decoding.json"
@@ -27,6 +28,10 @@ class Decoding:
     intercept: float = 0.0
     opinion_weight: float = 0.0
     """How much a language model's log probability counts, under the decoder `rerank`."""
+    blend: Blend | None = None
+
+    def blended(self, batch: list[Scored]) -> list[Scored]:
+        return list(map(self.blend, batch)) if self.blend else batch
 
     def calibrated(self, log_odds: Sequence[float], right: Sequence[bool]) -> Self:
         """Platt scaling: a line through the raw log odds of the validation documents."""
@@ -53,10 +58,12 @@ class Decoding:
 
 
 def write_decoding(folder: Path, decoding: Decoding) -> None:
-    write_card(folder / DECODING, **vars(decoding) | {"settings": decoding.settings.model_dump()})
+    fitted = {key: value for key, value in asdict(decoding).items() if value is not None}
+    write_card(folder / DECODING, **fitted | {"settings": decoding.settings.model_dump()})
 
 
 def read_decoding(folder: Path) -> Decoding:
     card = read_card(folder / DECODING)
     settings = OrderingSettings.parse(card["settings"], str(folder / DECODING))
-    return Decoding(settings, card["slope"], card["intercept"], card.get("opinion_weight", 0.0))
+    weight, blend = card.get("opinion_weight", 0.0), card.get("blend")
+    return Decoding(settings, card["slope"], card["intercept"], weight, blend and Blend(**blend))

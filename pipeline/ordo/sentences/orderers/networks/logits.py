@@ -28,6 +28,8 @@ class Logits:
     """(sentences, width): the vectors that the report plots by position."""
     belonging: Tensor | None = None
     """(members, documents, n): the log odds that a sentence is not from another document."""
+    second: Tensor | None = None
+    """(1, documents, 2, n, n): as `PairScores.second`."""
 
 
 def pair_loss(

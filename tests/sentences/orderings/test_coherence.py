@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from ordo.sentences.orderers.pairs import PairScores, Scored
+from ordo.sentences.orderings.coherence import Coherence, freshness, opening
+
+STORY = ["The mayor opened the new bridge.", "It took four years to build.", "Crowds came to look."]
+
+
+def sure(sentences, order=(0, 1, 2)):
+    """Scores that are sure of the order 0, 1, 2, for the sentences given in `order`."""
+    gaps = np.arange(3) - np.arange(3)[:, None]
+    scores = PairScores(6.0 * np.sign(gaps), np.where(gaps == 1, 6.0, -6.0))
+    return Scored(
+        [sentences[k] for k in order], [order.index(k) for k in range(3)], sentences, scores
+    )
+
+
+def test_freshness_is_the_share_of_word_pairs_that_were_not_just_said():
+    said = ["a b c", "a b d e f", "x y x y x", "z", "q r", "a b c", "q r"]
+    assert freshness([x.split() for x in said]).tolist() == [1, 0.75, 0.5, 1, 1, 0.5, 0]
+
+
+def test_the_opening_is_the_chance_of_having_no_predecessor():
+    odds = np.array([[9, 1, 1], [3, 9, 1], [1, 1, 9]])
+    assert opening(PairScores(np.zeros((3, 3)), np.log(odds)), 0) == pytest.approx(1 / (1 + 3 + 1))
+    assert opening(PairScores(np.zeros((3, 3)), None), 0) == pytest.approx(1 / 4)
+
+
+def test_only_the_whole_text_measure_sees_a_repeat_and_it_points_at_it():
+    repeated = sure([*STORY[:2], "It took FOUR years to build ."])
+    assert Coherence.of(repeated, False) == Coherence.of(sure(STORY), False) > 0.9
+    found = Coherence.of(repeated, True)
+    assert (found.weakest_join, found < 0.1, Coherence.of(sure(STORY), True) > 0.9) == (
+        (1, 2),
+        1,
+        1,
+    )
+
+
+def test_a_text_that_starts_with_its_last_sentence_pays_for_that_too():
+    found = Coherence.of(sure(STORY, (2, 0, 1)), True)
+    chances = [1 / (1 + np.exp(6) + np.exp(-6)), *found.joins]
+    assert np.log(found) == pytest.approx(np.log(chances).sum() * 15 / 16, rel=0.1)
