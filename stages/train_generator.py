@@ -2,7 +2,7 @@ from ordo.artifacts.atomic import new_folder
 from ordo.concepts.generators.examples import gather_examples, write_examples
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.generators.train import finetune
-from ordo.ready.find import open_export
+from ordo.ready.find import open_export, starting_point
 from ordo.training.curves import write_curve
 from ordo.training.devices import processes
 from stages.workspace import artifact, checkpoint, listed_entry, parallel_stage
@@ -15,7 +15,7 @@ def train_generator(name: str) -> None:
     sets, plan = artifact("concept_sets", settings.sets), artifact("plans", settings.plan)
     model = artifact("models", settings.model)
     examples, held_out = gather_examples(settings, sets, plan)
-    start = [open_export(settings.start_from, "concepts")] if settings.start_from else []
+    start = [open_export(starting_point(x), "concepts") for x in [settings.start_from] if x]
     resume = checkpoint("train_generator", settings, sets, plan, model, *start)
     trained = (
         settings.tune

@@ -24,7 +24,7 @@ def init(ordo, write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     card = {"format": 1, "run": "writer", "params": WRITER}
     monkeypatch.setattr(
-        find, "READY", write("ready/writer/provenance.json", json.dumps(card)).parents[1]
+        find, "READY", write("ready/writer@1/provenance.json", json.dumps(card)).parents[1]
     )
     write("mine.txt", "")
 

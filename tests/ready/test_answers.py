@@ -14,11 +14,7 @@ from scipy.stats import kendalltau
 pytestmark = pytest.mark.xdist_group("ready")
 
 IN_CI = ("english", "writer")
-SHIPPED = sorted(
-    each.name
-    for each in files("ordo").joinpath("ready").iterdir()
-    if (each / "provenance.json").is_file() and "@" not in each.name
-)
+SHIPPED = {each.name.partition("@")[0] for each in files("ordo").joinpath("ready").glob("*@*")}
 
 STORY = [
     "Mary picked a basket of apples.",

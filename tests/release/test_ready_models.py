@@ -12,7 +12,7 @@ from tests.release.stored import HERE, assert_same, stored, unpack
 
 pytestmark = pytest.mark.xdist_group("ready")
 
-RELEASED_NAME = "{}"
+RELEASED_NAME = "{}@1"
 """What a ready model of 33d72d6 is called today."""
 
 

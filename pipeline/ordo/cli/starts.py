@@ -7,7 +7,7 @@ from typing import Any
 from ordo.artifacts.cards import read_card
 from ordo.cli.links import link_data
 from ordo.errors import OrdoError, loading
-from ordo.ready.find import PROVENANCE, is_export, open_export
+from ordo.ready.find import PROVENANCE, is_export, open_export, ready_models
 from ordo.sources.hub import REPOSITORY, named_mirror
 from ordo.sources.models import find_model, pin_model
 from ordo.sources.settings import NO_PATH
@@ -37,6 +37,8 @@ def start_with(model: str, folder: Path, own: dict[str, Any], source: str) -> Ch
         changes = _models(card["params"], export, folder)
         if Path(model).expanduser().is_dir():
             model = link_data(folder, "start", export)
+        elif model in ready_models():
+            model = export.name  # With its version.
         if source == "concepts":
             return changes | _writer(card["params"], card["run"], model)
         return changes | _orderer(card["params"], card["run"], model, own["orderers"]["crossread"])
@@ -86,16 +88,20 @@ def _models(params: dict[str, Any], export: Path, folder: Path) -> Changes:
 
 def _orderer(params: dict[str, Any], run: str, start: str, own: dict[str, Any]) -> Changes:
     theirs = params["orderers"][params["orderings"][run]["orderer"]]
-    if theirs["method"] != "crossread":
+    if (method := theirs["method"]) not in ("crossread", "reread"):
         raise OrdoError(f"{start} is no Crossread model; name one, or an encoder")
     embedding = params["embeddings"][theirs["embeddings"]["sentence"]]
     kept = {key: embedding[key] for key in embedding.keys() - {"precision", "shard_documents"}}
     orderer = own | {"start_from": start, "network": theirs["network"] | {"weights": "fp32"}}
+    if method == "reread":
+        orderer |= {key: theirs[key] for key in ("method", "encoders", "tuning")}
+    runs = {method: _ORDERER_TRAINING, "start": {"epochs": 0}}
+    ordering = params["orderings"][run]
+    decoding = {"decoder": "best"} | {key: ordering[key] for key in ordering.keys() & {"coherence"}}
     return {
         "embeddings.sentences": dict(sorted(kept.items())) | {"corpus": "documents"},
-        "orderers.crossread": orderer | {"training": _ORDERER_TRAINING},
-        "orderers.start": orderer | {"training": {"epochs": 0}},
-        "orderings.start": {"orderer": "start", "decoder": "best"},
+        "orderers": {name: orderer | {"training": each} for name, each in runs.items()},
+        "orderings": {name: {"orderer": name} | decoding for name in runs},
     }
 
 

@@ -14,7 +14,7 @@ from ordo.artifacts.digests import digest, path_digest
 from ordo.params.schema import Params
 from ordo.params.slots import Key
 from ordo.params.unread import UNREAD, without_unread
-from ordo.ready.find import local_export
+from ordo.ready.find import local_export, starting_point
 from ordo.sources.settings import NO_PATH
 
 INPUTS = Path("data/inputs")
@@ -48,7 +48,7 @@ def input_list(values: dict[str, Any], params: Params, key: Key) -> str:
 def named_paths(params: Params, key: Key) -> Iterator[Path]:
     """The files and folders on this machine that optional keys name for a list."""
     entry = key.table != "pairs" and params.entry(key)
-    if (start := getattr(entry, "start_from", None)) and (folder := local_export(start)):
+    if folder := local_export(starting_point(getattr(entry, "start_from", None) or "")):
         yield folder
     model = params.models.get(getattr(entry, "language_model", ""))
     sources = (params.sources[params.corpora[name].source] for name in _transfers(params, key))

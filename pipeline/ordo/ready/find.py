@@ -22,14 +22,24 @@ _DATA = ["*.json", "*.safetensors", "*.parquet", "*.txt", "*.model", "*.spm", "*
 
 
 def ready_models() -> dict[str, Path]:
-    return {card.parent.name: card.parent for card in sorted(READY.glob(f"*/{PROVENANCE}"))}
+    """Each folder is NAME@VERSION, and never changes. A bare name means its newest version."""
+    folders = [card.parent for card in READY.glob(f"*@*/{PROVENANCE}")]
+    folders.sort(key=lambda folder: int(folder.name.partition("@")[2]))
+    names = {name: each for each in folders for name in (each.name.partition("@")[0], each.name)}
+    return dict(sorted(names.items()))
+
+
+def starting_point(name: str) -> str:
+    """In params, a bare ready name means version 1, so that an upgrade retrains nothing."""
+    ready, first = ready_models(), f"{name}@1"
+    return first if first in ready and local_export(name) == ready[name] else name
 
 
 def open_export(model: str | os.PathLike[str] | None, track: Track) -> Path:
     """A folder that exists, else a ready model, else a Hugging Face repository, verified."""
     if not isinstance(model, str | os.PathLike | None):
         raise OrdoError(f"a model is named by a string or a path, not by {model!r}")
-    folder = READY / DEFAULTS[track] if model is None else _find(model)
+    folder = ready_models()[DEFAULTS[track]] if model is None else _find(model)
     with loading(folder):
         verify_checksums(folder)
     return folder

@@ -13,7 +13,7 @@ from ordo.concepts.generators.load import add_adapter, load_adapter, load_networ
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.settings import ORDERING, GeneratorSettings, read_generator_settings
 from ordo.errors import OrdoError, loading
-from ordo.ready.find import open_export, pretrained
+from ordo.ready.find import open_export, pretrained, starting_point
 from ordo.training.batches import chunks
 from ordo.training.curves import Curve
 from ordo.training.devices import shared_map
@@ -81,7 +81,7 @@ def _prepare(settings: GeneratorSettings, model: Path) -> Network:
     if settings.lora:
         add_adapter(network.model, settings.lora)
     if settings.start_from:
-        with loading(export := open_export(settings.start_from, "concepts")):
+        with loading(export := open_export(starting_point(settings.start_from), "concepts")):
             _require_fit(settings, model, export)
             load_adapter(network.model, export / "generator")
     return network
