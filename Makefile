@@ -7,6 +7,15 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # uv installs the rest, several times faster.
 INSTALL := $(BIN)/uv pip install --quiet --python .venv --compile-bytecode -c constraints.txt
 
+# Where constraints.txt has wheels. Elsewhere, pip would fail late, and not say what to use.
+SUPPORTED := import platform, sys; \
+	mac = platform.mac_ver()[0]; \
+	fault = "Python " + platform.python_version() if not (3, 11) <= sys.version_info[:2] <= (3, 14) \
+	else "a Python for Intel Macs" if mac and platform.machine() != "arm64" \
+	else "macOS " + mac if mac and 11 <= int(mac.split(".")[0]) < 14 else ""; \
+	sys.exit("error: Ordo needs Python 3.11 to 3.14, on Linux or on Apple silicon with macOS 14 or " \
+	"later, and this is " + fault + ". To name another Python: make PYTHON=python3.13" if fault else 0)
+
 .PHONY: repro test pytest slow lint bench constraints
 
 repro: .venv/installed
@@ -34,6 +43,7 @@ constraints: .venv/installed
 		--no-header --no-annotate --constraint - --output-file constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c '$(SUPPORTED)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt torch uv
 	$(INSTALL) --editable .

@@ -36,7 +36,7 @@ sources:  # Where no checksum is known, `download` prints the one that it gets.
     {url: "https://raw.githubusercontent.com/TianhuiZhang/concept_ordering/d067dba2e2a7b04603c64eceb61320c95083e49e/commongen/train/tgt.txt", sha256: 4a9582745b70481ff4775c10167ca0a35887518106160eca26755d15a73a1b29},
     {url: "https://raw.githubusercontent.com/INK-USC/CommonGen/f5a4d0140876cf862cb41ffc9aefa834d0d6d0f7/dataset/final_data/commongen/commongen.dev.src_alpha.txt", sha256: d0a4faeced8af82ad6918ee5b6dc6235c87792403926af5a42b0cbf1fa41bc20},
     {url: "https://raw.githubusercontent.com/INK-USC/CommonGen/f5a4d0140876cf862cb41ffc9aefa834d0d6d0f7/dataset/final_data/commongen/commongen.dev.tgt.txt", sha256: 8e88da53f6ca3ce372ac33bae60c022617ee9a67d841420c330ae2f3fd0895bd},
-    {url: "https://raw.githubusercontent.com/INK-USC/CommonGen/f5a4d0140876cf862cb41ffc9aefa834d0d6d0f7/dataset/final_data/commongen/commongen.test.src_alpha.txt"}]}
+    {url: "https://raw.githubusercontent.com/INK-USC/CommonGen/f5a4d0140876cf862cb41ffc9aefa834d0d6d0f7/dataset/final_data/commongen/commongen.test.src_alpha.txt", sha256: fc1fb351c73951649d314c106dcb3ba914eb4026683fa7d866377c56f30e7184}]}
   conceptnet: {path: data/none, downloads: [{url: "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz", sha256: accd65fe94038584295574ddc26e1500c1919c8c4532bf771811cafd0948af7e}]}
 
 models:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import subprocess
 import sys
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from typing import TypeVar
 
 import typer
 
+from ordo import shell
 from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import digest, training_list
 from ordo.errors import OrdoError, plain_errors
@@ -59,7 +59,7 @@ def mirror() -> Path:
 
 def code_list(name: str) -> str:
     files = code_checksums(f"stages.{name}").items()
-    return "".join(f"{key}  {Path(os.path.relpath(file)).as_posix()}\n" for file, key in files)
+    return "".join(f"{key}  {shell.relative(file)}\n" for file, key in files)
 
 
 def checkpoint(name: str, settings: Settings, *inputs: Path) -> Path:
@@ -80,7 +80,7 @@ def stage(command: Command, parallel: bool = False) -> Command:
         _require_listed_code(CODE / command.__name__)
         if parallel and (launcher := os.environ.pop("ORDO_LAUNCHER", None)):
             module = f"stages.{command.__name__}"
-            sys.exit(subprocess.call([*shlex.split(launcher), "-m", module, *sys.argv[1:]]))
+            sys.exit(subprocess.call([*shell.split(launcher), "-m", module, *sys.argv[1:]]))
         try:
             return app()
         finally:

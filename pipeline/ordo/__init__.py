@@ -11,11 +11,13 @@ if TYPE_CHECKING:
     from ordo.sentences.orderer import Orderer
     from ordo.sentences.orderings.coherence import Coherence
     from ordo.sentences.orderings.decode import Ordering
+    from ordo.version import __version__ as __version__
 
 __all__ = ["Coherence", "Generator", "Orderer", "Ordering", "OrdoError", "Sentence", "split"]
 
 _HOMES = dict.fromkeys(["Generator", "Sentence"], "ordo.concepts.generator")
 _HOMES |= dict.fromkeys(["Coherence", "Orderer", "Ordering"], "ordo.sentences.orderer")
+_HOMES["__version__"] = "ordo.version"
 _HOMES["split"] = "ordo.sentences.documents.prose"
 
 

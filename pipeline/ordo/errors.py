@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ordo import shell
+
 
 class OrdoError(Exception):
     """A fault in the user's input or surroundings. The message names the cause and the cure."""
@@ -41,8 +43,23 @@ def loading(path: Path) -> Iterator[None]:
     except Exception as error:
         known = explain(error) or f"{type(error).__name__}: {error}"
         cause = known.splitlines()[0].rstrip(".")
-        cure = "" if _out_of_memory(error) else "; if it is damaged or incomplete, get it again"
+        cure = "" if _out_of_memory(error) else f"; if it is damaged or incomplete, {renew(path)}"
         raise OrdoError(f"could not load the model in {path}: {cause}{cure}") from error
+
+
+def renew(path: Path, otherwise: str = "get it again") -> str:
+    """How to replace a model's damaged file or folder.
+
+    The Hugging Face cache never downloads a file that it holds, nor one whose link was deleted.
+    """
+    for folder in (path, *path.parents):
+        if folder.parent.name == "snapshots" and folder.parent.parent.name.startswith("models--"):
+            name = "/".join(folder.parent.parent.name.split("--")[1:])
+            files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+            names = (file.relative_to(folder).as_posix() for file in files)
+            words = ("hf", "download", name, *names, "--revision", folder.name, "--force-download")
+            return f"run `{shell.join(*words)}`"
+    return otherwise
 
 
 def _out_of_memory(error: Exception) -> bool:

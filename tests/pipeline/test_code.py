@@ -16,7 +16,8 @@ STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 SHARED = ("params/yaml.py", "params/unread.py")
 
 LAYERS = [
-    ["errors"], ["settings", "bootstrap"], ["permutations"], ["artifacts"], ["reading"],
+    ["shell", "version"], ["errors"], ["settings", "bootstrap"], ["scores"], ["permutations"],
+    ["artifacts"], ["reading"],
     ["sources"], ["training"], ["ready"], ["sentences", "concepts"], ["params"],
     ["report"], ["cli"],
 ]  # fmt: skip

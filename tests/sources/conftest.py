@@ -123,6 +123,7 @@ def python(tmp_path, server):
             "HF_ENDPOINT": server.url,
             "HF_HOME": str(tmp_path / "hub-cache"),
             "HF_HUB_DISABLE_TELEMETRY": "1",
+            "HF_HUB_DISABLE_UPDATE_CHECK": "1",
             "HF_HUB_DISABLE_XET": "1",
         }
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -50,7 +50,7 @@ def test_the_mirror_gives_a_hub_model_and_its_checksum_is_checked(fetch, write_m
     assert not log.text
     fetch(hub="lab/tiny")
     assert f"sha256: {sha256}" in log.text
-    with pytest.raises(OrdoError, match=f"have sha256 {sha256}, not 0+$"):
+    with pytest.raises(OrdoError, match=f"have sha256 {sha256}, not 0+; .* get them again$"):
         fetch(hub="lab/tiny", sha256="0" * 64)
 
 

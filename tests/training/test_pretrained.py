@@ -89,3 +89,22 @@ def test_a_missing_or_damaged_file_is_an_ordo_error(folder, name, content):
     (folder / name).unlink() if content is None else (folder / name).write_text(content)
     with pytest.raises(OrdoError, match=r"^[^\n]*model[^\n]*$"):
         states(folder)
+
+
+def test_attention_that_needs_no_gradient_asks_for_no_dropout(encoders, monkeypatch):
+    """Apple's MPS refuses that. The tuned layer keeps its dropout."""
+    from transformers import AutoModel
+
+    from ordo.training.loop import training_mode
+
+    model, calls = AutoModel.from_pretrained(encoders / "roberta").requires_grad_(False), []
+    model.encoder.layer[-1].requires_grad_(True)
+
+    def attend(queries, *_, dropout_p, **__):
+        calls.append((queries.requires_grad, dropout_p))
+        return queries
+
+    monkeypatch.setattr("torch.nn.functional.scaled_dot_product_attention", attend)
+    training_mode(model)
+    model(torch.tensor([[0, 9, 2]]))
+    assert calls == [(False, 0), (False, 0), (True, 0.1)]

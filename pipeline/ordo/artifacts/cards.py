@@ -8,7 +8,7 @@ from typing import Any
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.digests import folder_checksums
 from ordo.artifacts.tables import check_format, damaged
-from ordo.errors import OrdoError
+from ordo.errors import OrdoError, renew
 
 FORMAT = 1
 CHECKSUMS = "checksums.json"
@@ -45,7 +45,8 @@ def verify_checksums(folder: Path) -> None:
 def verify(folder: Path, checksums: Mapping[str, str]) -> None:
     found = folder_checksums(folder, checksums)
     for name, checksum in checksums.items():
+        cure = renew(folder / name, "get the model again")
         if name not in found:
-            raise OrdoError(f"{folder} lacks {name}; get the model again")
+            raise OrdoError(f"{folder} lacks {name}; {cure}")
         if found[name] != checksum:
-            raise OrdoError(f"{folder / name} is damaged or was changed; get the model again")
+            raise OrdoError(f"{folder / name} is damaged or was changed; {cure}")

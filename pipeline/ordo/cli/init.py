@@ -1,5 +1,4 @@
 import json
-import shlex
 import shutil
 import subprocess
 import sys
@@ -8,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ordo import shell
 from ordo.cli.workspace import TEMPLATE, is_workspace, presets
 from ordo.errors import OrdoError
 
@@ -64,7 +64,8 @@ def init(
     _start_git(folder)
     write_params(folder / "params.yaml", params)
     _renew_stages(folder)
-    print(f"Next: cd {shlex.quote(str(folder))} && dvc repro && ordo show", file=sys.stderr)
+    enter = shell.join("pushd" if shell.WINDOWS else "cd", folder)  # cmd's cd keeps its drive.
+    print(f"Next: {enter} && dvc repro && ordo show", file=sys.stderr)
 
 
 def _params(folder: Path, given: dict[str, Path], model: str | None) -> str:

@@ -1,11 +1,11 @@
 """The links of an installed workspace, which git does not hold."""
 
 import os
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from ordo.artifacts.atomic import write_text
+from ordo import shell
+from ordo.artifacts.atomic import copy, write_text
 from ordo.cli.workspace import PACKAGE, TEMPLATE
 from ordo.errors import OrdoError, plain_errors
 from ordo.params.checks import read_params
@@ -46,18 +46,26 @@ def link_code(folder: Path) -> None:
         if link.is_symlink():
             link.unlink()
         elif link.exists():
-            raise OrdoError(f"{link} is no link: this workspace has its own copy of the code")
+            raise OrdoError(
+                f"{link} is no link: this workspace has its own copy of the code; "
+                f"to run the installed code, delete {' and '.join(CODE)}"
+            )
         link.parent.mkdir(exist_ok=True)
-        try:
-            link.symlink_to(target, target_is_directory=True)
-        except OSError:  # Windows, outside developer mode.
-            shutil.copytree(target, link)
+        _link_or_copy(link, target)
+
+
+def _link_or_copy(link: Path, target: Path) -> None:
+    try:
+        link.symlink_to(target, target.is_dir())
+    except OSError:  # Windows, outside developer mode.
+        copy(target, link, "__pycache__")
 
 
 def link_data(folder: Path, source: str, path: Path) -> str:
     """A path to the user's file from the workspace, which an experiment's copy can have too.
 
     It is relative, since DVC keeps no run cache for a stage that depends on an absolute path.
+    Where links are not allowed it leads to the file itself, and is absolute only to another drive.
     """
     root, target = folder.resolve(), path.resolve()
     # `dvc exp run -S` would take "${" for a variable.
@@ -66,9 +74,9 @@ def link_data(folder: Path, source: str, path: Path) -> str:
         link.parent.mkdir(parents=True, exist_ok=True)
         with suppress(OSError):
             link.unlink(missing_ok=True)
-            link.symlink_to(os.path.relpath(target, link.parent), target.is_dir())
+            link.symlink_to(Path(shell.relative(target, link.parent)), target.is_dir())
             target = link
-    return Path(os.path.relpath(target, root)).as_posix()
+    return shell.relative(target, root)
 
 
 def add_link_stage(folder: Path) -> None:
@@ -87,20 +95,20 @@ def _restore_links(here: Path) -> None:
     write_text(here / "pipeline/linked", "")
 
 
-def _link_own_files(workspace: Path, copy: Path) -> None:
+def _link_own_files(workspace: Path, here: Path) -> None:
     params = read_params(Path("params.yaml"))
     owned = (key for key in params.keys("sources", "models") if not params.named_by(key))
     starts = (params.entry(key).start_from for key in params.keys("orderers", "generators"))
     paths = (each.path for each in (*map(params.entry, owned), *params.report.others.values()))
     for path in {"data/mirror", *paths, *filter(None, starts)}:
-        link, target = Path(os.path.normpath(copy / path)), (workspace / path).resolve()
+        link, target = Path(os.path.normpath(here / path)), (workspace / path).resolve()
         if path == NO_PATH or link.exists() or not target.exists():
             continue
         if not link.is_relative_to(workspace / ".dvc/tmp"):
             raise OrdoError(f"an experiment cannot reach {path}; link to it from the workspace")
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
-        link.symlink_to(target, target.is_dir())
+        _link_or_copy(link, target)
 
 
 if __name__ == "__main__":

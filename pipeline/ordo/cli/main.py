@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -16,6 +15,7 @@ from ordo.cli.ordering import coherence, insert
 from ordo.cli.score import score_orders, score_sentences
 from ordo.cli.workspace import clean, doctor, show, use
 from ordo.errors import plain_errors
+from ordo.version import __version__
 
 app = typer.Typer(
     add_completion=False,
@@ -34,7 +34,7 @@ app.add_typer(score, name="score")
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"ordo {version('ordo')}")
+        print(f"ordo {__version__}")
         raise typer.Exit
 
 

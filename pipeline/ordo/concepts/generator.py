@@ -1,12 +1,12 @@
 """The public `Generator`: an exported model that writes a sentence from concepts."""
 
 import os
-import shlex
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self, TypedDict, Unpack
 
+from ordo import shell
 from ordo.concepts.export import GeneratorParts
 from ordo.concepts.generations.wishes import PLAIN, Request, Wishes
 from ordo.concepts.generations.writer import open_writer, write
@@ -140,7 +140,7 @@ class Generator:
 def _named(stored: EndpointSettings, url: str | None, key_variable: str | None) -> EndpointSettings:
     """A folder may be a stranger's, so it decides neither which secret is sent nor where."""
     if not (url and key_variable):
-        flags = shlex.join(["--endpoint", stored.url, "--key-variable", stored.key_variable])
+        flags = shell.join("--endpoint", stored.url, "--key-variable", stored.key_variable)
         raise OrdoError(
             "this model sends your concepts and a key to a server; if you trust it, name both: "
             f"{flags!a} (in Python, endpoint= and key_variable=)"

@@ -19,8 +19,8 @@ def download(
             name, revision=revision, allow_patterns=patterns, ignore_patterns=ignored
         )
     except Exception as error:  # The client passes on the errors of whichever HTTP library it has.
-        fault = f"could not download {hub.constants.ENDPOINT}/{name}: {hub_reason(error)}"
-        raise OrdoError(f"{fault}. {cure}") from error
+        fault = hub_fault(error, name, revision, cure)
+        raise OrdoError(f"could not download {hub.constants.ENDPOINT}/{name}: {fault}") from error
     return Path(folder)
 
 
@@ -29,5 +29,21 @@ def named_mirror() -> Path | None:
     return Path(named) if (named := os.environ.get("ORDO_MIRROR")) else None
 
 
-def hub_reason(error: Exception) -> str:
-    return next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+def hub_fault(error: Exception, name: str, revision: str | None, cure: str) -> str:
+    """What went wrong and what to do. `cure` is for when the hub gives no reason of its own."""
+    from huggingface_hub import constants, errors
+
+    login = "run `hf auth login` or set HF_TOKEN"
+    # The client may wrap a refusal in an error about its cache.
+    for cause in (error, error.__cause__):
+        if isinstance(cause, errors.GatedRepoError):
+            return f"it is gated. Accept its terms at {constants.ENDPOINT}/{name}, and {login}."
+        if isinstance(cause, errors.RevisionNotFoundError):
+            return f"it has no revision {revision or 'main'}. Name a branch, tag or commit of it."
+        if isinstance(cause, errors.RepositoryNotFoundError):
+            # To a stranger, the hub answers the same for both.
+            return f"it is private, or does not exist. If it is private, {login}. {cure}"
+        if getattr(getattr(cause, "response", None), "status_code", None) == 401:
+            return f"the hub refused your token. With a valid one, {login}."
+    reason = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+    return f"{reason}. {cure}"

@@ -10,7 +10,7 @@ from pathlib import Path
 from safetensors import SafetensorError, safe_open
 
 from ordo.artifacts.digests import file_sha256
-from ordo.errors import OrdoError
+from ordo.errors import OrdoError, renew
 from ordo.sources.hub import download
 from ordo.sources.settings import NO_PATH, ModelSettings
 
@@ -52,19 +52,25 @@ def fetch_model(model: ModelSettings, folder: Path, mirror: Path) -> None:
 
 
 def check_files(folder: Path) -> None:
-    """Refuse a folder that lacks part of a model, or whose weights are cut short."""
+    """Refuse a folder that lacks part of a model, or has a file that is cut short."""
     if not (folder / "config.json").is_file():
         raise OrdoError(f"{folder} has no config.json; put the model's own there")
     # Without these, transformers builds a tokeniser that knows no word.
     if not _matching(folder, _TOKENISER):
         raise OrdoError(f"{folder} has no tokeniser files; put the model's own there")
+    for file in _matching(folder, _DESCRIPTIONS):
+        try:
+            if file.suffix == ".json":
+                json.loads(file.read_bytes())
+        except ValueError as error:
+            raise OrdoError(f"{file} is cut short, or not JSON; {renew(file)}") from error
     for file in _weights(folder):
         try:
             if file.suffix == ".safetensors":
                 safe_open(file, framework="numpy")
             listed = json.loads(file.read_bytes())["weight_map"] if file.suffix == ".json" else {}
         except (SafetensorError, ValueError, KeyError) as error:
-            raise OrdoError(f"{file} is cut short, or a Git LFS pointer; get it again") from error
+            raise OrdoError(f"{file} is cut short, or a Git LFS pointer; {renew(file)}") from error
         for shard in sorted(set(listed.values())):
             if not (folder / shard).is_file():
                 raise OrdoError(f"{folder} lacks {shard}, which {file.name} lists; add it")
@@ -92,13 +98,16 @@ def find_model(path: Path) -> Path:
 
 
 def _check_weights(model: ModelSettings, folder: Path) -> None:
-    found = file_sha256(_weights(folder)[0])
+    found = file_sha256(file := _weights(folder)[0])
     if not model.sha256:
         logger.warning(
             "%s is not pinned by a checksum. To pin it, add  sha256: %s", model.hub, found
         )
     elif found != model.sha256:
-        raise OrdoError(f"the weights in {folder} have sha256 {found}, not {model.sha256}")
+        raise OrdoError(
+            f"the weights in {folder} have sha256 {found}, not {model.sha256}; "
+            f"if the pin is right, {renew(file, 'get them again')}"
+        )
 
 
 def _from_hub(name: str, revision: str | None, mirror: Path | None) -> Path:
@@ -121,7 +130,8 @@ def _convert(checkpoints: list[Path], path: Path) -> None:
         try:
             weights = torch.load(checkpoint, map_location="cpu", weights_only=True)
         except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
-            raise OrdoError(f"{checkpoint} is damaged, or holds Python objects") from error
+            fault = f"{checkpoint} holds Python objects, or is damaged"
+            raise OrdoError(f"{fault}; if it is damaged, {renew(checkpoint)}") from error
         entries = weights.items() if isinstance(weights, dict) else ()
         if not (found := {name: value for name, value in entries if torch.is_tensor(value)}):
             raise OrdoError(f"{checkpoint} is no table of tensors; save the model's state_dict")

@@ -9,7 +9,7 @@ import requests
 
 from ordo.errors import OrdoError
 from ordo.sources.gather import find_in_mirror
-from ordo.sources.hub import hub_reason
+from ordo.sources.hub import hub_fault
 from ordo.sources.models import check_files, find_model
 from ordo.sources.settings import NO_PATH, Download, ModelSettings, SourceSettings
 from ordo.sources.transfers import FAILURES, reason
@@ -89,6 +89,7 @@ def _reach_hub(name: str, revision: str | None, by_hand: Path) -> Reach:
         url = hub.hf_hub_url(name, "config.json", revision=revision)
         hub.get_hf_file_metadata(url, timeout=TIMEOUT_SECONDS)
     except Exception as error:  # The client passes on the errors of whichever HTTP library it has.
-        fault = f"cannot reach {hub.constants.ENDPOINT}/{name}: {hub_reason(error)}"
-        return Reach(False, f"{fault}. Get its files by hand and put them in {by_hand}.")
+        cure = f"Get its files by hand and put them in {by_hand}."
+        fault = hub_fault(error, name, revision, cure)
+        return Reach(False, f"cannot reach {hub.constants.ENDPOINT}/{name}: {fault}")
     return Reach(True, f"from {hub.constants.ENDPOINT}/{name}", None)

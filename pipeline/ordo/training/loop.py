@@ -109,7 +109,7 @@ def _backward(
 ) -> torch.Tensor:
     """Find the gradient of the batch's mean loss, however it is cut up. Returns the summed loss."""
     if not task.model.training:
-        model.train()
+        training_mode(model)
     # Accelerate averages gradients over the processes, where their sum is wanted.
     scale = accelerator.num_processes / sum(task.terms[index] for index in batch.indices)
     total = torch.zeros((), device=accelerator.device)
@@ -120,6 +120,18 @@ def _backward(
             accelerator.backward(loss * scale)
         total += loss.detach()
     return accelerator.reduce(total, "sum")
+
+
+def training_mode(model: torch.nn.Module) -> None:
+    """Turn dropout on, but not in frozen layers.
+
+    Attention that needs no gradient gets a fused kernel on Apple's MPS, which refuses dropout.
+    """
+    model.train()
+    for module in model.modules():
+        trained = [each.requires_grad for each in module.parameters()]
+        if module.training and trained and not any(trained):
+            module.eval()
 
 
 def _read_losses(losses: list[torch.Tensor], progress: Progress) -> None:

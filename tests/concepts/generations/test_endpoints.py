@@ -20,6 +20,9 @@ class Handler(BaseHTTPRequestHandler):
         text, finish = self.server.replies.pop(0) if self.server.replies else (REPLY, "stop")
         choice = {"text": " A dog runs.", "message": {"content": text}, "finish_reason": finish}
         reply = {"choices": [choice]} if status == 200 else {"error": {"message": "no such model"}}
+        if finish == 400:
+            message = "Could not finish the message because max_tokens or model output limit was "
+            status, reply = 400, {"error": {"message": message + "reached.", "code": None}}
         if refused := [name for name in self.server.refuses if name in body]:
             self.server.replies.insert(0, (text, finish))
             error = {"message": "Unsupported", "param": refused[0], "code": "unsupported_parameter"}
@@ -112,6 +115,15 @@ def test_a_model_that_thinks_aloud_is_given_room(server):
     outputs = endpoint(server).write([["dog", "run"], ["dog"]])
     assert [each.sentence for each in outputs] == ["Dogs run.", "A dog runs."]
     assert [body["max_tokens"] for *_, body in server.seen] == [40, *[40 + THINKING_TOKENS] * 2]
+
+
+def test_a_400_for_running_out_of_tokens_is_a_cut_off_reply(server):
+    server.replies = [("", 400)]
+    assert endpoint(server).write([["dog"]])[0].sentence == "A dog runs."
+    assert [body["max_tokens"] for *_, body in server.seen] == [40, 40 + THINKING_TOKENS]
+    server.replies = [("", 400)] * 2
+    with pytest.raises(OrdoError, match="cut off; raise the generation's max_tokens"):
+        endpoint(server).write([["dog"]])
 
 
 def test_a_reasoning_model_is_sent_only_what_it_takes(server, log):

@@ -24,7 +24,7 @@ def lacking(name: str) -> str | None:
     """What `meteor` or `spice` needs that is not here."""
     package = find_spec("pycocoevalcap")
     if package is None:
-        return "the extra `coco`: install ordo[coco]"
+        return "the extra `coco`: run `pip install pycocoevalcap==1.2`"
     if not shutil.which("java"):
         return "Java on PATH"
     if name == "meteor":

@@ -19,6 +19,8 @@ THINKING_TOKENS = 4000
 
 # Some chat templates open the thought themselves, so that a reply holds only its end.
 _THOUGHT = re.compile(r".*</think(?:ing)?>|\s*<think(?:ing)?>.*", re.DOTALL)
+# OpenAI and Azure answer 400 with this, and no code, when reasoning takes all the tokens.
+_OUT_OF_TOKENS = re.compile(r"could not finish the message|output limit was reached", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 
@@ -101,6 +103,8 @@ class Endpoint:
         except openai.APIConnectionError:
             raise OrdoError(f"no answer from {url}; start the server or correct the url") from None
         except openai.APIError as error:
+            if isinstance(error, openai.BadRequestError) and _OUT_OF_TOKENS.search(error.message):
+                return "", "length"
             # OpenAI's reasoning models take neither, and say so one at a time.
             unsupported = str(error.code).startswith("unsupported_") and "messages" in sent
             if unsupported and error.param in {"max_tokens", "temperature"} & sent.keys():
@@ -119,7 +123,7 @@ class Endpoint:
         try:
             import openai
         except ModuleNotFoundError:
-            raise OrdoError("an endpoint needs the OpenAI client; install ordo[llm]") from None
+            raise OrdoError("an endpoint needs its client; run `pip install openai`") from None
         # Local servers take any key, and the client refuses to start with none.
         key = os.environ.get(self.settings.key_variable) or "none"
         return openai.OpenAI(

@@ -1,0 +1,3 @@
+"""Apart from `__init__.py`, which every stage imports, so that a new number reruns none."""
+
+__version__ = "0.2.0"
