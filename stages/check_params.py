@@ -13,6 +13,7 @@ from ordo.params.schema import Params
 from ordo.params.yaml import read_yaml
 from ordo.reading.text import read_lines
 from ordo.ready.find import ready_models
+from ordo.report.ready import model_folder
 from ordo.sources.settings import NO_PATH
 from stages.workspace import CHECKED, PARAMS, stage
 
@@ -23,7 +24,7 @@ def _check_paths(params: Params) -> None:
         if path != NO_PATH and not params.named_by(key) and not Path(path).exists():
             raise OrdoError(f"{PARAMS}: {key}.path: {path} does not exist")
     for name, other in params.report.others.items():
-        if not Path(other.path).is_file():
+        if not other.model and not Path(other.path).is_file():
             raise OrdoError(f"{PARAMS}: report.others.{name}.path: {other.path} is not a file")
 
 
@@ -55,7 +56,10 @@ def check_params(placeholders: list[Path]) -> None:
     for path in [*placeholders, Path("results", params.preset, "runs/none")]:
         write_text(path, "none\n")
     values, keys = read_yaml(PARAMS), listed_keys(params.keys())
-    predictions = [Path(other.path) for other in params.report.others.values()]
+    predictions = [
+        model_folder(other.model) if other.model else Path(other.path)
+        for other in params.report.others.values()
+    ]
     with new_folder(INPUTS) as folder:
         for key in keys:
             write_text(folder.joinpath(*key), input_list(values, params, key))

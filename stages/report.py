@@ -9,7 +9,7 @@ from ordo.report.sections import page, sections, titled_tables
 from ordo.report.summary import summary
 from ordo.report.tables.latex import latex
 from ordo.report.tables.markdown import markdown
-from stages.workspace import DATA, PARAMS, stage
+from stages.workspace import DATA, PARAMS, SCRATCH, stage
 
 
 @stage
@@ -18,7 +18,7 @@ def report(results: Path) -> None:
     params = read_params(PARAMS)
     remove_old_runs(params, results)
     runs = read_runs(params, results)
-    others = list(read_others(params, runs, DATA / "concept_sets"))
+    others = list(read_others(params, runs, DATA / "concept_sets", SCRATCH / "predictions"))
     write_metrics(params.preset, runs, others, results)
     write_headlines(runs, results / "metrics")
     write_curves(runs, results / "curves")

@@ -6,17 +6,24 @@ from typing import TYPE_CHECKING, Any
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
+    from ordo.concepts.evaluation.score import score_sentences
     from ordo.concepts.generator import Generator, Sentence
+    from ordo.scores import Scores
     from ordo.sentences.documents.prose import split
+    from ordo.sentences.evaluation.score import score_orders
     from ordo.sentences.orderer import Orderer
     from ordo.sentences.orderings.coherence import Coherence
     from ordo.sentences.orderings.decode import Ordering
     from ordo.version import __version__ as __version__
 
 __all__ = ["Coherence", "Generator", "Orderer", "Ordering", "OrdoError", "Sentence", "split"]
+__all__ += ["Scores", "score_orders", "score_sentences"]
 
 _HOMES = dict.fromkeys(["Generator", "Sentence"], "ordo.concepts.generator")
 _HOMES |= dict.fromkeys(["Coherence", "Orderer", "Ordering"], "ordo.sentences.orderer")
+_HOMES["Scores"] = "ordo.scores"
+_HOMES["score_orders"] = "ordo.sentences.evaluation.score"
+_HOMES["score_sentences"] = "ordo.concepts.evaluation.score"
 _HOMES["__version__"] = "ordo.version"
 _HOMES["split"] = "ordo.sentences.documents.prose"
 

@@ -1,6 +1,11 @@
 import json
+import random
 
+import polars as pl
 import pytest
+from scipy.stats import kendalltau, ttest_rel
+
+import ordo as api
 
 
 @pytest.fixture
@@ -15,7 +20,7 @@ EXPECTED = {"tau": 2 / 3, "pmr": 50, "first": 100, "last": 50, "abs": 60, "lcs":
 def test_two_files_in_different_forms_are_compared(ordo, gold, tmp_path):
     (tmp_path / "mine.txt").write_text("A.\nC.\nB.\n\nAlone.\n\nD.\nE.\n")
     out, err = ordo("score", "orders", tmp_path / "mine.txt", gold, "--json")
-    assert json.loads(out) == pytest.approx(EXPECTED)
+    assert {name: json.loads(out)[name] for name in EXPECTED} == pytest.approx(EXPECTED)
     assert "one sentence, which are not scored: 1" in err
     assert ordo("score", "orders", tmp_path / "mine.txt", gold).out.split()[:2] == ["tau", "0.6667"]
 
@@ -23,7 +28,7 @@ def test_two_files_in_different_forms_are_compared(ordo, gold, tmp_path):
 def test_indices_score_the_same(ordo, gold, tmp_path):
     (tmp_path / "mine.txt").write_text("0 2 1\r\n0, 1\r\n\r\n", encoding="utf-8-sig")
     out, _ = ordo("score", "orders", tmp_path / "mine.txt", gold, "--indices", "--json")
-    assert json.loads(out) == pytest.approx(EXPECTED)
+    assert {name: json.loads(out)[name] for name in EXPECTED} == pytest.approx(EXPECTED)
 
 
 @pytest.mark.parametrize(
@@ -49,3 +54,124 @@ def test_the_flags_for_reading_describe_the_gold_file(ordo, write):
         out, _ = ordo("score", "orders", predicted, gold, *flags, answer)
         assert json.loads(out)["tau"] == pytest.approx(tau)
     assert "answer" in ordo("score", "orders", predicted, gold, *flags, "x", status=1).err
+
+
+def tau(ordo, *arguments):
+    return json.loads(ordo("score", "orders", *arguments, "--json").out)["tau"]
+
+
+def lines(records):
+    return "".join(json.dumps(each) + "\n" for each in records)
+
+
+@pytest.fixture
+def study(write, tmp_path, monkeypatch):
+    """Shuffled documents with their answers, and a model's indices into them."""
+    monkeypatch.chdir(tmp_path)
+    draw, golds, shown, orders = random.Random(0), [], [], []
+    for n in range(30):
+        golds.append([f"Story {n} has part {part * 3}." for part in "vwxyz"])
+        shown.append(draw.sample(golds[-1], 5))
+        orders.append(list(map(shown[-1].index, golds[-1])))
+    answers = [{"id": f"d{n}", "sentences": shown[n], "answer": orders[n]} for n in range(30)]
+    write("answers.jsonl", lines(answers))
+    for order in orders[::2]:
+        draw.shuffle(order)
+    texts = [[x[i] for i in order] for x, order in zip(shown, orders, strict=True)]
+    for name, documents in {"gold": golds, "shown": shown, "text": texts}.items():
+        write(f"{name}.tsv", "".join("\t".join(each) + "\n" for each in documents))
+    write("indices.txt", lines(orders))
+    pairs = zip(texts, golds, strict=True)
+    taus = [kendalltau(list(map(y.index, x)), range(5)).statistic for x, y in pairs]
+    return golds, shown, orders, texts, taus
+
+
+def test_indices_mean_what_they_are_named(ordo, study, write):
+    *_, orders, texts, taus = study
+    right = pytest.approx(sum(taus) / 30)
+    assert tau(ordo, "text.tsv", "answers.jsonl") == right
+    assert tau(ordo, "indices.txt", "answers.jsonl", "--indices-into", "input") == right
+    assert tau(ordo, "indices.txt", "gold.tsv", "--indices-into", "shown.tsv") == right
+    write("model.jsonl", lines({"id": n, "order": x} for n, x in enumerate(orders)))
+    assert tau(ordo, "model.jsonl", "answers.jsonl", "--indices-into", "input") == right
+    write("letters.txt", "".join("".join("ABCDE"[i] for i in x) + "\n" for x in orders))
+    assert tau(ordo, "letters.txt", "answers.jsonl") == right
+    own = ({"order": orders[n], "sentences": texts[n], "confidence": 1} for n in range(30))
+    assert tau(ordo, write("own", lines(own)), "answers.jsonl", "--answer", "order") == right
+
+    as_gold = sum(kendalltau(order, range(5)).statistic for order in orders) / 30
+    for gold, warning in {"answers.jsonl": f"{sum(taus) / 30:.3f}", "gold.tsv": "chance"}.items():
+        out, err = ordo("score", "orders", "indices.txt", gold, "--indices", "--json")
+        assert json.loads(out)["tau"] == pytest.approx(as_gold)
+        assert warning in err
+        assert "--indices-into" in ordo("score", "orders", "indices.txt", gold, status=1).err
+    unshuffled = ("score", "orders", "indices.txt", "gold.tsv", "--indices-into", "input")
+    assert "in its true order" in ordo(*unshuffled, status=1).err
+
+
+def test_systems_are_compared_alike_by_the_command_and_in_python(ordo, study):
+    golds, shown, orders, _, taus = study
+    command = ("score", "orders", "text.tsv", "answers.jsonl", "--against", "gold.tsv")
+    found = json.loads(ordo(*command, "--rows", "rows.csv", "--json").out)
+    p = ttest_rel(taus, [1] * 30).pvalue
+    assert found["against"]["gold.tsv"]["p"] == pytest.approx(p)
+    assert found["intervals"]["tau"][0] < found["tau"] < found["intervals"]["tau"][1]
+    assert found["signature"] == f"docs:30|nrefs:1|tok:none|ordo:{api.__version__}"
+    rows = pl.read_csv("rows.csv").filter(system="text.tsv")
+    assert (rows["id"][3], rows["tau"].to_list()) == ("d3", pytest.approx(taus))
+    assert f"{p:.3g}" in ordo(*command).out
+    assert "would overwrite" in ordo(*command, "--rows", "gold.tsv", status=1).err
+
+    scores = api.score_orders(orders, golds, indices_into=shown, against={"gold": golds})
+    assert (scores.means["tau"], scores.intervals) == (found["tau"], found["intervals"])
+    other = scores.against["gold"]
+    assert (other.difference, other.p) == pytest.approx((found["tau"] - 1, p))
+
+
+@pytest.mark.parametrize(
+    ("predicted", "message"),
+    [
+        ([[1, 0]], "pass indices_into"),
+        ([["A.", "C."]], "differ in 'C.'"),
+        (["A. B."], "should be a list"),
+        ([], "has 0 items"),
+        ([[0.5, None]], "should be an Ordering"),
+    ],
+)
+def test_python_refuses_what_it_cannot_match(predicted, message):
+    with pytest.raises(api.OrdoError, match=message):
+        api.score_orders(predicted, [["A.", "B."]])
+
+
+@pytest.mark.parametrize(
+    ("key", "answers"),
+    [
+        ("C A B", "C A B\nB A C\nC B A"),
+        ("CAB", "Abe: cab\nBo\t(B)(A)(C)\nCy Lee C > B > A"),
+        ("1. R-P-Q", 'name,answer\nAbe,RPQ\nBo,Q,P,R\nCy,"R, Q, P"'),
+        ("3 1 2", "7,3,1,2\n8. 213\n9: 3 2 1"),
+        ("iii i ii", '{"labels": ["iii", "i", "ii"]}\nii i iii\nIII II I'),
+    ],
+)
+def test_a_class_is_marked_against_one_key(ordo, write, key, answers):
+    files = write("class.csv", answers), write("key.txt", key)
+    rows = json.loads(ordo("score", "orders", *files, "--json").out)["rows"]
+    assert [row["tau"] for row in rows] == pytest.approx([1, -1, 1 / 3])
+    if "Abe" in answers:
+        assert [row["id"] for row in rows][:2] == ["Abe", "Bo"]
+        assert "\nAbe " in ordo("score", "orders", *files).out
+
+
+def test_a_person_answers_several_questions_on_one_line_or_on_several(ordo, write):
+    files = write("class.txt", "Ann,CAB,AB\nBo: B A C\nBo: B A\n"), write("key", "C A B\nB A\n")
+    rows = json.loads(ordo("score", "orders", *files, "--json").out)["rows"]
+    marks = [(row["id"], row["question"], row["tau"]) for row in rows]
+    assert marks == [("Ann", 1, 1), ("Ann", 2, -1), ("Bo", 1, -1), ("Bo", 2, 1)]
+
+
+@pytest.mark.parametrize(
+    "answer", ["C A", "C A A", "A C A B", "C,A,B,C", "Bo: C A D", "Bo: A C A B"]
+)
+def test_an_answer_that_is_no_order_of_the_labels_is_named(ordo, write, answer):
+    files = write("class.txt", f"C A B\n{answer}\n"), write("key", "C A B\n")
+    assert "class.txt:2: expected each of A B C" in ordo("score", "orders", *files, status=1).err

@@ -1,11 +1,16 @@
 """tests/pipeline/test_comparisons.py runs the rest."""
 
+import json
+from types import SimpleNamespace
+
 import pytest
+from scipy.stats import ttest_rel
 
 from ordo.concepts.evaluation.stored import read_cases
 from ordo.concepts.sets.stored import ConceptSet, write_sets
 from ordo.errors import OrdoError
 from ordo.report.others import read_others
+from ordo.report.tables.comparisons import other_tables
 
 SPOILT = "Nothing of the kind is here."
 
@@ -26,7 +31,7 @@ def scored(draft, write, tmp_path):
     def score(lines):
         path = write("theirs.txt", "\n".join(lines))
         draft.values["report"] = {"others": {"x": {"path": str(path), "sets": "commongen"}}}
-        (other,) = read_others(draft.params, draft.runs, tmp_path / "sets")
+        (other,) = read_others(draft.params, draft.runs, tmp_path / "sets", tmp_path / "store")
         return other.test["bleu4"]
 
     return score, [each.references[0] for each in sets[1:]]
@@ -54,3 +59,34 @@ def test_a_system_needs_a_dataset_with_a_run(draft, other, fault):
     draft.values["report"] = {"others": {"x": {"path": "x.txt", **other}}}
     with pytest.raises(OrdoError, match=fault):
         draft.report()
+
+
+def test_the_json_of_ordo_generate_is_predictions(scored):
+    score, right = scored
+    assert score([json.dumps({"sentence": line}) for line in right]) == pytest.approx(100)
+
+
+def test_outside_systems_and_a_ready_model_are_tested_against_each_other(
+    draft, write, tmp_path, monkeypatch
+):
+    run = next(run for run in draft.runs if run.key.table == "orderings")
+    golds, seen = [case.gold for case in run.order_cases], []
+
+    def order_batch(documents):
+        seen.append(documents)
+        return [SimpleNamespace(sentences=gold) for gold in golds]
+
+    oracle = SimpleNamespace(order_batch=order_batch)
+    monkeypatch.setattr("ordo.sentences.orderer.Orderer.load", lambda _: oracle)
+    path = write("a.txt", "\n".join(" ".join(map(str, x.order)) for x in run.order_cases))
+    others = {"a": {"path": str(path), "indices": True}, "b": {"model": "english@1"}}
+    draft.values["report"] = {"others": {x: y | {"corpus": run.dataset} for x, y in others.items()}}
+    for _ in range(2):
+        a, b = read_others(draft.params, draft.runs, tmp_path, tmp_path / "store")
+    assert seen == [list(map(sorted, golds))]
+    (test,), taus = a.against_others, run.case_scores
+    assert (test.second, b.test["tau"], b.model) == ("b", 1, "english@1")
+    assert test.difference == pytest.approx(sum(taus) / len(taus) - 1)
+    assert test.p == pytest.approx(ttest_rel(taus, [1] * len(taus)).pvalue)
+    (table,) = other_tables([x for x in draft.runs if x.dataset == run.dataset], [a, b])
+    assert table.rows[-1].cells["vs a"].value == pytest.approx(-test.difference)

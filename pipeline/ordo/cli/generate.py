@@ -86,7 +86,7 @@ def _concept_sets(
     concepts: list[str] | None, file: Path | None, columns: str | None, header: bool | None
 ) -> list[list[str]]:
     from ordo.concepts.sets.commongen import mended
-    from ordo.concepts.sets.parsing import parse_concepts
+    from ordo.concepts.sets.parsing import parse_arguments
     from ordo.concepts.sets.readers import read_concept_file
 
     if file and not concepts:
@@ -94,8 +94,4 @@ def _concept_sets(
         return [mended(row.concepts, row.references) for row in rows]
     if not concepts or file:
         raise OrdoError("give either concepts, as in `ordo generate dog ball throw`, or --input")
-    if len(concepts) == 1:
-        return [parse_concepts(concepts[0], "the arguments")]
-    # `dog, ice cream, lick` reaches a command cut at its spaces.
-    commas = any("," in each for each in concepts)
-    return [parse_concepts(" ".join(concepts) if commas else concepts, "the arguments")]
+    return [parse_arguments(concepts)]

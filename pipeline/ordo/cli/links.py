@@ -100,7 +100,8 @@ def _link_own_files(workspace: Path, here: Path) -> None:
     owned = (key for key in params.keys("sources", "models") if not params.named_by(key))
     starts = (params.entry(key).start_from for key in params.keys("orderers", "generators"))
     paths = (each.path for each in (*map(params.entry, owned), *params.report.others.values()))
-    for path in {"data/mirror", *paths, *filter(None, starts)}:
+    models = (each.model for each in params.report.others.values())
+    for path in {"data/mirror", *paths, *filter(None, (*starts, *models))}:
         link, target = Path(os.path.normpath(here / path)), (workspace / path).resolve()
         if path == NO_PATH or link.exists() or not target.exists():
             continue

@@ -1,79 +1,100 @@
 """`ordo score`: anyone's outputs, in either track."""
 
-import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ordo.cli.documents import Answer, Columns, Form, Header, Prose, listed, read_documents
+from ordo.cli.documents import Answer, Columns, Form, Header, Prose, listed
+from ordo.cli.score_output import check_rows, print_scores
+
+Against = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Another system's outputs, for a paired test. Repeatable."),
+]
+Rows = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Write each document's or set's scores: TSV, CSV, JSON or Parquet."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def score_orders(
-    predicted: Annotated[Path, typer.Argument(help="Documents in their predicted order.")],
-    gold: Annotated[Path, typer.Argument(help="The same documents in their true order.")],
+    predicted: Annotated[
+        Path, typer.Argument(help="Documents in their predicted order, or answers such as C A B.")
+    ],
+    gold: Annotated[
+        Path, typer.Argument(help="The same documents with their true order, or a key of labels.")
+    ],
     indices: Annotated[
         bool,
         typer.Option("--indices", help="PREDICTED has a line of gold positions for each document."),
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    indices_into: Annotated[
+        str | None,
+        typer.Option(
+            metavar="gold|input|FILE",
+            help="What a line of indices points into: the true order, the shuffled order of a "
+            "GOLD that has answers, or the documents of the file that the model read.",
+        ),
+    ] = None,
+    against: Against = None,
+    rows: Rows = None,
+    as_json: Json = False,
     prose: Prose = None,
     form: Form = None,
     columns: Columns = None,
     header: Header = None,
     answer: Answer = None,
 ) -> None:
-    """Score predicted orders with STaCK's metrics.
+    """Score predicted orders with STaCK's metrics, or mark answers against a key.
 
     The flags for reading describe GOLD, and PREDICTED too unless its extension is another.
     """
-    from ordo.reading.text import extension
-    from ordo.sentences.evaluation.metrics import summarise, tally
-    from ordo.sentences.evaluation.outside import compare_documents, compare_indices
+    from ordo.sentences.documents.settings import Reading
+    from ordo.sentences.evaluation.marker import Marker
 
-    truth = read_documents(gold, prose, form, columns, header, answer)
-    if indices:
-        places = compare_indices(predicted, truth)
-    elif len({extension(predicted), extension(gold)} - {""}) > 1:
-        places = compare_documents(read_documents(predicted, prose, answer=answer), truth)
-    else:
-        ours = read_documents(predicted, prose, form, columns, header, answer)
-        places = compare_documents(ours, truth)
-    scores = summarise(tally(places))
-    if as_json:
-        print(json.dumps(scores))
-        return
-    for name, value in scores.items():
-        print(f"{name:<6}{value:>9.{4 if name == 'tau' else 2}f}")
+    others = against or []
+    check_rows(rows, predicted, gold, *others, Path(indices_into or "-"))
+    form = form or {None: "auto", True: "prose", False: "lines"}[prose]
+    flags = {"form": form, "columns": listed(columns), "header": header, "answer": answer}
+    marker = Marker(gold, Reading.parse(flags, "the flags"), indices, indices_into)
+    scores = marker.compare(predicted, others)
+    print_scores(scores, str(predicted), "tau", as_json, rows, marker.marks_a_class)
 
 
 def score_sentences(
     predicted: Annotated[
-        Path, typer.Argument(help="A sentence on each line: one for each reference, or each set.")
+        Path,
+        typer.Argument(
+            help="A sentence for each reference, or each set: on lines, or as "
+            "`ordo generate --json` writes them."
+        ),
     ],
     concepts: Annotated[Path, typer.Option(help="A concept set on each line.")],
     references: Annotated[
-        Path | None,
-        typer.Option(help="A reference on each line. Not needed if --concepts holds them."),
+        list[Path] | None,
+        typer.Option(
+            help="A reference on each line. Repeatable. Not needed if --concepts holds them."
+        ),
     ] = None,
+    against: Against = None,
+    rows: Rows = None,
     java: Annotated[
         bool, typer.Option(help="Compute METEOR and SPICE too, where they can run.")
     ] = True,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
     columns: Columns = None,
     header: Header = None,
 ) -> None:
     """Score sentences as CommonGen's official scripts do."""
-    from ordo.concepts.evaluation.outside import score_files
+    from ordo.concepts.evaluation.score import score_files
 
+    check_rows(rows, predicted, concepts, *references or [], *against or [])
     coco = ["meteor", "spice"] if java else []
-    result = score_files(predicted, concepts, references, coco, listed(columns), header)
-    for name, reason in result.reasons.items():
-        print(f"no {name}: {reason}", file=sys.stderr)
-    if as_json:
-        print(json.dumps(result.scores))
-        return
-    for name, score in result.scores.items():
-        digits = 3 if name == "tau" else 2
-        print(f"{name:<9}{'-' if score is None else f'{score:.{digits}f}':>7}")
+    scores = score_files(
+        predicted, concepts, references or [], coco, listed(columns), header, against or []
+    )
+    print_scores(scores, str(predicted), "cider", as_json, rows)

@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parent.parent
 """Where dvc.yaml, the stages, the presets and the demo data are: in the wheel, or in a clone."""
 
-_STORES = ("shards", "checkpoints", "downloads", "corpora", "exports")
+_STORES = ("shards", "checkpoints", "downloads", "corpora", "exports", "predictions")
 """Not `replies`: an endpoint's were paid for."""
 
 

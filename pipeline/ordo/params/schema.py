@@ -16,7 +16,7 @@ from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.settings import NONE, Name, Settings, Slot
-from ordo.sources.settings import ModelSettings, SourceSettings
+from ordo.sources.settings import NO_PATH, ModelSettings, SourceSettings
 
 FORMAT = 1
 
@@ -24,8 +24,10 @@ Projection = Literal["pca", "umap"]
 
 
 class OtherSystem(Settings):
-    path: str = Field(min_length=1)
+    path: str = Field(default=NO_PATH, min_length=1)
     """A file of its predictions."""
+    model: str | None = Field(default=None, min_length=1)
+    """Or a ready model or an exported folder, which makes them."""
     corpus: Slot = NONE
     sets: Slot = NONE
     indices: bool = False
@@ -44,8 +46,10 @@ class OtherSystem(Settings):
     def _check(self) -> Self:
         if (self.corpus == NONE) == (self.sets == NONE):
             raise ValueError("give one of corpus and sets")
-        if self.indices and self.corpus == NONE:
-            raise ValueError("indices", "is only for a corpus")
+        if (self.path == NO_PATH) == (self.model is None):
+            raise ValueError("give one of path and model")
+        if self.indices and (self.corpus == NONE or self.model):
+            raise ValueError("indices", "is only for a corpus, and a path")
         return self
 
 

@@ -14,6 +14,7 @@ from ordo.report.others import Other
 from ordo.report.runs import Run, seed_groups
 from ordo.report.tables.significance import compare_orderings
 from ordo.training.curves import read_curve
+from ordo.version import __version__
 
 _HEADLINES = ("tau", "pmr", "bleu4", "cider", "coverage")
 
@@ -26,6 +27,7 @@ def write_metrics(preset: str, runs: Sequence[Run], others: Sequence[Other], res
     write_card(
         results / "metrics.json",
         preset=preset,
+        version=__version__,
         **tables,
         seeds=[spread(group) for group in seed_groups(runs) if len(group) > 1],
         paired_tests=list(map(asdict, compare_orderings(runs))),

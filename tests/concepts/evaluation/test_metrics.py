@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from ordo.cli.score import score_sentences
 from ordo.concepts.evaluation.cider import cider
 from ordo.concepts.evaluation.metrics import score_text
-from ordo.concepts.evaluation.outside import score_files
+from ordo.concepts.evaluation.score import score_files
 from ordo.concepts.evaluation.statistics import mean, tau
 from ordo.concepts.sets.parsing import Row
 from ordo.concepts.sets.prepare import group_rows, mend_sets
@@ -48,9 +48,9 @@ def test_the_official_log_is_reproduced(shared_data):
     scores = score_files(
         shared_data / "outputs" / "lin2020-bart-large.txt",
         dev / "commongen.dev.src_alpha.txt",
-        dev / "commongen.dev.tgt.txt",
+        [dev / "commongen.dev.tgt.txt"],
         ["meteor"] if METEOR else [],
-    ).scores
+    ).means
     published = {
         "bleu3": (37.0, 0.1),
         "bleu4": (27.5, 0.1),
@@ -130,7 +130,7 @@ def test_the_command_takes_a_line_for_each_reference_or_each_set(files, text, co
     arguments = [predicted, "--concepts", concepts, "--references", references]
     result = CliRunner().invoke(app, [*arguments, "--json", "--no-java"])
     scores = json.loads(result.stdout)
-    assert " ".join(scores) == "bleu3 bleu4 rouge2 rougeL meteor cider spice coverage tau"
+    assert " ".join(list(scores)[:9]) == "bleu3 bleu4 rouge2 rougeL meteor cider spice coverage tau"
     assert scores["coverage"] == pytest.approx(coverage)
     assert "no meteor" in result.stderr
 
@@ -138,4 +138,4 @@ def test_the_command_takes_a_line_for_each_reference_or_each_set(files, text, co
 def test_the_wrong_number_of_predictions_is_refused(files):
     files[0].write_text("A dog runs.\n")
     with pytest.raises(OrdoError, match="has 1 sentences; give one for each of the 3 references"):
-        score_files(*files, [])
+        score_files(*files[:2], files[2:], [])

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from ordo.concepts.sets.parsing import Row
+from ordo.concepts.sets.parsing import Row, parse_arguments
 from ordo.concepts.sets.prepare import group_rows
 from ordo.concepts.sets.readers import read_concept_file
 from ordo.errors import OrdoError
@@ -154,3 +154,30 @@ def test_the_caller_can_name_the_columns_and_the_header(write):
     file = write("a.csv", "text,a,b\nNot this one.,dog run,Dogs run\n")
     assert read_concept_file(file, columns=["a", "b"]) == [Row(["dog", "run"], ["Dogs run"])]
     assert len(read_concept_file(write("a.csv", "keywords,search\n"), header=False)) == 1
+
+
+@pytest.mark.parametrize("mark", [" = ", "=", " -> ", " => ", ": ", " ||| ", " - ", " | "])
+@pytest.mark.parametrize("derive", [False, True])
+def test_a_line_may_have_a_set_and_its_sentence(write, mark, derive):
+    file = write("a.txt", f"dog run{mark}A dog runs, fast.\nice_cream, melt{mark}Ice cream melts.")
+    assert read_concept_file(file, derive=derive) == ROWS
+
+
+@pytest.mark.parametrize("line", ["dog run A dog runs in the park.", "dog run = dogs run"])
+def test_the_words_of_a_sentence_are_not_taken_for_concepts(write, line):
+    with pytest.raises(OrdoError, match="cannot tell concepts from sentences"):
+        read_concept_file(write("a.txt", line))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["C#", "1,000", "ice cream"],
+        ["C#,", "1,000,", "ice", "cream"],
+        ["C#, 1,000, ice cream"],
+        ["C# 1,000 ice_cream"],
+        ["C#;1,000;ice cream"],
+    ],
+)
+def test_a_mark_inside_a_concept_separates_nothing(arguments):
+    assert parse_arguments(arguments) == ["C#", "1,000", "ice cream"]

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from ordo.report.tables.significance import compare_orderings, paired_p
+from ordo.report.tables.significance import compare_orderings
+from ordo.scores import paired_p
 
 
 def test_the_p_value_is_that_of_students_sleep_data():

@@ -1,7 +1,7 @@
 """CommonGen's text metrics under its official protocol, on the papers' scales."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,23 +12,26 @@ from ordo.bootstrap import Statistics
 from ordo.concepts.evaluation.cider import cider
 from ordo.concepts.evaluation.coco import UnavailableError, coco_score
 from ordo.concepts.evaluation.statistics import METRICS, Measure, Scores, mean, tau
+from ordo.concepts.evaluation.tokens import AnyScript, is_english, tokeniser_for
 from ordo.concepts.sets.stored import ConceptSet
 from ordo.concepts.words.alignment import completed, covered, mentioned
 
 COCO = {"meteor": "METEOR 1.5|coco-caption", "spice": "SPICE 1.0|coco-caption"}
 
-_TOKENS = "spaCy English tokens|case kept|first prediction of a set against all its references"
+_PROTOCOL = "case kept|first prediction of a set against all its references"
 
 
 def score_text(
     sets: Sequence[ConceptSet], predictions: Sequence[Sequence[str]], coco: Sequence[str] = ()
 ) -> Scores:
     """`predictions` has, for each set, a sentence for each of its references."""
+    tokenised = tokeniser_for([text for each in sets for text in each.references])
+    tokens = f"{tokenised.description}|{_PROTOCOL}"
     first = [tokenised(group[0]) for group in predictions]
     references = [[tokenised(text) for text in each.references] for each in sets]
     pairs = list(zip(sets, predictions, strict=True))
-    measures = _bleu(first, references) | _rouge(pairs)
-    measures["cider"] = mean([[x] for x in cider(first, references)], 10, f"CIDEr-D|{_TOKENS}")
+    measures = _bleu(first, references, tokens) | _rouge(pairs)
+    measures["cider"] = mean([[x] for x in cider(first, references)], 10, f"CIDEr-D|{tokens}")
     shares = [[len(covered(x.concepts, y)) / len(x.concepts) for y in group] for x, group in pairs]
     variant = "LemmInflect lemmas|Snowball stems for unlisted words|mean over lines"
     measures["coverage"] = mean(shares, 100, variant)
@@ -39,7 +42,7 @@ def score_text(
     for name in coco:
         try:
             scores[name] = coco_score(name, first, references)
-            found.variants[name] = f"{COCO[name]}|{_TOKENS}"
+            found.variants[name] = f"{COCO[name]}|{tokens}"
         except UnavailableError as error:
             reasons[name] = str(error)
     if not found.measures["tau"].statistics[:, 1].any():
@@ -49,18 +52,9 @@ def score_text(
     return found
 
 
-def tokenised(text: str) -> str:
-    return " ".join(token.text for token in _tokeniser()(text) if not token.is_space)
-
-
-@cache
-def _tokeniser() -> Any:
-    import spacy
-
-    return spacy.blank("en").tokenizer
-
-
-def _bleu(predictions: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, Measure]:
+def _bleu(
+    predictions: Sequence[str], references: Sequence[Sequence[str]], tokens: str
+) -> dict[str, Measure]:
     counter = BLEU(tokenize="none", force=True, effective_order=True)
     counted = (counter.sentence_score(*pair) for pair in zip(predictions, references, strict=True))
     statistics = np.array([[*x.counts, *x.totals, x.sys_len, x.ref_len] for x in counted], float)
@@ -71,14 +65,19 @@ def _bleu(predictions: Sequence[str], references: Sequence[Sequence[str]]) -> di
             counts[:n], counts[4 : 4 + n], *counts[8:], max_ngram_order=n
         ).score
 
-    variant = f"corpus BLEU|no smoothing|{_TOKENS}"
+    variant = f"corpus BLEU|no smoothing|{tokens}"
     return {f"bleu{n}": Measure(statistics, partial(combine, n), variant) for n in (3, 4)}
 
 
 def _rouge(pairs: Sequence[tuple[ConceptSet, Sequence[str]]]) -> dict[str, Measure]:
     names = ["rouge2", "rougeL"]
-    scorer = RougeScorer(names, use_stemmer=True)
-    lines = [list(map(scorer.score, each.references, group)) for each, group in pairs]
+    english = RougeScorer(names, use_stemmer=True)
+    other = RougeScorer(names, tokenizer=AnyScript(use_stemmer=True))
+
+    def score(reference: str, prediction: str) -> Any:
+        return (english if is_english(reference) else other).score(reference, prediction)
+
+    lines = [list(map(score, each.references, group)) for each, group in pairs]
     variant = "rouge-score F|stemmed|each line against its own reference"
     return {
         name: mean([[line[name].fmeasure for line in group] for group in lines], 100, variant)

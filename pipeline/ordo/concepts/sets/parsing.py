@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from ordo.concepts.words.alignment import split_words
@@ -17,7 +17,8 @@ MAX_CONCEPTS = 32
 MAX_CONCEPT_CHARACTERS = 100
 
 _FEWEST, _MOST = 2, 5
-_SEPARATORS = ("#", "\t", "|", ";", ",")
+# The marks in `C#` and `1,000` separate nothing.
+_SEPARATORS = (r"(?<!\b[A-GJa-gj])#|#(?=\w)", r"\t", r"\|", ";", r"(?<!\d),|,(?!\d{3}\b)")
 _BRACKETED = re.compile(r"^[\[({]\s*(.*)[\])}]$", re.DOTALL)
 
 
@@ -25,12 +26,16 @@ _BRACKETED = re.compile(r"^[\[({]\s*(.*)[\])}]$", re.DOTALL)
 class Row:
     concepts: list[str]
     references: list[str]
+    id: object = field(default=None, compare=False)
+    """Its record's id, or else its line."""
 
     @classmethod
-    def parse(cls, concepts: str | Sequence[str], references: Sequence[str], place: str) -> Self:
+    def parse(
+        cls, concepts: str | Sequence[str], references: Sequence[str], place: str, id: object = None
+    ) -> Self:
         """Each reference goes on one line, as in a file of predictions, with plain spaces."""
         sentences = [re.sub(r"\s", " ", each.strip()) for each in references if each.strip()]
-        return cls(parse_concepts(concepts, place), sentences)
+        return cls(parse_concepts(concepts, place), sentences, id)
 
 
 def parse_concepts(given: str | Sequence[str], place: str) -> list[str]:
@@ -58,11 +63,20 @@ def parse_concepts(given: str | Sequence[str], place: str) -> list[str]:
     return cased(concepts)
 
 
+def parse_arguments(arguments: Sequence[str]) -> list[str]:
+    """A command's concepts. One argument may hold them all; among several, each is one concept."""
+    given: str | Sequence[str] = arguments[0] if len(arguments) == 1 else arguments
+    # `dog, ice cream, lick` reaches a command cut at its spaces.
+    if any(each.rstrip().endswith(",") for each in arguments[:-1]):
+        given = re.split(r",(?:\s|$)", " ".join(arguments))
+    return parse_concepts(given, "the arguments")
+
+
 def _split(text: str) -> list[str]:
     text = _BRACKETED.sub(r"\1", re.sub(r"^\d+[.)]\s", "", text))
     if text.startswith(("'", '"')) and (items := as_list(f"[{text}]")):
         return filled(items)
-    return text.split(next((mark for mark in _SEPARATORS if mark in text), None))
+    return re.split(next((mark for mark in _SEPARATORS if re.search(mark, text)), r"\s+"), text)
 
 
 def concepts_of(sentence: str) -> list[str]:

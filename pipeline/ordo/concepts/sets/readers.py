@@ -3,14 +3,20 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
-from ordo.concepts.sets.parsing import Row, concepts_of
+from ordo.concepts.sets.parsing import Row, concepts_of, parse_concepts
+from ordo.concepts.words.alignment import mentioned, words
+from ordo.concepts.words.grammar import FUNCTION_WORDS
 from ordo.errors import OrdoError
 from ordo.reading.cells import as_list, ends_sentence, filled, is_text, key, numbered, share
 from ordo.reading.records import Record, read_records
-from ordo.reading.text import File, read_lines
+from ordo.reading.text import File, extension
 
 # Alone in a row, the later ones may be concepts themselves.
 _SURE = ("conceptset", "concepts", "keywords", "inputtext", "sourcetext")
@@ -20,6 +26,10 @@ _REFERENCES = (
     *("targettext", "output", "caption"),
 )
 _WORDS = re.compile(r"\w[\s#|;,']+\w").search
+_IDS = ("id", "gemid", "conceptsetid", "conceptsetidx", "setid")
+# What stands between a set and its sentence. A colon or a dash may be a sentence's own.
+_SURE_MARK = re.compile(r"\s*(?:=+>?|-+>|\u2192|\|\|+)\s*")
+_MARK = re.compile(rf"{_SURE_MARK.pattern}|\s*(?::\s|\uff1a)\s*|\s+[-|\u2013\u2014]+\s+")
 _CURE = "--columns, with the concepts first (in params, `columns`)"
 
 logger = logging.getLogger(__name__)
@@ -27,17 +37,18 @@ logger = logging.getLogger(__name__)
 
 def read_concept_file(
     path: Path,
-    references: Path | None = None,
+    references: Path | Sequence[Path] | None = None,
     columns: Sequence[str] = (),
     header: bool | None = None,
     derive: bool = False,
 ) -> list[Row]:
-    """A row for each record. `references` goes line by line with a file of a set a line.
+    """A row for each record. Each file of `references` has a line for each of them.
 
     With `derive`, sentences that come without concepts get their own, or none if they are short.
     """
     if references:
-        rows = list(_paired_rows(path, references))
+        files = [references] if isinstance(references, Path) else references
+        rows = list(_paired_rows(File.at(path), files, columns, header))
     else:
         rows = list(_rows(File.at(path), columns, header, derive))
     if not rows:
@@ -50,17 +61,56 @@ def _rows(file: File, columns: Sequence[str], header: bool | None, derive: bool)
     if records.kind == "lines" and header is None and _knows(file.start.lstrip().split("\n")[:1]):
         records = read_records(file, _knows, header=True)
     for record, (concepts, references) in records.each_with(partial(_roles, columns, derive)):
+        if concepts and not columns:
+            concepts = _held(record, concepts, _SURE, "concepts")
+            references = _held(record, references, _REFERENCES, "references")
         sentences = _texts(record, references, "references")
         if concepts:
             given = _texts(record, concepts, "concepts")
             one_cell = len(concepts) == 1 and as_list(record.values[concepts[0]]) is None
-            yield Row.parse("".join(given) if one_cell else given, sentences, record.place)
+            yield Row.parse(
+                "".join(given) if one_cell else given, sentences, record.place, _id(record)
+            )
         elif references:
             for sentence in filled(sentences):
                 found = concepts_of(sentence)
                 yield Row.parse(found, [sentence], record.place) if found else Row([], [sentence])
         else:
-            yield _bare_row(record)
+            yield replace(_bare_row(record), id=record.line)
+
+
+def _id(record: Record) -> object:
+    values = dict(zip(map(key, record.names), record.values, strict=False))
+    return next((values[name] for name in _IDS if values.get(name) not in (None, "")), record.line)
+
+
+def _held(record: Record, fields: list[int], wanted: Sequence[str], what: str) -> list[int]:
+    """`fields` or, if this record leaves them empty, those under the next name that it fills."""
+    if filled(_texts(record, fields, what)):
+        return fields
+    for others in (_fields(record.names, [name]) for name in wanted):
+        for value in (record.values[index] for index in others):
+            if filled([value] if (items := as_list(value)) is None else items):
+                return others
+    return fields
+
+
+def _with_sentence(line: str, sure: bool = True) -> tuple[str, str] | None:
+    """The two parts of a line like `kite run = A girl runs with a kite.`
+
+    Unless the mark is `sure` to mean that, the sentence must have most of the concepts.
+    """
+    for mark in _MARK.finditer(line[:500]):
+        left, right = line[: mark.start()].strip(), line[mark.end() :].strip()
+        if not left or not is_text(right) or (_MARK.search(right) and not ends_sentence(right)):
+            continue
+        if sure and _SURE_MARK.fullmatch(mark[0]):
+            return left, right
+        with suppress(OrdoError):
+            concepts = parse_concepts(left, "")
+            if 2 * len(mentioned(concepts, right)) > len(concepts) > 1:
+                return left, right
+    return None
 
 
 def _knows(names: Sequence[str]) -> bool:
@@ -82,7 +132,8 @@ def _roles(columns: Sequence[str], derive: bool, sample: list[Record]) -> tuple[
         return ([], [first]) if derive and not references else ([first], references)
     if not names:
         texts = filled(each.values[0] for each in sample if not filled(each.values[1:]))
-        return [], [0] * (derive and sum(map(ends_sentence, texts)) >= len(sample) / 2)
+        plain = (x for x in texts if ends_sentence(x) and not _with_sentence(x, sure=False))
+        return [], [0] * (derive and len(list(plain)) >= len(sample) / 2)
     named, references = _fields(names, _CONCEPTS), _fields(names, _REFERENCES)
     if named and (references or not derive):
         return named, references
@@ -127,9 +178,11 @@ def _bare_row(record: Record) -> Row:
     first, rest = values[start], filled(values[start + 1 :])
     if not isinstance(first, str):
         return Row.parse(_texts(record, [0], "concepts"), [], place)
+    if not rest and (pair := _with_sentence(first)):
+        return Row.parse(pair[0], [pair[1]], place)
     if not any(map(is_text, rest)):
         row = Row.parse(filled(values) if rest else first, [], place)
-        if not any(ends_sentence(each) and each.count(" ") > 3 for each in row.concepts):
+        if not any(map(_is_no_concept, row.concepts)) and (rest or not _is_sentence(first)):
             return row
     elif all(" " in cell for cell in rest):
         return Row.parse(first, _texts(record, range(start + 1, len(values)), "references"), place)
@@ -139,23 +192,51 @@ def _bare_row(record: Record) -> Row:
     )
 
 
-def _aligned_lines(path: Path) -> list[str]:
+def _is_no_concept(text: str) -> bool:
+    return bool(_SURE_MARK.fullmatch(text)) or (ends_sentence(text) and text.count(" ") > 3)
+
+
+def _is_sentence(text: str) -> bool:
+    """`dog frisbee catch throw park.` is a set with a stray full stop."""
+    return ends_sentence(text) and text.count(" ") > 3 and bool(FUNCTION_WORDS & {*words(text)})
+
+
+def _aligned_lines(file: File) -> list[str]:
     """Lines whose numbers matter, so that only the blank ones at the end are passed over."""
-    lines = [line.strip() for _, line in read_lines(path)]
+    lines = [line.strip() for _, line in file.lines()]
     while lines and not lines[-1]:
         lines.pop()
     return lines
 
 
-def _paired_rows(path: Path, references: Path) -> Iterator[Row]:
-    sets, sentences = _aligned_lines(path), _aligned_lines(references)
-    if len(sets) != len(sentences):
-        raise OrdoError(
-            f"{path} has {len(sets)} lines and {references} has {len(sentences)}; "
-            "give a line of concepts for each reference"
-        )
-    for number, (concepts, sentence) in enumerate(zip(sets, sentences, strict=True), 1):
-        if concepts and not sentence:
-            raise OrdoError(f"{references}:{number}: blank; give a sentence for `{concepts}`")
-        if sentence:
-            yield Row.parse(concepts, [sentence], f"{path}:{number}")
+def _paired_rows(
+    file: File, references: Sequence[Path], columns: Sequence[str], header: bool | None
+) -> Iterator[Row]:
+    """A blank line in one file of references is fine, if another has a sentence there."""
+    files, sets = list(map(File.at, references)), _sets_to_pair(file, columns, header)
+    found = list(map(_aligned_lines, files))
+    for each, lines in zip(files, found, strict=True):
+        if not len(lines) <= len(sets) <= len(list(each.lines())):
+            raise OrdoError(
+                f"{file} has {len(sets)} lines and {each} has {len(lines)}; "
+                "give a line of concepts for each reference"
+            )
+    rows: Iterator[tuple[Any, ...]] = zip_longest(sets, *found, fillvalue="")
+    for number, (row, *given) in enumerate(rows, 1):
+        if row and not any(given):
+            wanted = " ".join(row.concepts)
+            raise OrdoError(f"{files[0]}:{number}: blank; give a sentence for `{wanted}`")
+        if any(given):
+            yield Row.parse(row.concepts if row else "", given, f"{file}:{number}", row and row.id)
+
+
+def _sets_to_pair(file: File, columns: Sequence[str], header: bool | None) -> list[Row | None]:
+    """One for each record or, in plain text, for each line, with None for a blank one."""
+    if columns or header or extension(file.path) in (".parquet", ".json", ".jsonl"):
+        return list(_rows(file, columns[:1], header, False))
+    lines = _aligned_lines(file)
+    names = re.split(r"[,;\t]", lines[0]) if lines and header is None else []
+    if file.start.lstrip().startswith('{"') or any(key(x) in _SURE[:2] for x in names):
+        return list(_rows(file, (), header, False))
+    sets = ((_with_sentence(line) or [line])[0] for line in lines)
+    return [Row.parse(x, [], f"{file}:{n}", n) if x else None for n, x in enumerate(sets, 1)]

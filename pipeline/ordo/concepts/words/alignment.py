@@ -9,8 +9,15 @@ from itertools import repeat
 from ordo.concepts.words.grammar import ARTICLES
 from ordo.concepts.words.lexicon import inflections, lemmas, readings, stem, untagged
 
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+UNSPACED = f"{HAN}\u3040-\u30ff\uff66-\uff9f\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"
+"""Scripts with no spaces between words: Han, kana, Thai, Lao, Tibetan, Burmese and Khmer.
+
+Each of their characters counts as a word, so that a concept is found as a phrase is.
+"""
+
 _WORD = re.compile(r"[^\W_]+|\S")
-_PART = re.compile(r"(?<=\w)'(?:s|d|m|ll|re|ve)\b|[^\W_]+|\S")
+_PART = re.compile(rf"(?<=\w)'(?:s|d|m|ll|re|ve)\b|[^\W_{UNSPACED}]+|\S")
 _HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2011](?=\w)")
 _NEGATED = re.compile(r"\b(\w+?) ?n't\b")
 _CLIPPED = {"wo": "will", "ca": "can", "sha": "shall", "ai": "is"}

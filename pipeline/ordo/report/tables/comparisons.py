@@ -8,13 +8,14 @@ from ordo.report.caveats import Caveat
 from ordo.report.others import Other
 from ordo.report.runs import Run, seed_groups
 from ordo.report.signatures import recipe
-from ordo.report.tables.significance import comparison_cell
-from ordo.report.tables.table import Row, Table, cells, group_name, group_row
+from ordo.report.tables.significance import Comparison, comparison_cell
+from ordo.report.tables.table import Cell, Row, Table, cells, group_name, group_row
 from ordo.sentences.corpora.settings import Fold
 
 _METRICS = {"orderings": ["tau", "pmr"], "generations": ["bleu4", "rougeL", "cider", "coverage"]}
 _PAIRED = {"orderings": ("tau", "τ", "document"), "generations": ("cider", "CIDEr", "set")}
 _THEIRS = Caveat("other system", "Scored from a file of predictions that Ordo did not make.")
+_MODEL = Caveat("other model", "Trained elsewhere, perhaps on this data. Its card says on what.")
 
 
 def other_tables(runs: Sequence[Run], others: Sequence[Other]) -> Iterator[Table]:
@@ -27,8 +28,10 @@ def other_tables(runs: Sequence[Run], others: Sequence[Other]) -> Iterator[Table
     rows = []
     for group, *tests in zip(groups, *(other.paired_tests for other in theirs), strict=True):
         row = group_row(group, group_name(group))
-        gaps = {f"vs {x.second}": comparison_cell(metric, x.difference, x.p) for x in tests}
-        rows.append(replace(row, cells={**row.cells, **gaps}))
+        rows.append(replace(row, cells={**row.cells, **_gaps(metric, tests)}))
+    for other in theirs:
+        scores = {**cells([other.test], other.intervals), **_gaps(metric, other.against_others)}
+        rows.append(Row([other.name], scores, [_MODEL if other.model else _THEIRS]))
     yield Table(
         "Other systems",
         f"On the same test data. Each last column is the row's {heading} less a system's. "
@@ -36,8 +39,12 @@ def other_tables(runs: Sequence[Run], others: Sequence[Other]) -> Iterator[Table
         "number of tests.",
         ["Run"],
         [*_METRICS[theirs[0].table], *(f"vs {other.name}" for other in theirs)],
-        rows + [Row([x.name], cells([x.test], x.intervals), [_THEIRS]) for x in theirs],
+        rows,
     )
+
+
+def _gaps(metric: str, tests: Sequence[Comparison]) -> dict[str, Cell]:
+    return {f"vs {x.second}": comparison_cell(metric, x.difference, x.p) for x in tests}
 
 
 def transfer_tables(params: Params, runs: Sequence[Run]) -> Iterator[Table]:

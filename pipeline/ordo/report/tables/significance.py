@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ordo.report.runs import Run, seed_groups
 from ordo.report.tables.table import Cell, number
+from ordo.scores import paired_p
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,3 @@ def compare(group: Sequence[Run], name: str, seeds: Sequence[Sequence[float]]) -
 def comparison_cell(metric: str, difference: float, p: float | None) -> Cell:
     doubt = "" if p is None else "(p < 0.001)" if p < 0.001 else f"(p = {p:.3f})"
     return Cell(number(metric, difference), difference, doubt)
-
-
-def paired_p(first: ArrayLike, second: ArrayLike) -> float | None:
-    from scipy.stats import ttest_rel
-
-    if len(gaps := np.subtract(first, second)) < 2:
-        return None
-    return float(ttest_rel(first, second).pvalue if np.ptp(gaps) else not gaps[0])

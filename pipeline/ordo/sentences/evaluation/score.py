@@ -1,0 +1,82 @@
+"""The public `score_orders`."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+from ordo.errors import OrdoError
+from ordo.permutations.kendall import gold_places
+from ordo.scores import Scores, as_items, compared, named_systems, signature, table
+from ordo.sentences.evaluation.metrics import METRICS, intervals, summarise, tally
+
+
+def score_orders(
+    predicted: Iterable[Any],
+    gold: Iterable[Sequence[str]],
+    *,
+    against: Mapping[str, Iterable[Any]] | None = None,
+    indices_into: Iterable[Sequence[str]] | None = None,
+    ids: Iterable[object] | None = None,
+) -> Scores:
+    """Score predicted orders with STaCK's metrics. Documents of one sentence are left out.
+
+    A prediction is a list of sentences or an `Ordering`. It may be a list of indices, from 0, if
+    `indices_into` gives the documents that they index: the model's shuffled input, or `gold`.
+    """
+    golds = _documents(gold, "gold")
+    count = len(golds)
+    inputs = None if indices_into is None else _documents(indices_into, "indices_into", count)
+    names = range(count) if ids is None else as_items(ids, "ids", count)
+    if not (kept := [index for index, each in enumerate(golds) if len(each) > 1]):
+        raise OrdoError("gold has no document of two or more sentences")
+
+    def score(name: str, system: object) -> Scores:
+        given = as_items(system, name, count)
+        places = [_places(given[i], golds[i], inputs and inputs[i], f"{name}[{i}]") for i in kept]
+        return score_places(places, [names[index] for index in kept])
+
+    others = {name: score(name, each) for name, each in named_systems(against).items()}
+    return compared(score("predicted", predicted), others, "tau")
+
+
+def score_places(places: Sequence[list[int]], ids: Sequence[object], **more: list[Any]) -> Scores:
+    """From each document's `gold_places`. `more` has columns to put after the id."""
+    tallies = tally(places)
+    each = [summarise(row[None]) for row in tallies]
+    columns = {name: [row[name] for row in each] for name in METRICS}
+    rows = table(ids, **more, sentences=list(map(len, places)), **columns)
+    signed = signature(docs=len(places), nrefs=1, tok="none")
+    return Scores({**summarise(tallies)}, intervals(tallies), rows, signed)
+
+
+def odd_sentence(predicted: Sequence[str], gold: Sequence[str]) -> str | None:
+    """One that the two don't have equally often."""
+    ours, theirs = Counter(predicted), Counter(gold)
+    return next(iter([*(ours - theirs), *(theirs - ours)]), None)
+
+
+def _documents(given: object, what: str, count: int | None = None) -> list[list[str]]:
+    found = [as_items(x, f"{what}[{n}]") for n, x in enumerate(as_items(given, what, count))]
+    if not all(isinstance(sentence, str) for document in found for sentence in document):
+        raise OrdoError(f"each document of {what} should be a list of strings")
+    return [[sentence.strip() for sentence in document] for document in found]
+
+
+def _places(given: object, gold: list[str], shown: Sequence[Any] | None, place: str) -> list[int]:
+    order = as_items(getattr(given, "sentences", given), place)
+    if order and all(isinstance(each, Integral) for each in order):
+        if shown is None:
+            raise OrdoError(
+                f"{place} has indices; pass indices_into=, with the documents that they index: "
+                "the model's shuffled input, or gold"
+            )
+        if sorted(order) != list(range(len(shown))):
+            raise OrdoError(f"{place}: expected each of 0 to {len(shown) - 1} once")
+        order = [shown[index] for index in order]
+    if not all(isinstance(each, str) for each in order):
+        raise OrdoError(f"{place} should be an Ordering, or a list of sentences or of integers")
+    order = [sentence.strip() for sentence in order]
+    if (odd := odd_sentence(order, gold)) is not None:
+        raise OrdoError(f"{place} and its gold document differ in {odd[:60]!r}")
+    return gold_places(order, gold)
