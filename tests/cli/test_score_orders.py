@@ -6,6 +6,8 @@ import pytest
 from scipy.stats import kendalltau, ttest_rel
 
 import ordo as api
+from ordo.reading.text import File
+from ordo.sentences.evaluation.labels import read_orders
 
 
 @pytest.fixture
@@ -94,6 +96,8 @@ def test_indices_mean_what_they_are_named(ordo, study, write):
     assert tau(ordo, "indices.txt", "gold.tsv", "--indices-into", "shown.tsv") == right
     write("model.jsonl", lines({"id": n, "order": x} for n, x in enumerate(orders)))
     assert tau(ordo, "model.jsonl", "answers.jsonl", "--indices-into", "input") == right
+    write("from-1.txt", lines([index + 1 for index in order] for order in orders))
+    assert tau(ordo, "from-1.txt", "answers.jsonl", "--indices-into", "input") == right
     write("letters.txt", "".join("".join("ABCDE"[i] for i in x) + "\n" for x in orders))
     assert tau(ordo, "letters.txt", "answers.jsonl") == right
     own = ({"order": orders[n], "sentences": texts[n], "confidence": 1} for n in range(30))
@@ -175,3 +179,10 @@ def test_a_person_answers_several_questions_on_one_line_or_on_several(ordo, writ
 def test_an_answer_that_is_no_order_of_the_labels_is_named(ordo, write, answer):
     files = write("class.txt", f"C A B\n{answer}\n"), write("key", "C A B\n")
     assert "class.txt:2: expected each of A B C" in ordo("score", "orders", *files, status=1).err
+
+
+def test_short_sentences_with_their_answer_in_a_last_column_are_no_key(ordo, write):
+    gold = write("gold.tsv", "He fell.\tTom ran.\t1 0\nIt broke.\tAnn sat.\t1 0\n")
+    assert read_orders(File.at(gold)) is None
+    mine = write("mine.tsv", "Tom ran.\tHe fell.\nAnn sat.\tIt broke.\n")
+    assert tau(ordo, mine, gold, "--answer", "order") == 1

@@ -12,6 +12,7 @@ from ordo.reading.text import File, extension
 _LABEL = re.compile(r"[A-Za-z]?\d{1,3}|[^\W\d_]|[A-Z]{2}|[ivx]+|[IVX]+|[\u2460-\u2473]")
 _BETWEEN = re.compile(r"""[\s,;|>()\[\]"'\-\u2013\u2192\u3001\uff0c]+""")
 _AFTER_NAME = re.compile(r"[:\t,;=]|[.)](?=\s)")
+_NAME = re.compile(r"[^\s,;]+(?:(?<![.!?]) [^\s,;]+){0,2}")
 _HEADER = re.compile(
     r"(?i)(\W*+(name|student|id|answers?|order|labels|key|q(uestion)?)[ \d]*+)+\W*"
 )
@@ -41,7 +42,9 @@ def read_orders(file: File) -> list[Line] | None:
             return None
     found = []
     for number, name, text in _lines(file, beside_sentences=False):
-        readings = ((x, _labels(rest)) for x, rest in _named(text, _AFTER_NAME))
+        cuts = _named(text, _AFTER_NAME)
+        # A row of sentences with its answer in the last column is a document.
+        readings = ((x, _labels(rest)) for x, rest in cuts if x is None or _NAME.fullmatch(x))
         if not (reading := next((each for each in readings if each[1]), None)):
             return None
         found.append(Line(number, reading[0] if name is None else name, reading[1]))

@@ -1,6 +1,7 @@
 """Score files of orders against one gold file, whichever way each of them is written."""
 
 import logging
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from string import ascii_uppercase
@@ -94,6 +95,9 @@ class Marker:
     def _indexed(self, file: File, lines: list[Line]) -> list[list[int]]:
         gold, into = self._entries, self._into
 
+        if into and not any("0" in line.labels for line in lines):  # They count from 1.
+            lines = [line._replace(labels=list(map(_less_one, line.labels))) for line in lines]
+
         def read(indexed: list[list[str]]) -> list[list[int]]:
             return outside.compare_indices(file, lines, gold, indexed)
 
@@ -135,6 +139,10 @@ class Marker:
                 f"{said}, as chance would. If it has indices into the model's shuffled input, "
                 "pass --indices-into FILE, with that input"
             )
+
+
+def _less_one(word: str) -> str:
+    return str(int(word) - 1) if re.fullmatch("[0-9]{1,4}", word) else word
 
 
 def _tau(places: list[list[int]]) -> float:
