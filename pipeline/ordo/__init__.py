@@ -14,13 +14,14 @@ if TYPE_CHECKING:
     from ordo.sentences.orderer import Orderer
     from ordo.sentences.orderings.coherence import Coherence
     from ordo.sentences.orderings.decode import Ordering
+    from ordo.sentences.orderings.repairs import Finding
     from ordo.version import __version__ as __version__
 
 __all__ = ["Coherence", "Generator", "Orderer", "Ordering", "OrdoError", "Sentence", "split"]
-__all__ += ["Scores", "score_orders", "score_sentences"]
+__all__ += ["Finding", "Scores", "score_orders", "score_sentences"]
 
 _HOMES = dict.fromkeys(["Generator", "Sentence"], "ordo.concepts.generator")
-_HOMES |= dict.fromkeys(["Coherence", "Orderer", "Ordering"], "ordo.sentences.orderer")
+_HOMES |= dict.fromkeys(["Coherence", "Finding", "Orderer", "Ordering"], "ordo.sentences.orderer")
 _HOMES["Scores"] = "ordo.scores"
 _HOMES["score_orders"] = "ordo.sentences.evaluation.score"
 _HOMES["score_sentences"] = "ordo.concepts.evaluation.score"

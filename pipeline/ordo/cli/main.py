@@ -12,7 +12,9 @@ from ordo.cli.generate import generate
 from ordo.cli.init import init
 from ordo.cli.order import order
 from ordo.cli.ordering import coherence, insert
+from ordo.cli.repairs import check
 from ordo.cli.score import score_orders, score_sentences
+from ordo.cli.shuffle import shuffle
 from ordo.cli.workspace import clean, doctor, show, use
 from ordo.errors import plain_errors
 from ordo.version import __version__
@@ -23,7 +25,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (init, use, doctor, show, order, insert, coherence, generate, export, clean):
+_ORDERING = (order, check, insert, coherence, shuffle)
+for command in (init, use, doctor, show, *_ORDERING, generate, export, clean):
     app.command()(command)
 
 score = typer.Typer(no_args_is_help=True, help="Score anyone's outputs.", rich_markup_mode=None)

@@ -1,10 +1,21 @@
-from dataclasses import replace
+import logging
+import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ordo.cli.documents import Answer, Columns, File, Form, Header, Prose, read_documents
+from ordo.cli.documents import (
+    Abbreviations,
+    Answer,
+    Columns,
+    File,
+    Form,
+    Header,
+    Prose,
+    read_documents,
+)
 from ordo.cli.ordering import Json, Model, load_orderer, located, print_record
+from ordo.errors import OrdoError
 from ordo.sentences.orderings.settings import MAX_ORDERS, check_pins
 
 if TYPE_CHECKING:
@@ -13,6 +24,8 @@ if TYPE_CHECKING:
 
 _SHOWN_SENTENCES = 20
 """The most whose pair probabilities fit a terminal."""
+
+logger = logging.getLogger(__name__)
 
 
 def order(
@@ -29,33 +42,79 @@ def order(
     count: Annotated[
         int, typer.Option("--count", "-n", min=1, max=MAX_ORDERS, help="Up to this many orders.")
     ] = 1,
+    labels: Annotated[
+        bool, typer.Option("--labels", help="Print each order as the input's own labels: C A B.")
+    ] = False,
+    among: Annotated[
+        str | None, typer.Option(metavar="CAB,BCA", help="Choose the best of these orders.")
+    ] = None,
     prose: Prose = None,
     form: Form = None,
     columns: Columns = None,
     header: Header = None,
     answer: Answer = None,
+    abbreviations: Abbreviations = None,
 ) -> None:
     """Put each document's sentences in order, and print them in the file's own form."""
-    documents = read_documents(file, prose, form, columns, header, answer)
-    for entry in documents.entries:
+    if among is not None and count > 1:
+        raise OrdoError("--among chooses one order; leave out --count")
+    documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
+    entries, offers = documents.entries, []
+    for entry in entries:
         with located(documents, entry):
             check_pins(len(entry.written), first, last)
-    orderer, texts = load_orderer(model), [entry.written for entry in documents.entries]
+            offers.append(_offered(entry, among, first, last) if count == 1 else [])
+    if labels and (bare := next((each for each in entries if not each.labels), None)):
+        logger.info("%s:%d: no labels, so sentences are numbered from 1", bare.file, bare.line)
+    orderer, asked = load_orderer(model), list(zip(entries, offers, strict=True))
     if count == 1:
-        found = [[each] for each in orderer.order_batch(texts, first, last)]
+        free = iter(orderer.order_batch([x.written for x, own in asked if not own], first, last))
+        found = [[orderer.choose(x.written, own) if own else next(free)] for x, own in asked]
     else:
-        found = [orderer.alternatives(each, count, first, last) for each in texts]
-    pairs = list(zip(documents.entries, found, strict=True))
+        found = [orderer.alternatives(each.written, count, first, last) for each in entries]
+    pairs = list(zip(entries, found, strict=True))
     if as_json:
-        for entry, (best, *rest) in pairs:
-            others = {"alternatives": [_record(each, False) for each in rest]} if count > 1 else {}
-            print_record(entry, **_record(best, explain), **others)
-    elif explain:
+        for entry, each in pairs:
+            best, *rest = (
+                _record(x, explain and x is each[0]) | _named(entry, x, labels or bool(among))
+                for x in each
+            )
+            print_record(entry, **best, **{"alternatives": rest} if count > 1 else {})
+        return
+    for entry, (top, *_) in pairs:
+        if option := _named(entry, top, False).get("option"):
+            logger.info("%s:%d: the best option is %s", entry.file, entry.line, option)
+    if explain:
         print("\n".join(_explanation(entry, x) for entry, each in pairs for x in each), end="")
+    elif labels:
+        print(*(" ".join(entry.named(x.order)) for entry, each in pairs for x in each), sep="\n")
     else:
-        if count > 1:  # Each order is a record of its own.
-            documents = replace(documents, records=[entry for entry, each in pairs for _ in each])
-        print(documents.format([x.order for each in found for x in each]), end="")
+        texts = ([entry.render(x.order, n) for n, x in enumerate(each)] for entry, each in pairs)
+        print(documents.holding(texts), end="")
+
+
+def _offered(
+    entry: "Entry", among: str | None, first: int | None, last: int | None
+) -> list[list[int]]:
+    """The orders to choose from, by the flag or else under the question, if any."""
+    if among is None:
+        for option in (each for each in entry.options if not each.order):
+            shown = f"{entry.file}:{entry.line}: `{option.name} {option.text:.40}`"
+            logger.warning("%s does not give each label once, so it cannot be chosen", shown)
+        orders = [option.order for option in entry.options if option.order]
+    else:
+        orders = [entry.order_of(text) for text in re.split(";" if ";" in among else ",", among)]
+    allowed = [each for each in orders if first in (None, each[0]) and last in (None, each[-1])]
+    if orders and not allowed:
+        raise OrdoError("none of the orders to choose from fits --first and --last")
+    return allowed
+
+
+def _named(entry: "Entry", ordering: "Ordering", labels: bool) -> dict[str, object]:
+    """The order as labels, and the option that it is."""
+    named = {"labels": entry.named(ordering.order)} if labels or entry.options else {}
+    chosen = next((each for each in entry.options if each.order == ordering.order), None)
+    return {**named, **({"option": f"{chosen.name} {chosen.text}".strip()} if chosen else {})}
 
 
 def _record(ordering: "Ordering", explain: bool) -> dict[str, object]:

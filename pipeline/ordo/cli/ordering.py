@@ -1,13 +1,23 @@
 """What the commands that ask an orderer share, and the two that are short."""
 
 import json
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ordo.cli.documents import Answer, Columns, File, Form, Header, Prose, read_documents
+from ordo.cli.documents import (
+    Abbreviations,
+    Answer,
+    Columns,
+    File,
+    Form,
+    Header,
+    Prose,
+    read_documents,
+)
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
@@ -24,6 +34,8 @@ Model = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print an object a line.")]
 
+logger = logging.getLogger(__name__)
+
 
 def load_orderer(model: str | None) -> "Orderer":
     from ordo.cli.runs import find_parts
@@ -31,7 +43,24 @@ def load_orderer(model: str | None) -> "Orderer":
     parts = find_parts(model, "sentences")
     from ordo.sentences.orderer import Orderer
 
+    for handler in logging.getLogger("ordo").handlers:
+        handler.addFilter(_OnlyOnce())
     return Orderer(parts)
+
+
+class _OnlyOnce(logging.Filter):
+    """The orderer warns at each call, and a command makes one for each document."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.name != "ordo.sentences.orderer":
+            return True
+        new = record.getMessage() not in self._said
+        self._said.add(record.getMessage())
+        return new
 
 
 def print_record(entry: "Entry", **answer: Any) -> None:
@@ -59,22 +88,29 @@ def insert(
     columns: Columns = None,
     header: Header = None,
     answer: Answer = None,
+    abbreviations: Abbreviations = None,
 ) -> None:
-    """Find a new sentence's place in each document, and print that a sentence a line."""
+    """Find a new sentence's place in each document, and print them in the file's own form."""
+    from ordo.sentences.documents.fields import NoRoomError
+
     if not sentence.strip():
         raise OrdoError("the new sentence is empty; give it in quotation marks, before the file")
-    documents = read_documents(file, prose, form, columns, header, answer)
+    documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
     orderer = load_orderer(model)
-    for number, entry in enumerate(documents.entries):
+    answers = []
+    for entry in documents.entries:
         with located(documents, entry):
             found = orderer.insert(sentence, entry.gold)
-        if as_json:
-            place = found.order.index(len(entry.gold))
-            print_record(
-                entry, position=place, sentences=found.sentences, confidence=found.confidence
-            )
-        else:
-            print(*[""] * bool(number), *found.sentences, sep="\n")
+        answers.append((entry, found.order.index(len(entry.gold)), found))
+    if as_json:
+        for entry, at, found in answers:
+            print_record(entry, position=at, sentences=found.sentences, confidence=found.confidence)
+        return
+    try:
+        print(documents.holding([x.inserting(sentence, at)] for x, at, _ in answers), end="")
+    except NoRoomError as error:
+        logger.warning("%s, so each document is printed a sentence a line", error)
+        print("\n\n".join("\n".join(found.sentences) for *_, found in answers))
 
 
 def coherence(
@@ -86,9 +122,10 @@ def coherence(
     columns: Columns = None,
     header: Header = None,
     answer: Answer = None,
+    abbreviations: Abbreviations = None,
 ) -> None:
     """Score how well each document reads as it stands, from 0 to 1, and name its weakest join."""
-    documents = read_documents(file, prose, form, columns, header, answer)
+    documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
     orderer = load_orderer(model)
     for entry in documents.entries:
         with located(documents, entry):

@@ -10,7 +10,15 @@ from typing import Any
 END_OF_SENTENCE = "<eos>"
 
 # Full stops of Latin, East Asian, Devanagari and Arabic text, and what may close after them.
-_END = re.compile("[.!?\u2026\u3002\uff01\uff1f\u0964\u061f][\"')\\]\u2019\u201d\u00bb\u300d]*$")
+STOP = "[.!?\u2026\u3002\uff01\uff1f\u0964\u061f][\"')\\]\u2019\u201d\u00bb\u300d]*"
+NOTE = (
+    r"(?:[*_~\u2020\u2021\u00b9\u00b2\u00b3\u2070-\u207e]|(?<=[\u00b9\u00b2\u00b3\u2070-\u2079]),"
+    r"| ?[\u2600-\u27bf\u2b50\U0001f000-\U0001faff\ufe0f\u200d]"
+    r"|\[[^\]\n]{1,40}\]|(?<=\])\([^()\s]*\)|<(?:sup|ref)\b[^<>]*>[^<>]*|</\w+>|<br ?/?>)"
+)
+"""What stays with a sentence after its full stop: a footnote, an emoji or the end of markup."""
+
+_END = re.compile(rf"{STOP}{NOTE}*+$")
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|None|nan""", re.DOTALL)
 _LIST = re.compile(rf"\[\s*(?:(?:{_ITEM.pattern})[\s,]*)*+\]", re.DOTALL)
 _BRACKETS = re.compile(r"""(?s)\[(.*)\]|array\(\[(.*)\][^\]]*\)|\((['"].*['"],.*)\)""")
@@ -34,7 +42,7 @@ def filled(values: Iterable[Any]) -> list[str]:
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(_END.search(text.rstrip()[-8:]))
+    return bool(_END.search(text.rstrip()[-100:]))
 
 
 def is_text(cell: str) -> bool:

@@ -40,6 +40,8 @@ class Record(NamedTuple):
     values: list[Any]
     names: tuple[str, ...] = ()
     """Empty for a row without a header, a plain line, or JSON that is not an object."""
+    key: str | None = None
+    """What it stands under, in a JSON object of records."""
 
     @property
     def place(self) -> str:
@@ -97,9 +99,9 @@ def read_records(
     if file.start.startswith("```"):
         raise OrdoError(f"{file}:1: a Markdown code fence; remove the ``` lines")
     lines = filled(file.start.split("\n"))[:SAMPLE] or [""]
-    if suffix in _JSON or _JSON_START.match(lines[0]):
-        return _json(file)
     knows = partial(_has_all, columns) if columns else knows
+    if suffix in _JSON or _JSON_START.match(lines[0]):
+        return _json(file, knows)
     # One-sentence documents have no separator, so a third of the lines is enough.
     tabbed, headed = share(_TABBED.match, lines) >= 1 / 3, _is_headed(lines, knows)
     listed = share(lambda line: END_OF_SENTENCE in line or as_list(line), lines) >= 1 / 3
@@ -188,17 +190,58 @@ def load_json(file: File, limit: int = MAX_JSON) -> Any:
         return _parse(file, 1, text.read().removeprefix("\ufeff"))
 
 
-def _json(file: File) -> Records:
+def _json(file: File, knows: Knows) -> Records:
     whole = extension(file.path) == ".json" or _ONE_VALUE.match(file.start)
     if whole and file.start.strip() and not _A_VALUE_A_LINE.match(file.start):
         value = load_json(file)
-        if not isinstance(value, list) or any(isinstance(item, str) for item in value):
-            return from_json(file, [(1, value)])
-        records = from_json(file, enumerate(value, 1))
-        return replace(records, head="[\n", between=",\n", tail="\n]\n")
+        return _within(file, value, knows) or from_json(file, [(1, value)])
     # CommonGen's official files end some objects with a comma.
     lines = ((n, re.sub(r",\s*}$", "}", line.rstrip())) for n, line in file.lines())
-    return from_json(file, ((n, _parse(file, n, line)) for n, line in lines if line))
+    sample, values = peek((n, _parse(file, n, line)) for n, line in lines if line)
+    alone = len(sample) == 1 and "\n" not in file.start.strip() and isinstance(sample[0][1], dict)
+    return (alone and _within(file, sample[0][1], knows)) or from_json(file, values)
+
+
+def _within(file: File, value: Any, knows: Knows, depth: int = 3) -> Records | None:
+    """The records in one JSON value: an array of them, an object of them, or either under a key."""
+
+    def is_record(item: Any) -> bool:
+        return isinstance(item, dict) and bool(knows([x for x in item if key(x) != "id"]))
+
+    if isinstance(value, list) and not any(isinstance(item, str) for item in value):
+        return replace(
+            from_json(file, enumerate(value, 1)), head="[\n", between=",\n", tail="\n]\n"
+        )
+    if not (value and depth and isinstance(value, dict)) or is_record(value):
+        return None
+    if all(is_record(item) or _is_under_id(name, item) for name, item in value.items()):
+        stream = from_json(file, enumerate(value.values(), 1)).stream
+        keyed = (each._replace(key=name) for each, name in zip(stream, value, strict=True))
+        return Records("json", keyed, lambda x: _member(x.key, x.as_json()), "{\n", ",\n", "\n}\n")
+    found = {}
+    for name, item in value.items():
+        if (inner := _within(file, item, knows, depth - 1)) and (first := next(inner.stream, None)):
+            known = is_record(dict.fromkeys(first.names))
+            if first.names or isinstance(first.values[0], list):
+                found[name] = known, replace(inner, stream=chain([first], inner.stream))
+    if len(names := [name for name in found if found[name][0]] or list(found)) > 1:
+        raise OrdoError(f"{file}: `{names[0]}` and `{names[1]}` both hold records; keep one")
+    if not names:
+        return None
+    inner, at = found[names[0]][1], list(value).index(names[0])
+    others = [_member(name, json.dumps(x, ensure_ascii=False)) for name, x in value.items()]
+    head = ", ".join([*others[:at], _member(names[0], inner.head)])
+    tail = ", ".join([inner.tail.rstrip(), *others[at + 1 :]])
+    return replace(inner, head="{" + head, tail=tail + "}\n")
+
+
+def _is_under_id(name: str, item: Any) -> bool:
+    texts = isinstance(item, list) and all(isinstance(each, str) for each in item)
+    return (texts or isinstance(item, dict)) and any(map(str.isdigit, name))
+
+
+def _member(name: str | None, text: str) -> str:
+    return f"{json.dumps(name, ensure_ascii=False)}: {text}"
 
 
 def _parse(file: File, line: int, text: str) -> Any:

@@ -67,10 +67,10 @@ class File:
             ) from error
 
     @contextmanager
-    def text(self) -> Iterator[TextIO]:
+    def text(self, newline: str | None = None) -> Iterator[TextIO]:
         try:
             with self.bytes() as stream:
-                yield io.TextIOWrapper(stream, self._encoding)
+                yield io.TextIOWrapper(stream, self._encoding, newline=newline)
         except UnicodeDecodeError:
             raise OrdoError(f"{self}: unknown text encoding; save the file as UTF-8") from None
 
@@ -84,6 +84,12 @@ class File:
                 if len(line) > MAX_LINE:
                     raise OrdoError(f"{self}:{number}: over {MAX_LINE:,} characters; split it")
                 yield number, line
+
+    @cached_property
+    def exact(self) -> str:
+        """All of the text, with its own line endings and any UTF-8 byte-order mark."""
+        with self.text(newline="") as text:
+            return text.read()
 
     @cached_property
     def start(self) -> str:

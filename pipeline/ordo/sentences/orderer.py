@@ -1,11 +1,12 @@
 """A trained orderer, as a library."""
 
+import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from numbers import Integral
-from typing import Self
+from numbers import Integral, Real
+from typing import Any, Self
 
 from ordo.errors import OrdoError, loading
 from ordo.ready.find import open_export
@@ -14,10 +15,13 @@ from ordo.sentences.export import OrdererParts
 from ordo.sentences.orderers.scorer import Scorer
 from ordo.sentences.orderings.coherence import Coherence
 from ordo.sentences.orderings.decode import Decoder, Ordering
+from ordo.sentences.orderings.repairs import Finding
 from ordo.sentences.orderings.settings import MAX_ORDERS, check_pins
 from ordo.sentences.orderings.stored import read_decoding
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+logger = logging.getLogger(__name__)
 
 
 class Orderer:
@@ -33,6 +37,8 @@ class Orderer:
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> Self:
         """Load an exported folder, a ready model or a Hugging Face repository; else `english`."""
+        if not isinstance(path, str | os.PathLike | None):
+            raise OrdoError(f"a model is named by a string or a path, not {path!r:.40}")
         folder = open_export(path, "sentences")
         with loading(folder):
             return cls(OrdererParts.of_export(folder))
@@ -74,14 +80,41 @@ class Orderer:
 
     def coherence(self, sentences: Sequence[str]) -> Coherence:
         """How well the sentences read in the order given, and where they read worst."""
-        document = _checked(sentences)
+        _warn_of_one_sentence([document := _checked(sentences)])
         [scored] = self._scorer.score([document], list(pairwise(range(len(document)))))
         return Coherence.of(scored, self._decoding.settings.coherence == "text")
+
+    def choose(self, sentences: Sequence[str], orders: Iterable[Sequence[int]]) -> Ordering:
+        """The best of some orders, each a list of indices. Its confidence is among those alone."""
+        document = _checked(sentences)
+        listed = [_listed(each) for each in _listed(orders) or [None]]
+        for order in listed:
+            whole = order and all(isinstance(index, Integral) for index in order)
+            if not whole or sorted(order or []) != list(range(len(document))):
+                last = len(document) - 1
+                raise OrdoError(f"give a list of orders, each with the indices 0 to {last} once")
+        [scored] = self._decoding.blended(self._scorer.score([document]))
+        places = scored.places
+        canonical = sorted([places[index] for index in order or []] for order in listed)
+        distinct = {tuple(scored.sentences[index] for index in each): each for each in canonical}
+        return self._decoder.choice(scored, list(distinct.values()))
+
+    def check(self, sentences: Sequence[str], threshold: float | None = None) -> list[Finding]:
+        """The sentence that seems out of place in a text that is mostly right, if one does.
+
+        A finding's confidence is over `threshold`. By default, that is the model's own.
+        """
+        if not (threshold is None or (isinstance(threshold, Real) and 0 <= float(threshold) <= 1)):
+            raise OrdoError(f"the threshold is {threshold!r:.20}; give a number from 0 to 1")
+        [scored] = self._decoding.blended(self._scorer.score([_checked(sentences)]))
+        return self._decoding.checker.findings((scored.scores, scored.places), threshold)
 
     def _best(
         self, documents: Iterable[Sequence[str]], count: int, first: int | None, last: int | None
     ) -> Iterator[list[Ordering]]:
-        checked = list(map(_checked, documents))
+        if (listed := _listed(documents)) is None:
+            raise OrdoError("give a list of documents, each of which is a list of sentences")
+        _warn_of_one_sentence(checked := list(map(_checked, listed)))
         for document in checked:
             check_pins(len(document), first, last)
         for batch in self._scorer.batches(checked):
@@ -91,9 +124,21 @@ class Orderer:
                 yield found.orderings(self._decoding, count)
 
 
+def _listed(items: object) -> list[Any] | None:
+    """None for what would give its characters, its keys or its columns' names, or nothing."""
+    if isinstance(items, str | bytes | Mapping) or hasattr(items, "columns"):
+        return None
+    scalar = getattr(items, "ndim", None) == 0
+    return list(items) if isinstance(items, Iterable) and not scalar else None
+
+
+def _warn_of_one_sentence(documents: Sequence[list[str]]) -> None:
+    if any(len(document) == 1 for document in documents):
+        logger.warning("a document of one sentence has no order, so its score of 1 says nothing")
+
+
 def _checked(document: Sequence[str], least: int = 1) -> list[str]:
-    listed = isinstance(document, Iterable) and not isinstance(document, str | bytes)
-    sentences = list(document) if listed else None
+    sentences = _listed(document)
     if sentences is None or not all(isinstance(sentence, str) for sentence in sentences):
         raise OrdoError("a document is a list of strings, one for each sentence; see `ordo.split`")
     if not least <= len(sentences) <= MAX_SENTENCES:

@@ -48,3 +48,14 @@ def test_outside_data_is_only_trained_on_and_holds_no_version_of_a_test_document
 def test_a_key_beside_the_parts_is_refused():
     with pytest.raises(OrdoError, match="train: belongs in each of the parts"):
         CorpusSettings.parse({"source": "s", "train": "a.tsv", "parts": {"a": {}}}, "test")
+
+
+def test_a_document_that_one_part_validates_on_and_another_tests_is_told(mix):
+    corpus, _ = mix(valid="tests.tsv", test=1)
+    assert "Documents that are in one part's valid and another's test: 1." in corpus.notes
+    assert not any("another's test" in note for note in mix(valid=1, test=1)[0].notes)
+
+
+def test_an_outside_part_takes_no_split_that_it_would_ignore(mix):
+    with pytest.raises(OrdoError, match=r"parts\.notes\.test: would not be used"):
+        mix(outside=True, test="tests.tsv")

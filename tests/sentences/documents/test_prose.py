@@ -4,7 +4,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from ordo.sentences.documents.prose import split_sentences
+from ordo.errors import OrdoError
+from ordo.sentences.documents.prose import split, split_sentences
 
 DEMO = Path(__file__).parents[3] / "data/demo/documents"
 PIECES = [*"aB.!?\"'()“”。…😀é\n\xa0\u3000", " ", ". ", "Mr. ", " A. ", "[1]", " 1. ", " 2. "]
@@ -19,6 +20,10 @@ PIECES = [*"aB.!?\"'()“”。…😀é\n\xa0\u3000", " ", ". ", "Mr. ", " A. "
         ["We met Ms. Ode.", "Add 2 tsp. salt.", "Lee et al. [4] agree.", "It hurt me.", "I left."],
         ['Take a 12" pan.', "Oil it.", 'Cut 1" strips.', "Heat to 90 degrees C.", "Wait."],
         ["'Twas the '80s.", "We danced.", "The boys' band played.", "He said, 'Go. Now.'"],
+        ["We drove to Ft. Worth.", "Sgt. Lee met us.", "It was 9 ft.", "We left."],
+        ["It opened in 1821.\u00b9", "It burned.[^fire]", "It fell.[1][2]", "It is gone.[who?]"],
+        ["It cut the rate.12", "Two disagreed.13,14", "Use version 3.12 Beta or v1.2 Pro."],
+        ["We won! \U0001f389", "<b>She left.</b>", "It rained.<sup>3</sup>", "**Run.**", "Go."],
         ["Simmer for 5 min.", "Drain it."],
         ["1. Boil it.", "2. See Fig. 3.", "Then wait.", "3. Eat."],
         ["1. Boil it", "2. Drain it"],
@@ -49,3 +54,12 @@ def test_joined_demo_documents_come_apart_as_they_were_written():
     rows = (DEMO / "train.tsv").read_text(encoding="utf-8").splitlines()
     right = sum(split_sentences(row.replace("\t", " ")) == row.split("\t") for row in rows)
     assert right >= 0.97 * len(rows)
+
+
+def test_split_takes_abbreviations_and_gives_offsets():
+    text = " We saw Oak Twp. Hall.  It shut."
+    assert len(split(text)) == 3
+    assert split(text, ["Twp."]) == split(text, ["Twp"]) == ["We saw Oak Twp. Hall.", "It shut."]
+    assert split(text, ["Twp"], offsets=True) == [(1, 22), (24, 32)]
+    with pytest.raises(OrdoError, match="a list of strings"):
+        split(text, "Twp")

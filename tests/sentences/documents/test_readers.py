@@ -21,6 +21,7 @@ from ordo.reading.records import MAX_JSON
 from ordo.reading.text import File
 from ordo.sentences.documents.readers import read_document_file
 from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
+from ordo.sentences.documents.spans import Locator
 
 DOCUMENTS = [
     ["Zoë met Dr. Ames at noon.", 'She said "hello, doctor" twice.', "He paid €3.50; she left."],
@@ -78,6 +79,17 @@ FORMS = {
     "long.jsonl": json_lines({"doc_id": d, "sentence": s} for d, _, s in LONG),
     "array.json": json.dumps([{"sentences": document} for document in DOCUMENTS], indent=1),
     "array.jsonl": json.dumps(DOCUMENTS),
+    "under-key.json": json.dumps({"v": 1, "result": {"data": [{"text": x} for x in PROSE]}}),
+    "by-id.json": json.dumps({f"d{n}": {"text": x} for n, x in enumerate(PROSE)}, indent=1),
+    "lists-by-id.json": json.dumps(dict(enumerate(DOCUMENTS))),
+    "objects.jsonl": json_lines(
+        {"sentences": [{"id": f"s{n}", "text": x} for n, x in enumerate(each)]}
+        for each in DOCUMENTS
+    ),
+    "titled.txt": "\n".join(f"Part {n}\n\n{text}\n" for n, text in enumerate(PROSE)),
+    "titled-lines.txt": "\n".join(lines(["A Day", *each]) for each in DOCUMENTS),
+    "underlined.txt": "\n".join(f"A Day\n=====\n{textwrap.fill(x, 28)}\n" for x in PROSE),
+    "article.md": f"# A day\n\n{PROSE[0]}\n\n```\nb.\na.\n```\n\n> {PROSE[1]}\n",
     "lines.txt": "\n".join(map(lines, DOCUMENTS)),
     "paragraphs.txt": lines(PROSE),
     "spaced.txt": "\n\n".join(PROSE),
@@ -342,3 +354,54 @@ def test_the_settings_and_readers_import_no_heavy_library():
     )
     source = Path(__file__).parents[3] / "pipeline"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=source).strip() == b""
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_several_orders_and_an_inserted_sentence_come_back_in_the_form(name):
+    file = read(FORMS[name], name)
+    (a, b, c), (d, e) = DOCUMENTS
+    first, second = file.entries
+    texts = [[first.render([0, 1, 2]), first.render([2, 1, 0], 1)], [second.render([0, 1])]]
+    assert read(file.holding(texts), name).documents == [[a, b, c], [c, b, a], [d, e]]
+    if name == "numbered.jsonl":
+        with pytest.raises(OrdoError, match="no column is free"):
+            second.inserting("It was new.", 1)
+        return
+    texts = [[first.render([0, 1, 2])], [second.inserting("It was new.", 1)]]
+    assert read(file.holding(texts), name).documents == [[a, b, c], [d, "It was new.", e]]
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_each_sentence_is_found_in_its_file(name):
+    locator = Locator(file := read(FORMS[name].replace("\n", "\r\n"), name))
+    start, end = [locator.spans(entry) for entry in file.entries][1][1]
+    assert locator.text[start:end].split() == DOCUMENTS[1][1].split()
+    line, column = locator.place(start)
+    assert FORMS[name].split("\n")[line - 1][column - 1 :].startswith("By")
+
+
+def test_sentence_objects_move_whole_and_their_answer_stays_true():
+    objects = [{"id": "x", "text": "B b."}, {"id": "y", "text": "A a."}]
+    file = read(json.dumps({"sentences": objects, "answer": ["y", "x"]}))
+    assert file.documents == [["A a.", "B b."]]
+    assert json.loads(file.format([[1, 0]])) == {"sentences": objects[::-1], "answer": ["y", "x"]}
+    assert json.loads(file.format([[0, 1]]))["answer"] == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "turned"),
+    [
+        ("a.txt", "B b.\n\nA a.\n", "A a.\n\nB b.\n"),
+        ("a.csv", "id,sentence\n1,B b.\n2,A a.\n", "id,sentence\n2,A a.\n1,B b.\n"),
+    ],
+)
+def test_documents_of_one_sentence_name_the_flag_that_joins_them(write, log, name, text, turned):
+    read_documents(write(name, text))
+    assert "--form one-document" in log.text
+    assert read(text, name, form="one-document").format([[1, 0]]) == turned
+
+
+@pytest.mark.parametrize("form", ["{}", '{{"text": "{}"}}', "# Title\n\n{}"])
+def test_the_caller_can_add_abbreviations(form):
+    file = read(form.format("We saw Oak Twp. Hall. It shut."), abbreviations=["Twp"])
+    assert file.documents == [["We saw Oak Twp. Hall.", "It shut."]]

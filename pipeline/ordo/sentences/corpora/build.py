@@ -1,5 +1,6 @@
 """From a source's files to a stored corpus. A mix's parts lie one after another, by name."""
 
+import logging
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -15,6 +16,8 @@ from ordo.sentences.corpora.stored import Document, write_documents
 
 _TELLING_WORDS = 10
 """A sentence this long does not come in two documents by chance."""
+
+logger = logging.getLogger(__name__)
 
 
 def build_corpus(settings: CorpusSettings, source: Path, folder: Path) -> None:
@@ -58,6 +61,13 @@ def prepare_mix(settings: CorpusSettings, source: Path) -> tuple[Corpus, dict[st
         notes += (f"{name}: {note}" for note in part.notes)
     if not counts:
         raise OrdoError("every part is outside data, so none would be scored; give one a test")
+    valid, test = (
+        {_whole(each): name for name in counts for each in parts[name].splits[split]}
+        for split in HELD_OUT
+    )
+    if shared := sum(test.get(key, name) != name for key, name in valid.items()):
+        notes.append(f"Documents that are in one part's valid and another's test: {shared:,}.")
+        logger.warning("%s", notes[-1])
     return Corpus(splits, dropped, notes), counts
 
 
@@ -75,5 +85,9 @@ def _prepare(settings: CorpusSettings, part: PartSettings, source: Path) -> Corp
 
 def _keys(document: Document) -> set[str]:
     """What would show another document to be a copy or a version of this one."""
-    sentences = sorted(map(normalise, document.sentences))
-    return {"".join(sentences), *(x for x in sentences if x.count(" ") >= _TELLING_WORDS)}
+    sentences = map(normalise, document.sentences)
+    return {_whole(document), *(x for x in sentences if x.count(" ") >= _TELLING_WORDS)}
+
+
+def _whole(document: Document) -> str:
+    return "".join(sorted(map(normalise, document.sentences)))

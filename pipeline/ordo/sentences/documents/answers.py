@@ -10,7 +10,8 @@ from ordo.errors import OrdoError
 from ordo.permutations.kendall import gold_places
 from ordo.reading.cells import as_list, filled, numbered, share
 from ordo.reading.records import Record
-from ordo.sentences.documents.fields import replaced
+from ordo.sentences.documents.exercises import read_order
+from ordo.sentences.documents.fields import Found, replaced
 from ordo.sentences.documents.markers import set_aside
 from ordo.sentences.documents.roles import Roles
 from ordo.sentences.documents.settings import Meaning
@@ -29,31 +30,51 @@ class Answer(NamedTuple):
     """One that holds a list, or several with an item each: indices, or the sentences again."""
     positions: bool
 
-    def read(self, values: Sequence[Any], sentences: list[str]) -> list[int] | None:
+    def read(self, values: Sequence[Any], found: Found) -> list[int] | None:
         """The true order, if the fields hold each sentence once. Indices start at 0, 1 or A."""
+        if order := self._labelled(values, found):
+            return order
+        sentences = found.sentences
         given, indices = self.items(values)
         if not indices:
             bare = filled(set_aside(sentences)[1])
             return gold_places(given, bare) if sorted(given) == sorted(bare) else None
-        found = [ord(each) - 64 if each.isalpha() else int(float(each)) for each in indices]
-        order = [number - (0 not in found) for number in found]
+        numbers = [ord(each) - 64 if each.isalpha() else int(float(each)) for each in indices]
+        order = [number - (0 not in numbers) for number in numbers]
         if sorted(order) != list(range(len(sentences))):
             return None
         return sorted(range(len(order)), key=order.__getitem__) if self.positions else order
 
-    def sort(self, values: Sequence[Any], sentences: list[str]) -> list[Any]:
-        """The record with the answer that its sentences are in order."""
-        if not (indices := self.items(values)[1]):
-            return Roles(self.fields, len(self.fields) == 1).find(values, "").put(sentences)
-        rising = iter(sorted(indices, key=lambda each: each.zfill(9)))
+    def sort(
+        self, values: Sequence[Any], found: Found, sentences: list[str], order: Sequence[int]
+    ) -> list[Any]:
+        """The record with the answer that its `sentences`, which are in `order`, are right."""
+        pattern, indices = _INDEX, self.items(values)[1]
+        if self._labelled(values, found):
+            names = "|".join(map(re.escape, sorted(found.labels, key=len, reverse=True)))
+            pattern, rising = re.compile(names), iter([found.labels[index] for index in order])
+        elif indices:
+            rising = iter(sorted(indices, key=lambda each: each.zfill(9)))
+        else:
+            held_in = Roles(self.fields, len(self.fields) == 1).find(values, "")
+            return held_in.put(sentences, range(len(sentences)))
 
         def renew(value: Any) -> Any:
             if isinstance(value, list | None):
                 return value and list(map(renew, value))
-            return type(value)(_INDEX.sub(lambda _: next(rising), str(value)))
+            return type(value)(pattern.sub(lambda _: next(rising), str(value)))
 
         held = [index for index in self.fields if index < len(values)]
         return replaced(values, held, [renew(values[index]) for index in held])
+
+    def _labelled(self, values: Sequence[Any], found: Found) -> list[int] | None:
+        """The order, if the fields give it in the sentences' own ids."""
+        if self.positions or not found.labels:
+            return None
+        items = self.items(values)[0]
+        if sorted(items) == sorted(found.labels):
+            return list(map(found.labels.index, items))
+        return read_order(" ".join(items), found.labels)
 
     def items(self, values: Sequence[Any]) -> tuple[list[str], list[str]]:
         """What the fields hold, and the indices in that if it holds nothing else."""
@@ -69,7 +90,7 @@ def find_answer(sample: Sequence[Record], roles: Roles, given: Meaning | None) -
     # What `ordo order --json` prints is in order already.
     if given == "none" or {"order", "sentences", "confidence"} <= set(names):
         return None
-    rows = [(each.values, roles.find(each.values, each.place).sentences) for each in sample]
+    rows = [(each.values, roles.find(each.values, each.place)) for each in sample]
     groups, found = defaultdict(list), []
     for index, (stem, number) in enumerate(map(numbered, names)):
         if index not in roles.text:
@@ -77,10 +98,10 @@ def find_answer(sample: Sequence[Record], roles: Roles, given: Meaning | None) -
     for (stem, _), group in groups.items():
         answer = Answer([index for _, index in sorted(group)], bool(_POSITIONS.match(stem)))
         name, known = names[answer.fields[0]], bool(answer.positions or _ORDER.match(stem))
-        orders = [answer.read(values, texts) for values, texts in rows if len(texts) > 1]
+        orders = [answer.read(values, each) for values, each in rows if len(each.sentences) > 1]
         shuffles = answer.items(rows[0][0])[1] and any(x and x != sorted(x) for x in orders)
         sure = known and orders and re.search("answer|order|positions", stem)
-        meant = sure and len(answer.items(rows[0][0])[1]) == len(rows[0][1]) > 1
+        meant = sure and len(answer.items(rows[0][0])[1]) == len(rows[0][1].sentences) > 1
         if meant or (share(bool, orders) >= 0.5 and (known or shuffles)):
             found.append((known, name, answer))
         elif sure:

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import Any
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import ends_sentence
@@ -10,8 +12,9 @@ from ordo.reading.records import Record, Records, read_records
 from ordo.reading.text import File
 from ordo.sentences.documents.answers import Answer, find_answer
 from ordo.sentences.documents.entries import DocumentFile, Entry
-from ordo.sentences.documents.fields import in_slots, replaced
+from ordo.sentences.documents.fields import NoRoomError, in_slots, replaced
 from ordo.sentences.documents.lines import read_text
+from ordo.sentences.documents.markdown import is_markdown, read_markdown
 from ordo.sentences.documents.releases import RELEASES, is_vist, read_vist
 from ordo.sentences.documents.roles import Roles, find_roles, knows
 from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
@@ -19,27 +22,59 @@ from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
 
 def read_document_file(file: File, reading: Reading) -> DocumentFile:
     if reading.form in RELEASES:
+        if reading.abbreviations:
+            raise OrdoError(f"{file}: the form {reading.form} takes no abbreviations; remove them")
         found = enumerate(RELEASES[reading.form](file), 1)
-        entries = [Entry(file, n, each, lambda new, _: "\t".join(new) + "\n") for n, each in found]
+        entries = [Entry(file, n, each, lambda new, *_: "\t".join(new) + "\n") for n, each in found]
         return DocumentFile(file, entries)
+    if reading.form == "one-document":
+        return _as_one(read_document_file(file, reading.model_copy(update={"form": "lines"})))
+    if is_markdown(file, reading):
+        return read_markdown(file, reading)
     prose = {"lines": False, "prose": True}.get(reading.form)
     if is_vist(file):
         records = read_vist(file)
     else:
         records = read_records(file, knows, reading.header, reading.columns, prose is not None)
     if records.kind == "lines":
-        return read_text(file, prose)
+        return read_text(file, prose, reading.abbreviations)
     entries = list(_entries(records, reading, prose))
     return DocumentFile(file, entries, records.head, records.between, records.tail, records.titles)
+
+
+def _as_one(documents: DocumentFile) -> DocumentFile:
+    """All the file's sentences as one document. Records of one sentence move whole."""
+    if len(parts := documents.entries) < 2:
+        return documents
+    texts = [x + text for each in parts for x, text in zip(each.markers, each.written, strict=True)]
+
+    def write(new: list[str], order: Sequence[int], copy: int) -> str:
+        if len(new) > len(texts):
+            raise NoRoomError(f"{documents.path}: one more sentence would need a record")
+        left = iter(new)
+        moved = [parts[index] for index in order] if len(parts) == len(texts) else parts
+        sized = ((each, len(each.written)) for each in moved)
+        return documents.between.join(x.write([*islice(left, n)], range(n), copy) for x, n in sized)
+
+    ids = {str(each.id): None for each in parts if each.id is not None}
+    labels = list(ids) * (len(ids) == len(texts))
+    whole = Entry(documents.path, parts[0].line, texts, write, labels=labels)
+    records = [
+        whole if x is parts[0] else x for x in documents.records if x is parts[0] or not x.written
+    ]
+    return replace(documents, records=records)
 
 
 def _entries(records: Records, reading: Reading, prose: bool | None) -> Iterator[Entry]:
     def study(sample: list[Record]) -> tuple[Roles, Answer | None]:
         if not sample[0].names and records.kind == "json":
-            return Roles([0], whole=True), None
+            return Roles([0], whole=True, abbreviations=reading.abbreviations), None
         if not sample[0].names and records.kind != "\t":
             _refuse_cut_sentences(sample, records.kind)
         roles = find_roles(sample, reading.columns, prose)
+        numbered = records.kind == "\t" and "".join(sample[0].names)[-1:].isdigit()
+        grows = roles.runs_on is not None and (numbered or not sample[0].names)
+        roles = replace(roles, abbreviations=reading.abbreviations, grows=grows)
         settled = roles.endings or roles.document is not None
         return roles, None if settled else find_answer(sample, roles, reading.answer)
 
@@ -58,20 +93,30 @@ def _entries(records: Records, reading: Reading, prose: bool | None) -> Iterator
 
 def _entry(records: Records, record: Record, roles: Roles, answer: Answer | None) -> Entry:
     found = roles.find(record.values, record.place)
-    order = answer and answer.read(record.values, found.sentences)
+    order = answer and answer.read(record.values, found)
     if answer and not order and len(found.sentences) > 1:
         raise OrdoError(
             f"{record.place}: the answer should give each of {len(found.sentences)} sentences "
             "once; mend it, or pass --answer none (in params, `answer: none`)"
         )
 
-    def write(new: list[str], _: Sequence[int]) -> str:
-        values = answer.sort(found.put(new), new) if answer and order else found.put(new)
-        return records.write(record._replace(values=values))
+    def write(new: list[str], moves: Sequence[int], copy: int) -> str:
+        if len(new) > len(found.sentences) and (order or roles.endings):
+            raise NoRoomError(f"{record.place}: the answer would not fit one more sentence")
+        values = found.put(new, moves)
+        values = answer.sort(values, found, new, moves) if answer and order else values
+        return records.write(record._replace(values=values, key=_copied(record.key, copy)))
 
     named = enumerate(zip(record.names or ["id"], record.values, strict=False))
     fields = {name: value for index, (name, value) in named if name and index not in roles.text}
-    return Entry(record.file, record.line, found.sentences, write, fields, order)
+    fields = fields if record.key is None else {"id": record.key} | fields
+    about = fields, order, found.labels, found.options
+    return Entry(record.file, record.line, found.sentences, write, *about)
+
+
+def _copied(name: Any, copy: int) -> Any:
+    """The id of a further order of one document, where the same id would merge the two."""
+    return f"{name}#{copy + 1}" if copy and name is not None else name
 
 
 def _gathered(records: Records, group: list[tuple[Record, Roles]]) -> Entry:
@@ -79,20 +124,37 @@ def _gathered(records: Records, group: list[tuple[Record, Roles]]) -> Entry:
     first, roles = group[0]
     rows = sorted(group, key=lambda pair: _position(*pair))
     texts = [row.values[its.text[0]] for row, its in rows]
-    sentences = in_slots(texts, range(len(rows)), first.place).sentences
+    sentences = in_slots(texts, range(len(rows)), first.place, grows=False).sentences
     slots = [index for index, text in enumerate(texts) if text and text.strip()]
 
-    def write(new: list[str], order: Sequence[int]) -> str:
-        placed = [row for row, _ in rows]
-        for slot, index, text in zip(slots, order, new, strict=True):
-            (row, its), (left, theirs) = rows[slots[index]], rows[slot]
-            placed[slot] = row._replace(values=replaced(row.values, its.text, [text]))
+    def write(new: list[str], order: Sequence[int], copy: int) -> str:
+        held = [*rows, _next_row(*rows[-1])] if len(new) > len(slots) else rows
+        places, placed = [*slots, len(rows)], list(held)
+        for slot, index, text in zip(places, order, new, strict=False):
+            (row, its), (left, theirs) = held[places[index]], held[slot]
+            values = replaced(row.values, its.text, [text])
             if its.position is not None and theirs.position is not None:
-                placed[slot].values[its.position] = left.values[theirs.position]
-        return records.between.join(map(records.write, placed))
+                values[its.position] = left.values[theirs.position]
+            placed[slot] = row._replace(values=values), its
+        return records.between.join(records.write(_renamed(*pair, copy)) for pair in placed)
 
     fields = {first.names[i]: value for i, value in enumerate(first.values) if i == roles.document}
     return Entry(first.file, first.line, sentences, write, fields)
+
+
+def _renamed(row: Record, roles: Roles, copy: int) -> Record:
+    values = [_copied(x, copy * (i == roles.document)) for i, x in enumerate(row.values)]
+    return row._replace(values=values, key=_copied(row.key, copy))
+
+
+def _next_row(last: Record, roles: Roles) -> tuple[Record, Roles]:
+    """An empty row of the same document, at the next position."""
+    values = [x if i == roles.document else None for i, x in enumerate(last.values)]
+    if roles.position is not None:
+        values[roles.position] = type(last.values[roles.position])(int(_position(last, roles)) + 1)
+    if all(isinstance(value, str) for value in last.values):
+        values = [value or "" for value in values]
+    return last._replace(values=values, key=last.key and f"{last.key}+"), roles
 
 
 def _position(record: Record, roles: Roles) -> float:

@@ -9,16 +9,20 @@ from typing import Any
 from ordo.errors import OrdoError
 from ordo.reading.cells import as_list, ends_sentence, filled, is_text, key, numbered, share
 from ordo.reading.records import Record
-from ordo.sentences.documents.fields import Found, holds_several, in_slots, in_value, replaced
+from ordo.sentences.documents.fields import (
+    POSITION,
+    Found,
+    first_of,
+    holds_several,
+    in_slots,
+    in_value,
+    replaced,
+)
 from ordo.sentences.documents.prose import are_paragraphs
 
 _SENTENCE = ("s", "sent", "sentence", "inputsentence")
 _PROSE = ("text", "abstract", "story", "paragraph", "passage", "body", "content", "document")
 _DOCUMENT = ("documentid", "docid", "storyid", "document", "doc", "story", "id")
-_POSITION = (
-    *("position", "order", "sentenceid", "sentenceindex", "sentencenumber", "sentencenum"),
-    *("sentenceidx", "sentid", "goldposition", "goldorder", "correctorder"),
-)
 _ENDING = re.compile(r".*(ending|quiz|option|choice)")
 _CHOICE = re.compile(r".*(answer|right|correct|label).*")
 _ID = re.compile(r"[\w.:/-]{0,99}\d[\w:/-]{0,99}", re.ASCII)
@@ -42,19 +46,22 @@ class Roles:
     document: int | None = None
     """In a file with a sentence a record, the field that a document's records share."""
     position: int | None = None
+    abbreviations: Sequence[str] = ()
+    grows: bool = False
+    """Whether a sentence can be added after the last field, where it would have no name."""
 
     def find(self, values: Sequence[Any], place: str) -> Found:
         """A record's sentences, and how to rebuild its values."""
         more = [] if self.runs_on is None else range(self.runs_on, len(values))
         slots = [index for index in (*self.text, *more) if index < len(values)]
         if self.whole and slots and not filled(values[index] for index in slots[1:]):
-            inner = in_value(values[slots[0]], place)
-            return Found(inner.sentences, lambda new: replaced(values, slots[:1], [inner.put(new)]))
+            inner = in_value(values[slots[0]], place, self.abbreviations)
+            return inner.then(lambda new: replaced(values, slots[:1], [new]))
         if self.endings:
             if (right := str(values[self.choice]).strip().removesuffix(".0")) not in self.endings:
                 raise OrdoError(f"{place}: give the right ending, as {' or '.join(self.endings)}")
             slots.append(self.endings[right])
-        return in_slots(values, slots, place)
+        return in_slots(values, slots, place, grows=self.grows)
 
 
 def knows(names: Sequence[str]) -> bool:
@@ -76,7 +83,7 @@ def find_roles(sample: Sequence[Record], columns: Sequence[str], prose: bool | N
         return _of_bare_rows(place, [each.values for each in sample], prose)
     roles = _by_name(names) or _by_content(place, sample)
     keys = list(map(key, names))
-    document, position = _first(keys, _DOCUMENT), _first(keys, _POSITION)
+    document, position = first_of(keys, _DOCUMENT), first_of(keys, POSITION)
     repeats = document is not None and len({str(x.values[document]) for x in sample}) < len(sample)
     if roles.whole and repeats and position is not None and document not in roles.text:
         return Roles(roles.text, document=document, position=position)
@@ -105,9 +112,9 @@ def _by_name(names: Sequence[str]) -> Roles | None:
     keys = list(map(key, names))
     if "sentences" in keys:
         return Roles([keys.index("sentences")], whole=True)
-    if "sentence" in keys and (document := _first(keys, _DOCUMENT)) is not None:
-        return Roles([keys.index("sentence")], document=document, position=_first(keys, _POSITION))
-    return None if (index := _first(keys, _PROSE)) is None else Roles([index], whole=True)
+    if "sentence" in keys and (document := first_of(keys, _DOCUMENT)) is not None:
+        return Roles([keys.index("sentence")], document=document, position=first_of(keys, POSITION))
+    return None if (index := first_of(keys, _PROSE)) is None else Roles([index], whole=True)
 
 
 def _by_content(place: str, sample: Sequence[Record]) -> Roles:
@@ -115,7 +122,7 @@ def _by_content(place: str, sample: Sequence[Record]) -> Roles:
     names = sample[0].names
     values = {i: [each.values[i] for each in sample] for i, name in enumerate(names)}
     texts = {
-        index: filled(text for value in values[index] for text in as_list(value) or [value])
+        index: filled(text for value in values[index] for text in _texts(value))
         for index, name in enumerate(names)
         if "title" not in key(name)
     }
@@ -130,6 +137,12 @@ def _by_content(place: str, sample: Sequence[Record]) -> Roles:
         _unsettled(place, f"the sentences of {', '.join(names[i] for i in chosen)} are read")
     )
     return Roles(chosen, whole=len(chosen) == 1)
+
+
+def _texts(value: Any) -> list[Any]:
+    items = as_list(value) or []
+    inner = [text for each in items if isinstance(each, dict) for text in each.values()]
+    return [text for text in filled(inner) if " " in text] or items or [value]
 
 
 def _of_bare_rows(place: str, rows: list[list[str]], prose: bool | None) -> Roles:
@@ -150,10 +163,6 @@ def _of_bare_rows(place: str, rows: list[list[str]], prose: bool | None) -> Role
     if prose is None and (prose := are_paragraphs(columns[text[0]])):
         logger.info("%s: read as running prose; if it is not, pass --lines (`form: lines`)", place)
     return Roles(text, prose or share(holds_several, columns[text[0]]) >= 0.5, width)
-
-
-def _first(keys: Sequence[str], wanted: Sequence[str]) -> int | None:
-    return next((keys.index(name) for name in wanted if name in keys), None)
 
 
 def _unsettled(place: str, fault: str) -> str:

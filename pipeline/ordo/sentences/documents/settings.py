@@ -13,6 +13,8 @@ Form = Literal[
     "auto",
     "lines",
     "prose",
+    "markdown",
+    "one-document",
     "aan",
     "nsf",
     "listed",
@@ -32,3 +34,5 @@ class Reading(Settings):
     """The fields that hold the sentences, if their names don't tell."""
     header: bool | None = None
     answer: Meaning | None = None
+    abbreviations: list[str] = Field(default_factory=list)
+    """Words whose full stop ends no sentence, besides those that Ordo knows."""

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ordo.sentences.orderers import node_maps
 from ordo.sentences.orderers.pairs import PairScores, Scored, read_pairs
 from ordo.sentences.orderings.blend import Blend
 from ordo.sentences.orderings.decode import Decoder, Shortlist
+from ordo.sentences.orderings.repairs import Checker, Paragraph
 from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.orderings.stored import Decoding, raw_log_odds, write_decoding
 from ordo.training import curves
@@ -43,19 +45,22 @@ def evaluate_orders(
     stored = [read_pairs(pairs / f"{split}.parquet") for split in HELD_OUT]
     decoding = Decoding(settings, blend=Blend.fit(*stored[0]))
     splits = [_decode(decoder, decoding, *each) for each in stored]
-    decoding = _fit(decoding, splits[0])
+    valid_kinds, test_kinds = (_kinds(*each, corpus) for each in zip(splits, HELD_OUT, strict=True))
+    checker = Checker.fit(list(valid_kinds.values()))
+    decoding = replace(_fit(decoding, splits[0]), checker=checker)
     valid, test = (list(_cases(split, decoding)) for split in splits)
     long = [case.order for case in test if len(case.order) > LONG]
     parts, cases = {}, (iter(valid), iter(test))
     for name, count in corpus.get("parts", {}).items():  # A mix's lie one after another.
         own = ([next(x) for _ in range(count[key])] for x, key in zip(cases, HELD_OUT, strict=True))
-        parts[name] = _measure(*own) | {"counts": count}
+        parts[name] = _measure(*own) | {"counts": count, "check": checker.rates(test_kinds[name])}
     with new_folder(folder) as partial:
         write_card(
             partial / "scores.json",
             **_measure(valid, test),
             long=summarise(tally(long)) if long else None,
             counts=corpus["documents"] | {"long": len(long)},
+            check=checker.rates([each for kind in test_kinds.values() for each in kind]),
             variants=_VARIANTS,
             notes=corpus.get("notes", []),
             **{"parts": parts} if parts else {},
@@ -76,6 +81,13 @@ def _decode(
     batch = [Scored(x, list(range(len(x))), x, y) for x, y in zip(texts, scores, strict=True)]
     found = decoder.shortlists(decoding.blended(batch))
     return list(zip((each.gold for each in documents), found, strict=True))
+
+
+def _kinds(split: _Split, name: str, corpus: dict[str, Any]) -> dict[str, list[Paragraph]]:
+    """Each part's documents in their gold order. A plain corpus is one part."""
+    found = ((x.scored.scores, gold_places(gold, x.scored.sentences)) for gold, x in split)
+    counts = corpus.get("parts") or {"": {name: len(split)}}
+    return {part: list(islice(found, count[name])) for part, count in counts.items()}
 
 
 def _fit(decoding: Decoding, valid: _Split) -> Decoding:

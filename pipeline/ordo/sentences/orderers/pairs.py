@@ -20,7 +20,10 @@ SCHEMA = declare(
     precedence=pa.list_(pa.list_(pa.float32())),
     adjacency=pa.list_(pa.list_(pa.float32())),
 )
-_REREAD = SCHEMA.append(pa.field("second", pa.list_(pa.list_(pa.list_(pa.float32())))))
+_OPTIONAL = [
+    pa.field("second", pa.list_(pa.list_(pa.list_(pa.float32())))),
+    pa.field("belonging", pa.list_(pa.float32())),
+]
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class PairScores:
     adjacency: NDArray[np.float32] | None
     """(n, n): how well j fits directly after i, from a network that scores that."""
     belonging: NDArray[np.float32] | None = None
-    """(n,): the log odds that each is not from another document, likewise. It is not stored."""
+    """(n,): the log odds that each is not from another document, likewise."""
     second: NDArray[np.float32] | None = None
     """(2, n, n): a pair reader's own precedence and adjacency. NaN for a pair that it skipped."""
 
@@ -61,7 +64,8 @@ class Scored:
 
 
 def write_pairs(path: Path, documents: Sequence[Document], scores: Sequence[PairScores]) -> None:
-    schema = _REREAD if any(each.second is not None for each in scores) else SCHEMA
+    held = [x for x in _OPTIONAL if any(vars(each)[x.name] is not None for each in scores)]
+    schema = pa.schema([*SCHEMA, *held], SCHEMA.metadata)
     columns = {name: [vars(each)[name] for each in documents] for name in schema.names[:2]}
     for name in schema.names[2:]:
         arrays = (vars(each)[name] for each in scores)

@@ -105,8 +105,12 @@ class Decoder:
     def insertion(self, scored: Scored) -> Ordering:
         """The best place for the last given sentence, among the others as they were given."""
         *others, new = scored.places
-        # Sorted, so that a tie breaks on content.
-        orders = sorted([*others[:place], new, *others[place:]] for place in range(len(others) + 1))
+        places = range(len(others) + 1)
+        return self.choice(scored, [[*others[:place], new, *others[place:]] for place in places])
+
+    def choice(self, scored: Scored, orders: list[list[int]]) -> Ordering:
+        """The best of some orders, with its chance if one of them is right."""
+        orders = sorted(orders)  # So that a tie breaks on content.
         worth = scored.scores.worth(self.settings.adjacency_weight)
         worths = np.array(list(map(worth.total, orders)))
         shares = np.exp((worths - worths.max()) / _TEMPERATURE)

@@ -1,7 +1,7 @@
 """What was fitted for a run's decoder on the validation documents, such as its confidence."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +10,7 @@ import numpy as np
 from ordo.artifacts.cards import read_card, write_card
 from ordo.sentences.orderers.pairs import PairScores, Scored
 from ordo.sentences.orderings.blend import Blend
+from ordo.sentences.orderings.repairs import Checker
 from ordo.sentences.orderings.settings import OrderingSettings
 
 DECODING = "decoding.json"
@@ -29,6 +30,7 @@ class Decoding:
     opinion_weight: float = 0.0
     """How much a language model's log probability counts, under the decoder `rerank`."""
     blend: Blend | None = None
+    checker: Checker = field(default_factory=Checker)
 
     def blended(self, batch: list[Scored]) -> list[Scored]:
         return list(map(self.blend, batch)) if self.blend else batch
@@ -66,4 +68,5 @@ def read_decoding(folder: Path) -> Decoding:
     card = read_card(folder / DECODING)
     settings = OrderingSettings.parse(card["settings"], str(folder / DECODING))
     weight, blend = card.get("opinion_weight", 0.0), card.get("blend")
-    return Decoding(settings, card["slope"], card["intercept"], weight, blend and Blend(**blend))
+    fitted = blend and Blend(**blend), Checker(**card.get("checker", {}))
+    return Decoding(settings, card["slope"], card["intercept"], weight, *fitted)
