@@ -248,6 +248,11 @@ def test_title_rows_are_counted_and_not_read(top, count, name):
     assert (file.documents, file.dropped) == (DOCUMENTS, {"title row": count})
 
 
+def test_a_paragraph_that_lacks_its_last_full_stop_does_not_undo_the_titles():
+    file = read(FORMS["titled.txt"].removesuffix(".\n"), "a.txt")
+    assert (list(map(len, file.documents)), file.dropped) == ([3, 2], {"title row": 2})
+
+
 def test_joined_files_may_repeat_their_header():
     assert read(FORMS["numbered.csv"] * 2, "a.csv").documents == DOCUMENTS * 2
 
@@ -305,6 +310,7 @@ def test_a_named_pipe_is_read_once(tmp_path):
             "Title   : Tides\nAbstract   :\n  We count.\n",
             " looks like an NSF award; pass --form nsf",
         ),
+        ("a.md", "# A\n\nA a.\0 B b.", ":3: a NUL byte"),
         ("a.xlsx", "PK\x03\x04", " is an office file"),
         pytest.param("a.txt", "It rained. " * 20_000, ":1: a paragraph of over", id="paragraph"),
     ],

@@ -158,11 +158,12 @@ def _title_lines(lines: list[str]) -> int:
 
 
 def _are_titled(blocks: list[list[str]], bodies: list[list[str]]) -> bool:
-    """Whether what looks like titles stands above sentences, which do end in full stops."""
+    """Whether what looks like titles stands above sentences, which do have full stops."""
     pairs = list(zip(blocks, bodies, strict=True))
     inside = [block != body for block, body in pairs if body]
     apart = any(not above and below for above, below in pairwise(bodies))
-    ended = share(ends_sentence, [body[-1] for body in bodies if body]) >= 0.9
+    texts = [" ".join(body) for body in bodies if body]
+    ended = share(lambda text: ends_sentence(text) or ". " in text, texts) >= 0.9
     return ended and (apart or 2 * sum(inside) >= len(inside))
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from ordo.errors import OrdoError
 from ordo.reading.cells import ends_sentence
 from ordo.reading.records import EXTENSIONS
 from ordo.reading.text import File, extension
@@ -73,6 +74,11 @@ def is_markdown(file: File, reading: Reading) -> bool:
 def read_markdown(file: File, reading: Reading) -> DocumentFile:
     file.limit(MAX_MARKDOWN)
     text, links = file.exact, dict[str, Any]()
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise OrdoError(f"{file}:{line}: a NUL byte; save the file as UTF-8 text")
+    if reading.form != "markdown" and extension(file.path) not in _SUFFIXES:
+        logger.info("%s: read as Markdown; if it is not, pass --lines (`form: lines`)", file)
     seen = _NOT_COMMONMARK.sub(lambda match: re.sub(r"[^\r\n]", " ", match[0]), text)
     tokens = _parser().parse(seen.removeprefix("\ufeff"), links)
     page = _Page(file, text, line_starts(text), links, reading.abbreviations)
