@@ -56,6 +56,6 @@ def test_a_document_that_one_part_validates_on_and_another_tests_is_told(mix):
     assert not any("another's test" in note for note in mix(valid=1, test=1)[0].notes)
 
 
-def test_an_outside_part_takes_no_split_that_it_would_ignore(mix):
-    with pytest.raises(OrdoError, match=r"parts\.notes\.test: would not be used"):
-        mix(outside=True, test="tests.tsv")
+def test_an_outside_part_names_the_file_that_it_does_not_read(mix, log):
+    mix(outside=True, test="tests.tsv")
+    assert "tests.tsv is not read, as an outside part has no test split" in log.text

@@ -73,6 +73,8 @@ def prepare_mix(settings: CorpusSettings, source: Path) -> tuple[Corpus, dict[st
 
 def _prepare(settings: CorpusSettings, part: PartSettings, source: Path) -> Corpus:
     keys = part.model_dump(exclude={"weight", "outside"})
+    for key in (key for key in HELD_OUT if part.outside and isinstance(keys[key], str)):
+        logger.warning("%s is not read, as an outside part has no %s split", keys[key], key)
     keys |= {"valid": 1, "test": 1} if part.outside else {}
     corpus = prepare_corpus(
         CorpusSettings(source=settings.source, **keys), source, not part.outside

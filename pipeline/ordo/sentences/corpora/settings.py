@@ -56,13 +56,6 @@ class PartSettings(FileSettings):
     outside: bool = False
     """All of it is trained on, none is scored, and the results say so."""
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        for key in ("valid", "test") if self.outside else ():
-            if getattr(self, key) is not None:
-                raise ValueError(key, "would not be used, as an outside part is all trained on")
-        return self
-
 
 class CorpusSettings(FileSettings):
     source: Name
