@@ -186,3 +186,15 @@ def test_short_sentences_with_their_answer_in_a_last_column_are_no_key(ordo, wri
     assert read_orders(File.at(gold)) is None
     mine = write("mine.tsv", "Tom ran.\tHe fell.\nAnn sat.\tIt broke.\n")
     assert tau(ordo, mine, gold, "--answer", "order") == 1
+
+
+def test_an_exercise_is_marked_by_its_key_or_by_its_lines_in_order(ordo, write, tmp_path):
+    text, key = write("text.txt", "Tom ran.\nHe fell.\nHe cried.\n"), tmp_path / "key"
+    exercise = ordo("shuffle", text, "--key", key).out
+    labelled = {line[0]: line for line in exercise.splitlines()}
+    solved = write("solved.txt", "\n".join(map(labelled.get, key.read_text().split())))
+    backwards = write("mine", key.read_text().strip()[::-1])
+    for gold in (key, solved):
+        assert (tau(ordo, key, gold), tau(ordo, backwards, gold)) == (1, -1)
+    unsolved = write("exercise.txt", exercise)
+    assert "give a key" in ordo("score", "orders", key, unsolved, status=1).err

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ordo.cli.documents import Answer, Columns, Form, Header, Prose, listed
+from ordo.cli.documents import Abbreviations, Answer, Columns, Form, Header, Prose, listed
 from ordo.cli.score_output import check_rows, print_scores
 
 Against = Annotated[
@@ -48,6 +48,7 @@ def score_orders(
     columns: Columns = None,
     header: Header = None,
     answer: Answer = None,
+    abbreviations: Abbreviations = None,
 ) -> None:
     """Score predicted orders with STaCK's metrics, or mark answers against a key.
 
@@ -60,6 +61,7 @@ def score_orders(
     check_rows(rows, predicted, gold, *others, Path(indices_into or "-"))
     form = form or {None: "auto", True: "prose", False: "lines"}[prose]
     flags = {"form": form, "columns": listed(columns), "header": header, "answer": answer}
+    flags["abbreviations"] = listed(abbreviations)
     marker = Marker(gold, Reading.parse(flags, "the flags"), indices, indices_into)
     scores = marker.compare(predicted, others)
     print_scores(scores, str(predicted), "tau", as_json, rows, marker.marks_a_class)

@@ -68,9 +68,9 @@ class Marker:
             reading = Reading()
         elif len({extension(file.path), extension(self._gold.path)} - {""}) > 1:
             form = reading.form if reading.form in ("prose", "lines") else "auto"
-            reading = Reading(form=form, answer=reading.answer)
+            reading = Reading(form=form, answer=reading.answer, abbreviations=reading.abbreviations)
         documents = read_document_file(file, reading)
-        if empty := [str(each.line) for each in documents.records if not each.written]:
+        if empty := [str(x.line) for x in documents.records if not (x.written or x.title)]:
             shown = ", ".join(empty[:10]) + ", ..." * (len(empty) > 10)
             logger.warning("%s: no text at lines %s", file, shown)
         return documents
@@ -81,15 +81,19 @@ class Marker:
         return score_places(places, ids, question=questions)
 
     def _lettered(self, file: File) -> list[Line]:
-        """A key in which A is a document's first sentence as it is shown."""
-        if not self._shuffled or any(len(x.written) > len(ascii_uppercase) for x in self._entries):
+        """A key in the documents' own labels or, with none, in letters from A."""
+        entries = self._entries
+        shown = [x.labels or ascii_uppercase[: len(x.written)] for x in entries]
+        # Labels that count up, with no answer, are an exercise's and say nothing of its order.
+        known = self._shuffled or any(list(x) != sorted(x) for x in shown)
+        if not known or list(map(len, shown)) != [len(x.written) for x in entries]:
             raise OrdoError(
                 f"{file} has labels, and {self._gold} gives no order of them; "
                 "as GOLD, give a key with a line such as `C A B` for each document"
             )
         return [
-            Line(x.line, x.id, [ascii_uppercase[i] for i in x.answer or range(len(x.written))])
-            for x in self._entries
+            Line(x.line, x.id, [labels[i] for i in x.answer or range(len(labels))])
+            for x, labels in zip(entries, shown, strict=True)
         ]
 
     def _indexed(self, file: File, lines: list[Line]) -> list[list[int]]:
