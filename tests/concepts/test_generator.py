@@ -1,6 +1,7 @@
 """The public `Generator`, over a tiny model that has learned a few sentences under an adapter."""
 
 import json
+import pickle
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -169,3 +170,30 @@ def test_plain_beam_search_gives_the_stages_sentence_though_another_covers_more(
     (output,) = read_outputs(workspace / "data/generations/plain", "valid")
     assert output.candidates[0].coverage < max(each.coverage for each in output.candidates)
     assert Generator.load(workspace / "plain").generate("man run").sentence == output.sentence
+
+
+def test_a_pickled_generator_streams_lazily(writer):
+    sets = iter(["dog catch ball", "Priya run", [7], "dog"])
+    stream = pickle.loads(pickle.dumps(writer)).generate_stream(sets, batch_size=3)
+    assert [next(stream).sentence, next(stream).sentence] == [
+        "A dog catches a ball.",
+        "A girl and Priya run.",
+    ]
+    with pytest.raises(OrdoError, match=r"^concept set 3: "):
+        next(stream)
+    assert list(sets) == ["dog"]
+
+
+def test_generate_keeps_ids_and_lines_and_skips_bad_sets(ordo, workspace, tmp_path):
+    long = [f"{'zq' * 45}{letter}" for letter in "abcdefghijklmnopqrst"]
+    records = [{"id": "a", "concepts": "dog catch ball"}, {"concepts": []}, {"concepts": long}]
+    text = "\n".join(map(json.dumps, [*records, {"concepts": "Priya run"}]))
+    flags = "--model", workspace / "untrained", "--json", "--skip-bad", "--output", tmp_path / "out"
+    err = ordo("generate", "--input", "-", *flags, "--device", "cpu", stdin=text).err
+    found = list(map(json.loads, (tmp_path / "out").read_text().splitlines()))
+    assert [(x["sentence"], x["line"], x.get("id")) for x in found] == [
+        ("A dog catches a ball.", 1, "a"),
+        ("A girl and Priya run.", 4, None),
+    ]
+    assert re.findall(r"skipped: stdin:(\d)", err) == ["2", "3"]
+    assert err.endswith("Skipped 2 bad records.\n")

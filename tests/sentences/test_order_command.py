@@ -1,8 +1,11 @@
 import json
+import pickle
+import shutil
+from operator import length_hint
 
 import pytest
 
-from ordo import Orderer
+from ordo import Orderer, OrdoError
 
 pytestmark = pytest.mark.xdist_group("sentences")
 
@@ -49,3 +52,35 @@ def test_explain_shows_the_pairs_as_they_are_ordered(ordo, model, expected):
     assert row in [line.split() for line in out.splitlines()]
     assert f"4. {expected.sentences[3]}" in out
     assert out.count(" before ") == 1 + len(expected.doubtful_pairs())
+
+
+def test_a_stream_is_lazy_and_a_fault_names_its_document(model, expected):
+    orderer, documents = Orderer.load(model, device="cpu"), iter([STORY] * 4 + [[], STORY])
+    stream = orderer.order_stream(documents, batch_size=3)
+    assert next(stream).order == expected.order
+    assert length_hint(documents) == 3
+    assert [next(stream).order for _ in range(3)] == [expected.order] * 3
+    with pytest.raises(OrdoError, match=r"^document 5: "):
+        next(stream)
+    with pytest.raises(OrdoError, match=r"^document 2: "):
+        orderer.order_batch([STORY, STORY[:2]], last=3)
+
+
+def test_a_pickle_names_its_model_and_refuses_another(model, expected, tmp_path, monkeypatch):
+    for name in "ab":
+        shutil.copytree(model, tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    same, changed = (pickle.dumps(Orderer.load(name)) for name in "ab")
+    monkeypatch.chdir(model)
+    assert pickle.loads(same).order(STORY) == expected
+    assert pickle.loads(same) is pickle.loads(same)
+    with (tmp_path / "b/decoding.json").open("a") as card:
+        card.write("\n")
+    with pytest.raises(OrdoError, match="not the model that was pickled"):
+        pickle.loads(changed)
+
+
+def test_a_device_that_is_not_there_is_refused(ordo, model, tmp_path):
+    flags = "--model", model, "--device", "cuda:99", "--output", tmp_path / "out"
+    assert "no device 'cuda:99'" in ordo("coherence", "-", *flags, stdin="A.\nB.", status=1).err
+    assert list(tmp_path.iterdir()) == []

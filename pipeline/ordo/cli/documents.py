@@ -1,6 +1,8 @@
 """The flags of every command that reads documents. Each is a key of `corpora` too."""
 
 import logging
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +11,8 @@ import typer
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
-    from ordo.sentences.documents.entries import DocumentFile
+    from ordo.sentences.documents.entries import DocumentFile, Documents, Entry
+    from ordo.sentences.documents.settings import Reading
 
 File = Annotated[
     Path, typer.Argument(metavar="FILE|-", help="Markdown, text, TSV, CSV, JSON or Parquet.")
@@ -41,6 +44,9 @@ Abbreviations = Annotated[
     str | None, typer.Option(metavar="A,B", help="More words whose full stop ends no sentence.")
 ]
 
+_EARLY = 1000
+"""A long job is told of a likely misreading after this many documents."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -56,40 +62,68 @@ def read_documents(
 ) -> "DocumentFile":
     """Read a file, a pipe or `-`, and tell of anything that may be a misreading."""
     from ordo.reading import text
-    from ordo.sentences.documents.markers import are_initials
-    from ordo.sentences.documents.readers import read_document_file
+    from ordo.sentences.documents.readers import open_documents
+
+    flags = reading_of(prose, form, columns, header, answer, abbreviations)
+    documents = open_documents(text.File.at(file), flags).read()
+    return replace(documents, records=list(watched(documents, may_be_empty)))
+
+
+def reading_of(
+    prose: bool | None,
+    form: str | None,
+    columns: str | None,
+    header: bool | None,
+    answer: str | None,
+    abbreviations: str | None,
+) -> "Reading":
     from ordo.sentences.documents.settings import Reading
 
     form = form or {None: "auto", True: "prose", False: "lines"}[prose]
     flags = {"form": form, "columns": listed(columns), "header": header, "answer": answer}
-    flags["abbreviations"] = listed(abbreviations)
-    documents = read_document_file(text.File.at(file), Reading.parse(flags, "the flags"))
-    if not (documents.entries or may_be_empty):
+    return Reading.parse(flags | {"abbreviations": listed(abbreviations)}, "the flags")
+
+
+def watched(documents: "Documents", may_be_empty: bool = False) -> Iterator["Entry"]:
+    """Its records, with a word on anything in them that may be a misreading."""
+    from ordo.sentences.documents.markers import are_initials
+
+    count = single = 0
+    named = marked = warned = False
+    empty: list[str] = []
+    for entry in documents.records:
+        place = f"{documents.path}:{entry.line}"
+        if entry.written:
+            count, single = count + 1, single + (len(entry.written) == 1)
+            if count == _EARLY:
+                warned = _warn_of_single_sentences(documents, single, count)
+            if not named and (named := bool(are_initials(entry.written))):
+                cure = "if they are labels, write them as `A)`"
+                logger.info("%s: the letters are read as initials; %s", place, cure)
+            if not marked and (marked := any(entry.markers)):
+                logger.info("%s: a list's markers and heading stay in place", place)
+        elif not entry.title and len(empty) <= 10:
+            empty.append(str(entry.line))
+        yield entry
+    if not (count or may_be_empty):
         raise OrdoError(f"{documents.path} holds no documents")
-    _warn_of_single_sentences(documents)
-    if named := next((each for each in documents.entries if are_initials(each.written)), None):
-        cure = "if they are labels, write them as `A)`"
-        logger.info("%s:%d: the letters are read as initials; %s", documents.path, named.line, cure)
-    if marked := next((each for each in documents.entries if any(each.markers)), None):
-        logger.info(
-            "%s:%d: a list's markers and heading stay in place", documents.path, marked.line
-        )
-    if empty := [str(each.line) for each in documents.records if not (each.written or each.title)]:
+    if not warned:
+        _warn_of_single_sentences(documents, single, count)
+    if empty:
         shown = ", ".join(empty[:10]) + ", ..." * (len(empty) > 10)
         logger.warning("%s: no text at lines %s", documents.path, shown)
-    return documents
 
 
-def _warn_of_single_sentences(documents: "DocumentFile") -> None:
-    entries = documents.entries
-    single = sum(len(each.written) == 1 for each in entries)
+def _warn_of_single_sentences(documents: "Documents", single: int, count: int) -> bool:
     # Well-formed Markdown is full of them.
-    if single and single >= (1 if documents.kind == "markdown" else 0.8) * len(entries):
-        logger.warning(
-            f"{documents.path}: {single:,} of {len(entries):,} documents have one sentence, and so "
-            "no order; if the file is one document, pass --form one-document, and else see "
-            "--prose, --lines and --columns"
-        )
+    if not single or single < (1 if documents.kind == "markdown" else 0.8) * count:
+        return False
+    logger.warning(
+        f"{documents.path}: {single:,} of {count:,} documents have one sentence, and so "
+        "no order; if the file is one document, pass --form one-document, and else see "
+        "--prose, --lines and --columns"
+    )
+    return True
 
 
 def listed(columns: str | None) -> list[str]:

@@ -1,19 +1,30 @@
 import json
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ordo.cli.documents import Columns, Header, listed
+from ordo.cli.jobs import Device, Job, Layout, OutputFile, SkipBad
+from ordo.cli.start import starting
 from ordo.concepts.words.grammar import Tense
 from ordo.errors import OrdoError
 
-_SETS_AT_ONCE = 128
+if TYPE_CHECKING:
+    from ordo.concepts.export import GeneratorParts
+    from ordo.concepts.generator import Model
+    from ordo.reading.text import File
+
+_Set = tuple[int, list[str], dict[str, object]]
+"""A set's number, its concepts, and its `line` and any `id`."""
 
 
 def generate(
+    context: typer.Context,
     concepts: Annotated[
         list[str] | None,
         typer.Argument(
@@ -53,45 +64,81 @@ def generate(
     columns: Columns = None,
     header: Header = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
+    output: OutputFile = None,
+    skip_bad: SkipBad = False,
+    device: Device = None,
 ) -> None:
     """Write a sentence with all the given concepts."""
-    sets = _concept_sets(concepts, file, columns, header)
+    if bool(concepts) == bool(file):
+        raise OrdoError("give either concepts, as in `ordo generate dog ball throw`, or --input")
 
-    from ordo.cli.runs import find_parts
     from ordo.concepts.generations.wishes import Request, Wishes
+    from ordo.concepts.sets.parsing import parse_arguments
 
     request = Request(count, keep_order, varied, Wishes(tense, min_words, max_words))
-    parts = find_parts(model, "concepts")
-    from ordo.concepts.generator import Model
 
-    loaded = Model(parts, endpoint, key_variable)
-    for start in range(0, len(sets), _SETS_AT_ONCE):
-        results = loaded.answer(sets[start : start + _SETS_AT_ONCE], request)
-        for number, found in enumerate(results, start):
+    @cache
+    def parts() -> "GeneratorParts":
+        from ordo.cli.runs import find_parts
+
+        return find_parts(model, "concepts")
+
+    @cache
+    def loaded() -> "Model":
+        chosen = parts()
+        with starting():
+            from ordo.concepts.generator import Model
+
+            return Model(chosen, endpoint, key_variable, device)
+
+    def texts(batch: list[_Set]) -> Iterator[str]:
+        writer = loaded()
+        from ordo.concepts.generations.decoding import TooLongError
+
+        try:
+            results = writer.answer([each for _, each, _ in batch], request)
+        except TooLongError as error:
+            if len(batch) > 1:
+                yield from (text for each in batch for text in texts([each]))
+            elif job.file:
+                job.file.bad(OrdoError(f"{job.file}:{batch[0][2]['line']}: {error}"))
+            else:
+                raise
+            return
+        for (number, given, origin), found in zip(batch, results, strict=True):
             faults = ["lacks a concept"] if found[0].coverage < 100 else []
-            for fault in faults + request.wishes.unmet(sets[number], found[0].sentence):
-                print(f"set {number + 1}: the sentence {fault}", file=sys.stderr)
+            for fault in faults + request.wishes.unmet(given, found[0].sentence):
+                print(f"set {number}: the sentence {fault}", file=sys.stderr)
             if varied and len(found) < count:
-                print(f"set {number + 1}: found only {len(found)} that differ", file=sys.stderr)
+                print(f"set {number}: found only {len(found)} that differ", file=sys.stderr)
             if as_json:
                 others = {"alternatives": list(map(asdict, found[1:]))} if count > 1 else {}
-                print(json.dumps(asdict(found[0]) | others, ensure_ascii=False))
+                record = asdict(found[0]) | others | origin
+                yield json.dumps(record, ensure_ascii=False, default=str) + "\n"
             else:
-                gap = [""] if count > 1 and number else []
-                print(*gap, *(each.sentence for each in found), sep="\n")
-        sys.stdout.flush()
+                yield "".join(f"{each.sentence}\n" for each in found)
+
+    job = Job(context, output, skip_bad)
+    layout = Layout(between="\n" * (count > 1 and not as_json))
+    if file:
+        with job.reading(file) as opened:
+            job.run(_concept_sets(opened, columns, header), texts, lambda: parts().files, layout)
+    else:
+        one: _Set = 1, parse_arguments(concepts or []), {}
+        job.run([(1, one)], texts, lambda: parts().files, layout)
 
 
 def _concept_sets(
-    concepts: list[str] | None, file: Path | None, columns: str | None, header: bool | None
-) -> list[list[str]]:
+    file: "File", columns: str | None, header: bool | None
+) -> Iterator[tuple[int, _Set]]:
     from ordo.concepts.sets.commongen import mended
-    from ordo.concepts.sets.parsing import parse_arguments
-    from ordo.concepts.sets.readers import read_concept_file
+    from ordo.concepts.sets.readers import stream_concept_sets
 
-    if file and not concepts:
-        rows = read_concept_file(file, None, listed(columns), header)
-        return [mended(row.concepts, row.references) for row in rows]
-    if not concepts or file:
-        raise OrdoError("give either concepts, as in `ordo generate dog ball throw`, or --input")
-    return [parse_arguments(concepts)]
+    number = 0
+    for number, (row, line, name) in enumerate(
+        stream_concept_sets(file, listed(columns), header), 1
+    ):
+        origin: dict[str, object] = {"line": line} if name is None else {"line": line, "id": name}
+        yield line, (number, mended(row.concepts, row.references), origin)
+    if not number:
+        raise OrdoError(f"{file} has no concept set; put one on each line")

@@ -1,5 +1,6 @@
 import logging
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,9 +13,10 @@ from ordo.cli.documents import (
     Form,
     Header,
     Prose,
-    read_documents,
+    reading_of,
 )
-from ordo.cli.ordering import Json, Model, load_orderer, located, print_record
+from ordo.cli.jobs import Device, Job, Layout, OutputFile, SkipBad
+from ordo.cli.ordering import Chosen, Json, Model, answer_each, json_line, streaming
 from ordo.errors import OrdoError
 from ordo.sentences.orderings.settings import MAX_ORDERS, check_pins
 
@@ -29,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 
 def order(
+    context: typer.Context,
     file: File,
     model: Model = None,
     as_json: Json = False,
@@ -54,43 +57,52 @@ def order(
     header: Header = None,
     answer: Answer = None,
     abbreviations: Abbreviations = None,
+    output: OutputFile = None,
+    skip_bad: SkipBad = False,
+    device: Device = None,
 ) -> None:
     """Put each document's sentences in order, and print them in the file's own form."""
     if among is not None and count > 1:
         raise OrdoError("--among chooses one order; leave out --count")
-    documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
-    entries, offers = documents.entries, []
-    for entry in entries:
-        with located(documents, entry):
-            check_pins(len(entry.written), first, last)
-            offers.append(_offered(entry, among, first, last) if count == 1 else [])
-    if labels and (bare := next((each for each in entries if not each.labels), None)):
-        logger.info("%s:%d: no labels, so sentences are numbered from 1", bare.file, bare.line)
-    orderer, asked = load_orderer(model), list(zip(entries, offers, strict=True))
-    if count == 1:
-        free = iter(orderer.order_batch([x.written for x, own in asked if not own], first, last))
-        found = [[orderer.choose(x.written, own) if own else next(free)] for x, own in asked]
-    else:
-        found = [orderer.alternatives(each.written, count, first, last) for each in entries]
-    pairs = list(zip(entries, found, strict=True))
-    if as_json:
-        for entry, each in pairs:
-            best, *rest = (
-                _record(x, explain and x is each[0]) | _named(entry, x, labels or bool(among))
-                for x in each
+    job, chosen, numbered = Job(context, output, skip_bad), Chosen(model, device), False
+
+    def prepare(entry: "Entry") -> list[list[int]]:
+        nonlocal numbered
+        check_pins(len(entry.written), first, last)
+        offers = _offered(entry, among, first, last) if count == 1 else []
+        if labels and not numbered and (numbered := not entry.labels):
+            logger.info(
+                "%s:%d: no labels, so sentences are numbered from 1", entry.file, entry.line
             )
-            print_record(entry, **best, **{"alternatives": rest} if count > 1 else {})
-        return
-    for entry, (top, *_) in pairs:
-        if option := _named(entry, top, False).get("option"):
+        return offers
+
+    def texts(asked: list[tuple["Entry", list[list[int]]]]) -> Iterator[list[str]]:
+        orderer = chosen.orderer
+        if count > 1:
+            return (shown(x, orderer.alternatives(x.written, count, first, last)) for x, _ in asked)
+        free = iter(orderer.order_batch([x.written for x, own in asked if not own], first, last))
+        return (shown(x, [orderer.choose(x.written, y) if y else next(free)]) for x, y in asked)
+
+    def shown(entry: "Entry", found: list["Ordering"]) -> list[str]:
+        if as_json:
+            best, *rest = (
+                _record(x, explain and x is found[0]) | _named(entry, x, labels or bool(among))
+                for x in found
+            )
+            return [json_line(entry, **best, **{"alternatives": rest} if count > 1 else {})]
+        if option := _named(entry, found[0], False).get("option"):
             logger.info("%s:%d: the best option is %s", entry.file, entry.line, option)
-    if explain:
-        print("\n".join(_explanation(entry, x) for entry, each in pairs for x in each), end="")
-    elif labels:
-        print(*(" ".join(entry.named(x.order)) for entry, each in pairs for x in each), sep="\n")
-    else:
-        texts = ([entry.render(x.order, n) for n, x in enumerate(each)] for entry, each in pairs)
-        print(documents.holding(texts), end="")
+        if explain:
+            return [_explanation(entry, each) for each in found]
+        if labels:
+            return [" ".join(entry.named(each.order)) + "\n" for each in found]
+        return [entry.render(each.order, copy) for copy, each in enumerate(found)]
+
+    apart = Layout(between="\n" * (explain and not as_json))
+    layout = apart if as_json or explain or labels else None
+    reading = reading_of(prose, form, columns, header, answer, abbreviations)
+    with streaming(job, file, reading) as documents:
+        answer_each(job, documents, chosen, prepare, texts, layout, 128 if count == 1 else 1)
 
 
 def _offered(

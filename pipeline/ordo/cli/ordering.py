@@ -2,9 +2,12 @@
 
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -16,12 +19,17 @@ from ordo.cli.documents import (
     Form,
     Header,
     Prose,
-    read_documents,
+    reading_of,
+    watched,
 )
+from ordo.cli.jobs import Device, Job, Layout, OutputFile, SkipBad
+from ordo.cli.start import starting
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
-    from ordo.sentences.documents.entries import DocumentFile, Entry
+    from ordo.sentences.documents.entries import Documents, Entry
+    from ordo.sentences.documents.settings import Reading
+    from ordo.sentences.export import OrdererParts
     from ordo.sentences.orderer import Orderer
 
 Model = Annotated[
@@ -34,18 +42,41 @@ Model = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print an object a line.")]
 
+Asked = TypeVar("Asked")
+
+_AHEAD = 1000
+"""The documents that tell whether a file's form has room for another sentence."""
+
 logger = logging.getLogger(__name__)
 
 
+@dataclass
+class Chosen:
+    """The model that a command names, found and loaded when it is first needed."""
+
+    name: str | None
+    device: str | None = None
+
+    @cached_property
+    def parts(self) -> "OrdererParts":
+        with starting():
+            from ordo.cli.runs import find_parts
+
+            return find_parts(self.name, "sentences")
+
+    @cached_property
+    def orderer(self) -> "Orderer":
+        for handler in logging.getLogger("ordo").handlers:
+            handler.addFilter(_OnlyOnce())
+        parts = self.parts
+        with starting():
+            from ordo.sentences.orderer import Orderer
+
+            return Orderer(parts, self.device)
+
+
 def load_orderer(model: str | None) -> "Orderer":
-    from ordo.cli.runs import find_parts
-
-    parts = find_parts(model, "sentences")
-    from ordo.sentences.orderer import Orderer
-
-    for handler in logging.getLogger("ordo").handlers:
-        handler.addFilter(_OnlyOnce())
-    return Orderer(parts)
+    return Chosen(model).orderer
 
 
 class _OnlyOnce(logging.Filter):
@@ -63,14 +94,54 @@ class _OnlyOnce(logging.Filter):
         return new
 
 
-def print_record(entry: "Entry", **answer: Any) -> None:
+def json_line(entry: "Entry", **answer: Any) -> str:
     """With the document's line and any id, by which it can be joined to its input."""
     origin = {"line": entry.line} | ({} if entry.id is None else {"id": entry.id})
-    print(json.dumps(answer | origin, ensure_ascii=False, default=str))
+    return json.dumps(answer | origin, ensure_ascii=False, default=str) + "\n"
 
 
 @contextmanager
-def located(documents: "DocumentFile", entry: "Entry") -> Iterator[None]:
+def streaming(job: Job, path: Path, reading: "Reading") -> Iterator["Documents"]:
+    from ordo.sentences.documents.readers import open_documents
+
+    with job.reading(path) as file:
+        documents = open_documents(file, reading)
+        yield replace(documents, records=watched(documents))
+
+
+def answer_each(
+    job: Job,
+    documents: "Documents",
+    chosen: Chosen,
+    prepare: Callable[["Entry"], Asked],
+    answer: Callable[[list[tuple["Entry", Asked]]], Iterable[list[str]]],
+    layout: Layout | None,
+    most: int = 1,
+) -> None:
+    """`prepare` may refuse a document. With no `layout`, the answers are in the file's own form."""
+
+    def tasks() -> Iterator[tuple[int, tuple["Entry", Any]]]:
+        for entry in documents.records:
+            try:
+                with located(documents, entry):
+                    asked = prepare(entry) if entry.written else None
+            except OrdoError as error:
+                documents.path.bad(error)
+                continue
+            if entry.written or not layout:
+                yield entry.line, (entry, asked)
+
+    def texts(batch: list[tuple["Entry", Any]]) -> Iterator[str]:
+        found = iter(answer(asked) if (asked := [x for x in batch if x[0].written]) else [])
+        for entry, _ in batch:
+            yield from next(found) if entry.written else [entry.render([])]
+
+    own = Layout(documents.head, documents.between, documents.tail)
+    job.run(tasks(), texts, lambda: chosen.parts.files, layout or own, most)
+
+
+@contextmanager
+def located(documents: "Documents", entry: "Entry") -> Iterator[None]:
     """Give a fault in one document its file and line."""
     try:
         yield
@@ -79,6 +150,7 @@ def located(documents: "DocumentFile", entry: "Entry") -> Iterator[None]:
 
 
 def insert(
+    context: typer.Context,
     sentence: Annotated[str, typer.Argument(help="The new sentence.")],
     file: File,
     model: Model = None,
@@ -89,31 +161,58 @@ def insert(
     header: Header = None,
     answer: Answer = None,
     abbreviations: Abbreviations = None,
+    output: OutputFile = None,
+    skip_bad: SkipBad = False,
+    device: Device = None,
 ) -> None:
     """Find a new sentence's place in each document, and print them in the file's own form."""
-    from ordo.sentences.documents.fields import NoRoomError
+    from ordo.reading.streams import look_ahead
+    from ordo.sentences.documents.settings import MAX_SENTENCES
 
     if not sentence.strip():
         raise OrdoError("the new sentence is empty; give it in quotation marks, before the file")
-    documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
-    orderer = load_orderer(model)
-    answers = []
-    for entry in documents.entries:
-        with located(documents, entry):
-            found = orderer.insert(sentence, entry.gold)
-        answers.append((entry, found.order.index(len(entry.gold)), found))
-    if as_json:
-        for entry, at, found in answers:
-            print_record(entry, position=at, sentences=found.sentences, confidence=found.confidence)
-        return
+    job, chosen = Job(context, output, skip_bad), Chosen(model, device)
+    layout = Layout() if as_json else None
+
+    def prepare(entry: "Entry") -> None:
+        if (count := len(entry.written) + 1) > MAX_SENTENCES:
+            raise OrdoError(f"a document takes 1 to {MAX_SENTENCES} sentences, not {count:,}")
+        if not layout and (fault := _no_room(entry, sentence)):
+            raise OrdoError(f"{fault.removeprefix(f'{entry.file}:{entry.line}: ')}; pass --json")
+
+    def text(entry: "Entry") -> str:
+        found = chosen.orderer.insert(sentence, entry.gold)
+        at = found.order.index(len(entry.gold))
+        if as_json:
+            return json_line(
+                entry, position=at, sentences=found.sentences, confidence=found.confidence
+            )
+        return "\n".join(found.sentences) + "\n" if layout else entry.inserting(sentence, at)
+
+    reading = reading_of(prose, form, columns, header, answer, abbreviations)
+    with streaming(job, file, reading) as documents:
+        if not as_json:
+            first, records = look_ahead(documents.records, 1 if documents.path.pipe else _AHEAD)
+            documents = replace(documents, records=records)
+            if fault := next(filter(None, (_no_room(x, sentence) for x in first if x.written)), ""):
+                logger.warning("%s, so each document is printed a sentence a line", fault)
+                layout = Layout(between="\n")
+        answer_each(job, documents, chosen, prepare, lambda x: ([text(y)] for y, _ in x), layout)
+
+
+def _no_room(entry: "Entry", sentence: str) -> str:
+    """Why its form cannot hold the sentence, if it cannot."""
+    from ordo.sentences.documents.fields import NoRoomError
+
     try:
-        print(documents.holding([x.inserting(sentence, at)] for x, at, _ in answers), end="")
+        entry.inserting(sentence, len(entry.written))
     except NoRoomError as error:
-        logger.warning("%s, so each document is printed a sentence a line", error)
-        print("\n\n".join("\n".join(found.sentences) for *_, found in answers))
+        return str(error)
+    return ""
 
 
 def coherence(
+    context: typer.Context,
     file: File,
     model: Model = None,
     as_json: Json = False,
@@ -123,17 +222,25 @@ def coherence(
     header: Header = None,
     answer: Answer = None,
     abbreviations: Abbreviations = None,
+    output: OutputFile = None,
+    skip_bad: SkipBad = False,
+    device: Device = None,
 ) -> None:
     """Score how well each document reads as it stands, from 0 to 1, and name its weakest join."""
-    documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
-    orderer = load_orderer(model)
-    for entry in documents.entries:
-        with located(documents, entry):
-            found = orderer.coherence(entry.gold)
-        if as_json:
-            print_record(entry, coherence=found, weakest_join=found.weakest_join, joins=found.joins)
-            continue
-        print(f"The document at line {entry.line} has coherence {found:.2f}.")
-        if join := found.weakest_join:
-            print(f"Its weakest join, at {min(found.joins):.2f}:")
-            print(*(f"{index:>4}. {entry.gold[index]}" for index in join), sep="\n")
+    job, chosen = Job(context, output, skip_bad), Chosen(model, device)
+
+    def texts(batch: list[tuple["Entry", list[str]]]) -> Iterator[list[str]]:
+        for entry, gold in batch:
+            join = (found := chosen.orderer.coherence(gold)).weakest_join
+            if as_json:
+                yield [json_line(entry, coherence=found, weakest_join=join, joins=found.joins)]
+                continue
+            lines = [f"The document at line {entry.line} has coherence {found:.2f}."]
+            if join:
+                lines.append(f"Its weakest join, at {min(found.joins):.2f}:")
+                lines += [f"{index:>4}. {gold[index]}" for index in join]
+            yield ["\n".join(lines) + "\n"]
+
+    reading = reading_of(prose, form, columns, header, answer, abbreviations)
+    with streaming(job, file, reading) as documents:
+        answer_each(job, documents, chosen, lambda entry: entry.gold, texts, Layout())

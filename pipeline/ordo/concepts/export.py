@@ -62,6 +62,12 @@ class GeneratorParts:
         first = cls.of_export(plan / "generation", root) if generated else None
         return cls(settings, generator, plan, first, partial(pretrained, root), True)
 
+    @property
+    def files(self) -> list[Path | str]:
+        """All that its answers depend on, with its settings as text."""
+        own: list[Path | str] = [self.settings.model_dump_json(), self.generator, self.plan]
+        return [*own, *self.models.values(), *(self.planner.files if self.planner else [])]
+
     def export(self, folder: Path) -> None:
         """Copy its own files. `ordo export` adds the pretrained models."""
         # The dataset stays behind: its licence may not allow copies.

@@ -2,9 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict, Unpack
 
 from ordo import shell
 from ordo.concepts.export import GeneratorParts
@@ -17,7 +17,9 @@ from ordo.concepts.sets.parsing import parse_concepts
 from ordo.concepts.words.grammar import Tense
 from ordo.concepts.words.lexicon import untagged
 from ordo.errors import OrdoError, loading
+from ordo.reading.streams import batched
 from ordo.ready.find import open_export
+from ordo.ready.origins import Origin, reduced
 
 Concepts = str | Sequence[str]
 """A list of words or phrases, or text such as "dog frisbee catch" or "ice cream, cone"."""
@@ -43,15 +45,23 @@ class Sentence:
 class Model:
     """A planner and a writer, loaded: what the API and the command ask."""
 
-    def __init__(self, parts: GeneratorParts, url: str | None, variable: str | None):
+    def __init__(
+        self,
+        parts: GeneratorParts,
+        url: str | None,
+        variable: str | None,
+        device: str | None = None,
+    ):
         self._turn = threading.Lock()
         with loading(parts.generator):
             own = read_generator_settings(parts.generator)
             if own.endpoint and (parts.exported or url or variable):
                 own = own.model_copy(update={"endpoint": _named(own.endpoint, url, variable)})
-            self._writer = open_writer(parts.generator, own, parts.settings, parts.models)
+            self._writer = open_writer(
+                parts.generator, own, parts.settings, parts.models, device=device
+            )
             self._planner = (
-                Model(parts.planner, url, variable)
+                Model(parts.planner, url, variable, device)
                 if parts.planner
                 else Planner(read_plan_card(parts.plan).settings, parts.plan)
             )
@@ -77,6 +87,8 @@ class Generator:
     Threads may share one. Their calls take turns.
     """
 
+    _origin: Origin | None = None
+
     def __init__(self, model: Model):
         self._model = model
 
@@ -87,6 +99,7 @@ class Generator:
         *,
         endpoint: str | None = None,
         key_variable: str | None = None,
+        device: str | None = None,
     ) -> Self:
         """Load an exported folder, a ready model or a hub repository. By default, `writer`.
 
@@ -94,7 +107,14 @@ class Generator:
         """
         folder = open_export(path, "concepts")
         with loading(folder):
-            return cls(Model(GeneratorParts.of_export(folder), endpoint, key_variable))
+            generator = cls(Model(GeneratorParts.of_export(folder), endpoint, key_variable, device))
+            generator._origin = Origin.of(
+                path, folder, endpoint=endpoint, key_variable=key_variable, device=device
+            )
+        return generator
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, self._origin)
 
     def generate(
         self, concepts: Concepts, keep_order: bool = False, **style: Unpack[Style]
@@ -107,6 +127,19 @@ class Generator:
     ) -> list[Sentence]:
         """The best sentence for each set."""
         return [found[0] for found in self.suggest_batch(sets, 1, keep_order, **style)]
+
+    def generate_stream(
+        self,
+        sets: Iterable[Concepts],
+        keep_order: bool = False,
+        *,
+        batch_size: int = 32,
+        **style: Unpack[Style],
+    ) -> Iterator[Sentence]:
+        """The best sentence for any number of sets lazily, taking `batch_size` at a time."""
+        request = Request(1, keep_order, False, Wishes(**style))
+        batches = batched(_parsed(sets), batch_size)
+        return (found[0] for batch in batches for found in self._model.answer(batch, request))
 
     def suggest(
         self,
@@ -130,11 +163,20 @@ class Generator:
         **style: Unpack[Style],
     ) -> list[list[Sentence]]:
         """Up to `count` different sentences for each set."""
-        if isinstance(sets, str):
-            raise OrdoError("a batch is a list of concept sets; for one set, use `generate`")
         request = Request(count, keep_order, varied, Wishes(**style))
-        given = [parse_concepts(each, f"concept set {n}") for n, each in enumerate(sets, 1)]
-        return self._model.answer(given, request)
+        return self._model.answer(list(_parsed(sets)), request)
+
+
+def _parsed(sets: Iterable[Concepts]) -> Iterator[list[str]]:
+    def parse(place: str, given: Concepts) -> list[str]:
+        items = list(given) if isinstance(given, Iterable) else [given]
+        if not all(isinstance(item, str) for item in items):
+            raise OrdoError(f"{place}: give text, or a list of words")
+        return parse_concepts(given if isinstance(given, str) else items, place)
+
+    if isinstance(sets, str) or not isinstance(sets, Iterable):
+        raise OrdoError("a batch is a list of concept sets; for one set, use `generate`")
+    return (parse(f"concept set {number}", each) for number, each in enumerate(sets, 1))
 
 
 def _named(stored: EndpointSettings, url: str | None, key_variable: str | None) -> EndpointSettings:

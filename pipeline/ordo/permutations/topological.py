@@ -1,6 +1,5 @@
 """STaCK's decoder (section 3.4): a topological sort of the predicted pairs."""
 
-import networkx as nx
 import numpy as np
 
 from ordo.permutations.scores import OrderScores
@@ -12,6 +11,8 @@ def topological_order(scores: OrderScores) -> list[int]:
     The paper does not say what becomes of a cycle. Here its items stay together, sorted by
     their expected number of wins against each other.
     """
+    import networkx as nx  # The ready models have another decoder, and start sooner without it.
+
     margins = scores.precedence - scores.precedence.T
     cycles = nx.condensation(nx.from_numpy_array(margins > 0, create_using=nx.DiGraph))
     members = {cycle: sorted(items) for cycle, items in cycles.nodes(data="members")}

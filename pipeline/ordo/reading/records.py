@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, dropwhile, groupby, starmap
+from itertools import chain, dropwhile, groupby, islice, starmap
 from typing import Any, NamedTuple, TypeVar
 
 from ordo.errors import OrdoError
@@ -17,6 +17,9 @@ from ordo.reading.text import MAX_BYTES, MAX_LINE, File, extension
 
 MAX_JSON = 50_000_000
 """Bytes in a file that is one JSON value, which cannot be read a record at a time."""
+
+_MAX_KINDS = 1000
+"""Sets of names that a stream remembers."""
 
 _JSON, _ROWS = (".jsonl", ".ndjson", ".json"), (".tsv", ".tab", ".csv")
 EXTENSIONS = (*_JSON, *_ROWS, ".parquet", ".txt", ".text", ".lower")
@@ -70,14 +73,30 @@ class Records:
     between: str = ""
     tail: str = ""
     titles: int = 0
+    opening: Sequence[Record] = ()
+    """The first records of a file that is streamed, seen ahead of `stream`."""
 
     def each_with(self, study: Callable[[list[Record]], Item]) -> Iterator[tuple[Record, Item]]:
         """Each record, with what `study` made of the first ones that have its names."""
         known: dict[tuple[str, ...], Item] = {}
+        runs = [list(run) for _, run in groupby(self.opening, lambda record: record.names)]
+        seen = {run[0].names: run for run in reversed(runs)}
         for names, run in groupby(self.stream, lambda record: record.names):
-            sample, rest = peek(run)
+            rest: Iterator[Record] = chain([first := next(run)], run)  # noqa: B031
             if names not in known:
-                known[names] = study(sample)
+                if not (sample := seen.pop(names, None)):
+                    sample, rest = ([first], rest) if first.file.pipe else peek(rest)
+                if first.file.on_bad and len(known) > _MAX_KINDS:
+                    known.clear()
+                try:
+                    known[names] = study(sample)
+                except OrdoError as error:
+                    if self.kind != "json":  # Rows share their header, and so its fault.
+                        raise
+                    fault = str(error).removeprefix(f"{sample[0].place}: ")
+                    for record in rest:
+                        record.file.bad(OrdoError(f"{record.place}: {fault}"))
+                    continue
             yield from ((record, known[names]) for record in rest)
 
 
@@ -100,7 +119,8 @@ def read_records(
         raise OrdoError(f"{file}:1: a Markdown code fence; remove the ``` lines")
     lines = filled(file.start.split("\n"))[:SAMPLE] or [""]
     knows = partial(_has_all, columns) if columns else knows
-    if suffix in _JSON or _JSON_START.match(lines[0]):
+    broken_first = file.on_bad and lines[0].startswith("{") and any(map(_JSON_START.match, lines))
+    if suffix in _JSON or _JSON_START.match(lines[0]) or broken_first:
         return _json(file, knows)
     # One-sentence documents have no separator, so a third of the lines is enough.
     tabbed, headed = share(_TABBED.match, lines) >= 1 / 3, _is_headed(lines, knows)
@@ -109,7 +129,27 @@ def read_records(
         celled = tabbed or headed or share(_SENTENCE_THEN_CELL.search, lines) > 0.5
         if suffix in _ROWS or header or columns or (celled and not plain):
             return _rows(file, knows, header)
-    return Records("lines", (Record(file, n, [line]) for n, line in file.lines() if line.strip()))
+
+    def records(source: File) -> Iterator[Record]:
+        return (Record(file, n, [line]) for n, line in source.lines() if line.strip())
+
+    return Records("lines", records(file), opening=_opening(file, records))
+
+
+def count_lines(file: File) -> int | None:
+    """The number that the last record's `line` comes to, if that can be known beforehand."""
+    with file.bytes() as stream:
+        if stream.read(4) == b"PAR1":
+            import pyarrow.parquet as pq
+
+            return pq.read_metadata(stream).num_rows
+        if file.pipe or _is_one_value(file):
+            return None
+        return sum(block.count(b"\n") for block in iter(lambda: stream.read(1 << 20), b""))
+
+
+def _opening(file: File, records: Callable[[File], Iterator[Record]]) -> list[Record]:
+    return peek(records(file.ahead))[0] if file.on_bad else []
 
 
 def peek(items: Iterable[Item]) -> tuple[list[Item], Iterator[Item]]:
@@ -141,25 +181,28 @@ def _is_headed(lines: list[str], knows: Knows) -> bool:
 
 def _rows(file: File, knows: Knows, header: bool | None) -> Records:
     dialect = sniff(file)
-    sample, rows = peek(dialect.read(file))
+    sample = peek(dialect.read(file.ahead))[0]
     titles, headed = find_header(file, sample, knows, header)
     if headed and len(sample[titles][1]) == 1 < max(len(cells) for _, cells in sample):
         # A spreadsheet that separates by `;` leaves commas bare, and one column shows no `;`.
         dialect = replace(dialect, separator="\x1f")
-        rows = dialect.read(file)
-    top = [next(rows)[1] for _ in range(titles + headed)]
+    top = [cells for _, cells in islice(dialect.read(file.ahead), titles + headed)]
     if titles:
         place, cure = f"{file}:{sample[titles - 1][0]}", "--no-header (in params, `header: false`)"
         logger.warning(f"{place}: the rows down to here are read as a title; if not, pass {cure}")
     head = dialect.declaration + "".join(map(dialect.write, top)) + "\n" * (titles and not headed)
-    stream = (
-        _named(file, rows, top[-1], dialect.separator)
-        if headed
-        else (Record(file, *r) for r in rows)
-    )
-    return Records(
-        dialect.separator, stream, lambda row: dialect.write(row.values), head, titles=titles
-    )
+
+    def records(source: File) -> Iterator[Record]:
+        rows = islice(dialect.read(source), len(top), None)
+        if headed:
+            return _named(source, rows, top[-1], dialect.separator)
+        return (Record(source, *row) for row in rows)
+
+    def write(row: Record) -> str:
+        return dialect.write(row.values)
+
+    opening = _opening(file, records)
+    return Records(dialect.separator, records(file), write, head, titles=titles, opening=opening)
 
 
 def _named(file: File, rows: Iterator[Row], header: list[str], mark: str) -> Iterator[Record]:
@@ -167,11 +210,10 @@ def _named(file: File, rows: Iterator[Row], header: list[str], mark: str) -> Ite
     names = tuple(name.strip() for name in header)
     for number, cells in rows:
         if filled(cells[len(names) :]) and not (mark == "\t" and names[-1][-1:].isdigit()):
-            raise OrdoError(
-                f"{file}:{number}: {len(cells)} cells under a header of {len(names)}; put "
-                f"quotation marks around each cell that holds {mark!r}, or name every column"
-            )
-        if cells != header:  # It comes again in files that were joined.
+            fault = f"{len(cells)} cells under a header of {len(names)}"
+            cure = f"put quotation marks around each cell that holds {mark!r}, or name every column"
+            file.bad(OrdoError(f"{file}:{number}: {fault}; {cure}"))
+        elif cells != header:  # It comes again in files that were joined.
             yield Record(file, number, cells + [""] * (len(names) - len(cells)), names)
 
 
@@ -190,16 +232,36 @@ def load_json(file: File, limit: int = MAX_JSON) -> Any:
         return _parse(file, 1, text.read().removeprefix("\ufeff"))
 
 
-def _json(file: File, knows: Knows) -> Records:
+def _is_one_value(file: File) -> bool:
     whole = extension(file.path) == ".json" or _ONE_VALUE.match(file.start)
-    if whole and file.start.strip() and not _A_VALUE_A_LINE.match(file.start):
+    return bool(whole and file.start.strip() and not _A_VALUE_A_LINE.match(file.start))
+
+
+def _json(file: File, knows: Knows) -> Records:
+    if _is_one_value(file):
+        if file.pipe:
+            return _json(file.whole(), knows)
         value = load_json(file)
         return _within(file, value, knows) or from_json(file, [(1, value)])
-    # CommonGen's official files end some objects with a comma.
-    lines = ((n, re.sub(r",\s*}$", "}", line.rstrip())) for n, line in file.lines())
-    sample, values = peek((n, _parse(file, n, line)) for n, line in lines if line)
-    alone = len(sample) == 1 and "\n" not in file.start.strip() and isinstance(sample[0][1], dict)
-    return (alone and _within(file, sample[0][1], knows)) or from_json(file, values)
+    if "\n" not in file.start.strip():
+        first = [value for _, value in islice(_json_lines(file.ahead), 2)]
+        alone = len(first) == 1 and isinstance(first[0], dict)
+        if alone and (inner := _within(file, first[0], knows)):
+            return _json(file.whole(), knows) if file.pipe else inner
+    opening = _opening(file, lambda source: from_json(source, _json_lines(source)).stream)
+    return replace(from_json(file, _json_lines(file)), opening=opening)
+
+
+def _json_lines(file: File) -> Iterator[tuple[int, Any]]:
+    for number, line in file.lines():
+        # CommonGen's official files end some objects with a comma.
+        if line := re.sub(r",\s*}$", "}", line.rstrip()):
+            try:
+                value = _parse(file, number, line)
+            except OrdoError as error:
+                file.bad(error)
+            else:
+                yield number, value
 
 
 def _within(file: File, value: Any, knows: Knows, depth: int = 3) -> Records | None:
@@ -264,15 +326,17 @@ def _parquet(file: File) -> Iterator[dict[str, Any]]:
     too_large = OrdoError(f"{file} unpacks to over {MAX_BYTES // 1_000_000} MB; split it")
     try:
         with file.bytes() as stream:
-            table, size = pq.ParquetFile(pa.BufferReader(stream.read())), 0
-        groups = table.metadata.to_dict()["row_groups"]
-        chunks = [chunk for group in groups for chunk in group["columns"]]
-        if sum(max(c["total_uncompressed_size"], 8 * c["num_values"]) for c in chunks) > MAX_BYTES:
-            raise too_large
-        for batch in table.iter_batches(64):
-            if (size := size + batch.nbytes) > MAX_BYTES:  # Repeated values are stored once.
+            table, size = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False), 0
+            groups = [] if file.on_bad else table.metadata.to_dict()["row_groups"]
+            chunks = [chunk for group in groups for chunk in group["columns"]]
+            sizes = (max(c["total_uncompressed_size"], 8 * c["num_values"]) for c in chunks)
+            if sum(sizes) > MAX_BYTES:
                 raise too_large
-            yield from batch.to_pylist()
+            for batch in table.iter_batches(64, use_threads=False):
+                # Repeated values are stored once. A stream holds just one batch.
+                if (size := batch.nbytes + (0 if file.on_bad else size)) > MAX_BYTES:
+                    raise too_large
+                yield from batch.to_pylist()
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise OrdoError(
             f"{file}: the Parquet data is cut short or damaged; save it again"

@@ -4,7 +4,7 @@ import csv
 import io
 import logging
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, islice
@@ -36,25 +36,35 @@ class Dialect:
 
     def read(self, file: File) -> Iterator[Row]:
         """Stream the rows that hold anything, with every cell and its spaces."""
-        lines = (line + "\n" for _, line in islice(file.lines(), bool(self.declaration), None))
-        reader = csv.reader(
-            lines,
-            delimiter=self.separator,
-            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-            skipinitialspace=self.quoted and self.separator not in "\t ",
-            strict=True,
-        )
-        number = first = 1 + bool(self.declaration)
-        try:
-            for cells in reader:
-                if any(map(str.strip, cells)):
-                    yield number, cells
-                number = first + reader.line_num
-        except csv.Error:
-            raise OrdoError(
-                f"{file}:{number}: a quoted cell does not end at a separator; "
-                'close it, and write each " inside it as ""'
-            ) from None
+        source, again = file.lines(), deque[tuple[int, str]]()
+        taken: list[tuple[int, str]] = []
+
+        def lines() -> Iterator[str]:
+            while pair := again.popleft() if again else next(source, None):
+                if pair[0] > bool(self.declaration):
+                    taken.append(pair)
+                    yield pair[1] + "\n"
+
+        while True:
+            try:
+                for cells in csv.reader(
+                    lines(),
+                    delimiter=self.separator,
+                    quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+                    skipinitialspace=self.quoted and self.separator not in "\t ",
+                    strict=True,
+                ):
+                    if any(map(str.strip, cells)):
+                        yield taken[0][0], cells
+                    taken.clear()
+                return
+            except csv.Error:
+                fault = "a quoted cell does not end at a separator"
+                cure = 'close it, and write each " inside it as ""'
+                file.bad(OrdoError(f"{file}:{taken[0][0]}: {fault}; {cure}"))
+                # The open cell ran over these lines, which may be sound rows.
+                again.extendleft(reversed(taken[1:]))
+                taken.clear()
 
     def write(self, cells: Sequence[str]) -> str:
         if not self.quoted:
@@ -70,7 +80,7 @@ def sniff(file: File) -> Dialect:
     sample = file.start[declared.end() if declared else 0 :]
     mark = declared[1] if declared else _separator(sample, extension(file.path))
     if '"' not in sample:
-        later = dropwhile(lambda line: '"' not in line, (line for _, line in file.lines()))
+        later = dropwhile(lambda line: '"' not in line, (line for _, line in file.ahead.lines()))
         sample += "\n".join(
             line[: MAX_LINE // 100] for line in islice(later, bool(declared), SAMPLE)
         )

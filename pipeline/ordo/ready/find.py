@@ -5,9 +5,10 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from ordo.artifacts.cards import verify_checksums
+from ordo.artifacts.cards import CHECKSUMS, read_card
 from ordo.errors import OrdoError, loading
 from ordo.ready.pins import pinned_model
+from ordo.ready.verified import verify_once
 from ordo.sources.hub import REPOSITORY, download, named_mirror
 
 Track = Literal["sentences", "concepts"]
@@ -41,7 +42,8 @@ def open_export(model: str | os.PathLike[str] | None, track: Track) -> Path:
         raise OrdoError(f"a model is named by a string or a path, not by {model!r}")
     folder = ready_models()[DEFAULTS[track]] if model is None else _find(model)
     with loading(folder):
-        verify_checksums(folder)
+        if (folder / CHECKSUMS).exists():  # The first exports had none.
+            verify_once(folder, read_card(folder / CHECKSUMS)["files"])
     return folder
 
 

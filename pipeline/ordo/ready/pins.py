@@ -8,9 +8,10 @@ from typing import Annotated
 from pydantic import Field
 
 from ordo.artifacts.atomic import copy
-from ordo.artifacts.cards import read_card, verify, write_card
+from ordo.artifacts.cards import read_card, verify_checksums, write_card, write_checksums
 from ordo.artifacts.digests import folder_checksums
 from ordo.errors import OrdoError
+from ordo.ready.verified import verify_once
 from ordo.settings import Settings
 from ordo.sources.hub import REPOSITORY, download, named_mirror
 from ordo.sources.settings import NO_PATH, ModelSettings, Sha256
@@ -43,6 +44,19 @@ def add_models(
         write_card(export / PINS, models=pins)
 
 
+def copy_export(origin: Path, export: Path, slim: bool) -> None:
+    """Copy a slim export. Unless it is to stay slim, its pinned models go in too."""
+    verify_checksums(origin)
+    for part in origin.iterdir():
+        if slim or part.name != PINS:
+            copy(part, export / part.name)
+    for name, pin in {} if slim else read_card(origin / PINS)["models"].items():
+        folder = pinned_model(origin, name)
+        for file in pin["files"]:
+            copy(folder / file, export / "models" / name / file)
+    write_checksums(export)
+
+
 def _pin(folder: Path, model: ModelSettings) -> Pin | None:
     files = folder_checksums(folder)
     # Weights that were converted from a pickle no longer have their checksum.
@@ -60,7 +74,7 @@ def pinned_model(export: Path, name: str) -> Path:
     pin = Pin.parse(pins[name], str(export / PINS), "models", name)
     mirror = named_mirror()
     folder = mirror / pin.hub if mirror and (mirror / pin.hub).is_dir() else _fetch(pin)
-    verify(folder, pin.files)
+    verify_once(folder, pin.files)
     return folder
 
 

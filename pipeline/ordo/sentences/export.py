@@ -41,6 +41,12 @@ class OrdererParts:
         models = {name: pretrained(folder, name) for name in _names(folder, orderer, embeddings)}
         return cls(folder, orderer, embeddings, models)
 
+    @property
+    def files(self) -> list[Path]:
+        """All that its answers depend on."""
+        cards = (folder / CARD for folder in self.embeddings.values())
+        return [self.run / DECODING, self.orderer, *cards, *self.models.values()]
+
     def export(self, folder: Path) -> None:
         """Copy its own files. `ordo export` adds the pretrained models."""
         copy(self.run / DECODING, folder / DECODING)

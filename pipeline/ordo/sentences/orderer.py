@@ -9,7 +9,9 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 from ordo.errors import OrdoError, loading
+from ordo.reading.streams import batched
 from ordo.ready.find import open_export
+from ordo.ready.origins import Origin, reduced
 from ordo.sentences.documents.settings import MAX_SENTENCES
 from ordo.sentences.export import OrdererParts
 from ordo.sentences.orderers.scorer import Scorer
@@ -27,21 +29,28 @@ logger = logging.getLogger(__name__)
 class Orderer:
     """Puts a document's sentences in order. Get one with `Orderer.load`. Threads may share it."""
 
-    def __init__(self, parts: OrdererParts) -> None:
+    _origin: Origin | None = None
+
+    def __init__(self, parts: OrdererParts, device: str | None = None) -> None:
         with loading(parts.run):
             self._decoding = read_decoding(parts.run)
-            self._scorer = Scorer(parts.orderer, parts.embeddings, parts.models)
+            self._scorer = Scorer(parts.orderer, parts.embeddings, parts.models, device)
             settings = self._decoding.settings
-            self._decoder = Decoder(settings, parts.models.get(settings.language_model))
+            self._decoder = Decoder(settings, parts.models.get(settings.language_model), device)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str] | None = None) -> Self:
+    def load(cls, path: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Self:
         """Load an exported folder, a ready model or a Hugging Face repository; else `english`."""
         if not isinstance(path, str | os.PathLike | None):
             raise OrdoError(f"a model is named by a string or a path, not {path!r:.40}")
         folder = open_export(path, "sentences")
         with loading(folder):
-            return cls(OrdererParts.of_export(folder))
+            orderer = cls(OrdererParts.of_export(folder), device)
+            orderer._origin = Origin.of(path, folder, device=device)
+        return orderer
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, self._origin)
 
     def order(
         self, sentences: Sequence[str], first: int | None = None, last: int | None = None
@@ -50,13 +59,26 @@ class Orderer:
 
         `first` and `last` are indices of sentences that must stand there.
         """
-        return self.order_batch([sentences], first, last)[0]
+        return next(self._best([_pinned(sentences, first, last)], 1, first, last))[0]
 
     def order_batch(
         self, documents: Iterable[Sequence[str]], first: int | None = None, last: int | None = None
     ) -> list[Ordering]:
         """Order many documents, faster than one by one and with the same results."""
-        return [found[0] for found in self._best(documents, 1, first, last)]
+        checked = list(_each_checked(documents, first, last))
+        return [found[0] for found in self._best(checked, 1, first, last)]
+
+    def order_stream(
+        self,
+        documents: Iterable[Sequence[str]],
+        first: int | None = None,
+        last: int | None = None,
+        *,
+        batch_size: int = 32,
+    ) -> Iterator[Ordering]:
+        """Order any number of documents lazily, taking `batch_size` of them at a time."""
+        batches = batched(_each_checked(documents, first, last), batch_size)
+        return (found[0] for batch in batches for found in self._best(batch, 1, first, last))
 
     def alternatives(
         self,
@@ -68,7 +90,7 @@ class Orderer:
         """Up to `count` orders that read differently, best first."""
         if not isinstance(count, Integral) or not 1 <= count <= MAX_ORDERS:
             raise OrdoError(f"asked for {count!r} orders; ask for 1 to {MAX_ORDERS:,}")
-        return next(self._best([sentences], count, first, last))
+        return next(self._best([_pinned(sentences, first, last)], count, first, last))
 
     def insert(self, sentence: str, sentences: Sequence[str]) -> Ordering:
         """Find a new sentence's place. The others keep their order, and it has the last index."""
@@ -110,13 +132,9 @@ class Orderer:
         return self._decoding.checker.findings((scored.scores, scored.places), threshold)
 
     def _best(
-        self, documents: Iterable[Sequence[str]], count: int, first: int | None, last: int | None
+        self, checked: list[list[str]], count: int, first: int | None, last: int | None
     ) -> Iterator[list[Ordering]]:
-        if (listed := _listed(documents)) is None:
-            raise OrdoError("give a list of documents, each of which is a list of sentences")
-        _warn_of_one_sentence(checked := list(map(_checked, listed)))
-        for document in checked:
-            check_pins(len(document), first, last)
+        _warn_of_one_sentence(checked)
         for batch in self._scorer.batches(checked):
             for found in self._decoder.shortlists(
                 self._decoding.blended(batch), count, first, last
@@ -124,12 +142,34 @@ class Orderer:
                 yield found.orderings(self._decoding, count)
 
 
-def _listed(items: object) -> list[Any] | None:
-    """None for what would give its characters, its keys or its columns' names, or nothing."""
+def _has_items(items: object) -> bool:
+    """False for what would give its characters, its keys or its columns' names, or nothing."""
     if isinstance(items, str | bytes | Mapping) or hasattr(items, "columns"):
-        return None
-    scalar = getattr(items, "ndim", None) == 0
-    return list(items) if isinstance(items, Iterable) and not scalar else None
+        return False
+    return isinstance(items, Iterable) and getattr(items, "ndim", None) != 0
+
+
+def _listed(items: Any) -> list[Any] | None:
+    return list(items) if _has_items(items) else None
+
+
+def _each_checked(
+    documents: Iterable[Sequence[str]], first: int | None, last: int | None
+) -> Iterator[list[str]]:
+    def check(number: int, document: Sequence[str]) -> list[str]:
+        try:
+            return _pinned(document, first, last)
+        except OrdoError as error:
+            raise OrdoError(f"document {number}: {error}") from None
+
+    if not _has_items(documents):
+        raise OrdoError("give a list of documents, each of which is a list of sentences")
+    return (check(*each) for each in enumerate(documents, 1))
+
+
+def _pinned(document: Sequence[str], first: int | None, last: int | None) -> list[str]:
+    check_pins(len(sentences := _checked(document)), first, last)
+    return sentences
 
 
 def _warn_of_one_sentence(documents: Sequence[list[str]]) -> None:

@@ -12,6 +12,7 @@ from accelerate import PartialState
 from accelerate.utils import gather_object
 from numpy.typing import NDArray
 
+from ordo.errors import OrdoError
 from ordo.training.settings import Precision
 
 Item = TypeVar("Item")
@@ -22,6 +23,17 @@ def processes() -> PartialState:
     """This process's place among those launched, on CUDA, MPS or the CPU, whichever is there."""
     # One process may have hours of shards left when the rest are done. NCCL would wait ten minutes.
     return PartialState(cpu=cpu_only(), timeout=timedelta(days=1))
+
+
+def choose_device(name: str | torch.device | None) -> torch.device:
+    """The device that a user names, or else this process's own."""
+    if name is None:
+        return processes().device
+    cuda = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    here = ["cpu", *["cuda"] * bool(cuda), *cuda, *["mps"] * torch.backends.mps.is_available()]
+    if str(name) not in here:
+        raise OrdoError(f"there is no device {str(name)!r:.40} here; use {' or '.join(here)}")
+    return torch.device(name)
 
 
 def cpu_only() -> bool:

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from ordo.errors import OrdoError
 from ordo.training import pretrained
 from ordo.training.batches import chunks
-from ordo.training.devices import cpu_only, processes
+from ordo.training.devices import choose_device
 
 _Row = tuple[int, ...]
 
@@ -23,17 +23,19 @@ _LONGEST = 2048
 class LanguageModel:
     """Each text follows the token that `start` names."""
 
-    def __init__(self, folder: Path, start: str = "eos_token") -> None:
+    def __init__(self, folder: Path, start: str = "eos_token", device: str | None = None) -> None:
         config, self.tokeniser = pretrained.load_config(folder), pretrained.load_tokeniser(folder)
         self.start = getattr(self.tokeniser, f"{start}_id")
         # Transformers would load BERT too, which sees the token that it is asked to predict.
         if config.is_encoder_decoder or hasattr(config, "type_vocab_size") or self.start is None:
             raise OrdoError(f"{folder} cannot judge; name a language model such as GPT-2")
         kind = pretrained.quiet_transformers().AutoModelForCausalLM
-        self.model = pretrained.load_model(kind, folder, config).eval().to(processes().device)
+        self.model = pretrained.load_model(kind, folder, config).eval().to(choose_device(device))
         self.longest = min(pretrained.max_tokens(self.tokeniser, config), _LONGEST)
         # A GPU idles on small batches, and a CPU wastes its time on a large tree's attention.
-        self.batch_tokens, nodes = (1024, 512) if cpu_only() else (16_384, 2048)
+        self.batch_tokens, nodes = (
+            (1024, 512) if self.model.device.type == "cpu" else (16_384, 2048)
+        )
         # Local attention differs only beyond its window, which is too far to try at each load.
         keys = config.get_text_config().to_dict().items()
         windows = [n for key, n in keys if re.search("window|attention_chunk", key) and n]

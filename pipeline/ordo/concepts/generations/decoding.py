@@ -34,6 +34,10 @@ _ROWS = {"cuda": 1024}
 """Hypotheses in a batch, where `batch_size` is not set. Any other device takes 128."""
 
 
+class TooLongError(OrdoError):
+    """One concept set is more than the model reads."""
+
+
 @dataclass(frozen=True)
 class Decoder:
     network: Network
@@ -212,7 +216,7 @@ class Decoder:
         sources = self.network.sources([self.generator.input(each, as_set) for each in orders])
         for order, source in zip(orders, sources, strict=True):
             if len(source) > self.network.longest:
-                raise OrdoError(
+                raise TooLongError(
                     f"the set that starts with `{order[0]}` takes {len(source)} tokens, and the "
                     f"model {self.network.longest}; give fewer or shorter concepts"
                 )

@@ -15,7 +15,7 @@ from ordo.concepts.generators.settings import CARD, GeneratorSettings
 from ordo.concepts.words.lexicon import tag
 from ordo.errors import OrdoError
 from ordo.settings import NONE
-from ordo.training.devices import processes
+from ordo.training.devices import choose_device
 from ordo.training.language_model import LanguageModel
 
 Writer = Decoder | Endpoint
@@ -28,15 +28,16 @@ def open_writer(
     settings: GenerationSettings,
     models: Mapping[str, Path],
     replies: Path | None = None,
+    device: str | None = None,
 ) -> Writer:
     """`models` has the pretrained models that are used unchanged."""
     if generator.endpoint:
         shots = [(shot["order"], shot["sentence"]) for shot in read_card(folder / CARD)["shots"]]
         return Endpoint(generator.endpoint, shots, settings.max_tokens, replies)
     weights = models[generator.model] if generator.shares_model else folder
-    network = load_network(weights, generator, folder).to(processes().device)
+    network = load_network(weights, generator, folder).to(choose_device(device))
     name = settings.language_model
-    judge = None if name == NONE else LanguageModel(models[name], "bos_token")
+    judge = None if name == NONE else LanguageModel(models[name], "bos_token", device)
     return Decoder(network, generator, settings, judge=judge)
 
 

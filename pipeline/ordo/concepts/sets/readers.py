@@ -56,32 +56,53 @@ def read_concept_file(
     return rows
 
 
+def stream_concept_sets(
+    file: File, columns: Sequence[str], header: bool | None
+) -> Iterator[tuple[Row, int, object]]:
+    """Each record's row as it is read, with its line, and its id or else None."""
+    return ((row, x.line, _own_id(x)) for x, row in _each_row(file, columns, header, False))
+
+
 def _rows(file: File, columns: Sequence[str], header: bool | None, derive: bool) -> Iterator[Row]:
+    return (row for _, row in _each_row(file, columns, header, derive))
+
+
+def _each_row(
+    file: File, columns: Sequence[str], header: bool | None, derive: bool
+) -> Iterator[tuple[Record, Row]]:
     records = read_records(file, _knows, header, columns)
     if records.kind == "lines" and header is None and _knows(file.start.lstrip().split("\n")[:1]):
         records = read_records(file, _knows, header=True)
     for record, (concepts, references) in records.each_with(partial(_roles, columns, derive)):
-        if concepts and not columns:
-            concepts = _held(record, concepts, _SURE, "concepts")
-            references = _held(record, references, _REFERENCES, "references")
-        sentences = _texts(record, references, "references")
-        if concepts:
-            given = _texts(record, concepts, "concepts")
-            one_cell = len(concepts) == 1 and as_list(record.values[concepts[0]]) is None
-            yield Row.parse(
-                "".join(given) if one_cell else given, sentences, record.place, _id(record)
-            )
-        elif references:
-            for sentence in filled(sentences):
-                found = concepts_of(sentence)
-                yield Row.parse(found, [sentence], record.place) if found else Row([], [sentence])
-        else:
-            yield replace(_bare_row(record), id=record.line)
+        try:
+            yield from ((record, row) for row in _rows_of(record, concepts, references, columns))
+        except OrdoError as error:
+            file.bad(error)
 
 
-def _id(record: Record) -> object:
+def _rows_of(
+    record: Record, concepts: list[int], references: list[int], columns: Sequence[str]
+) -> Iterator[Row]:
+    if concepts and not columns:
+        concepts = _held(record, concepts, _SURE, "concepts")
+        references = _held(record, references, _REFERENCES, "references")
+    sentences = _texts(record, references, "references")
+    if concepts:
+        given = _texts(record, concepts, "concepts")
+        one_cell = len(concepts) == 1 and as_list(record.values[concepts[0]]) is None
+        name = record.line if (own := _own_id(record)) is None else own
+        yield Row.parse("".join(given) if one_cell else given, sentences, record.place, name)
+    elif references:
+        for sentence in filled(sentences):
+            found = concepts_of(sentence)
+            yield Row.parse(found, [sentence], record.place) if found else Row([], [sentence])
+    else:
+        yield replace(_bare_row(record), id=record.line)
+
+
+def _own_id(record: Record) -> object:
     values = dict(zip(map(key, record.names), record.values, strict=False))
-    return next((values[name] for name in _IDS if values.get(name) not in (None, "")), record.line)
+    return next((values[name] for name in _IDS if values.get(name) not in (None, "")), None)
 
 
 def _held(record: Record, fields: list[int], wanted: Sequence[str], what: str) -> list[int]:

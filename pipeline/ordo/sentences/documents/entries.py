@@ -96,9 +96,11 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class DocumentFile:
+class Documents:
+    """A file's documents, as they are read."""
+
     path: File
-    records: list[Entry]
+    records: Iterable[Entry]
     """Those with no sentence too, which are written back as they came."""
     head: str = ""
     between: str = ""
@@ -106,6 +108,14 @@ class DocumentFile:
     title_rows: int = 0
     kind: str = "records"
     """Or `text`, or `markdown`."""
+
+    def read(self) -> "DocumentFile":
+        return DocumentFile(**vars(self) | {"records": list(self.records)})
+
+
+@dataclass(frozen=True)
+class DocumentFile(Documents):
+    records: list[Entry]
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -2,14 +2,14 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, pairwise
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import ends_sentence, share
 from ordo.reading.rows import SAMPLE
 from ordo.reading.text import File
-from ordo.sentences.documents.entries import DocumentFile, Entry
+from ordo.sentences.documents.entries import Documents, Entry
 from ordo.sentences.documents.exercises import find_list
 from ordo.sentences.documents.fields import Found, holds_several, in_list, in_prose, in_value
 from ordo.sentences.documents.markers import MARKER, label, runs_on
@@ -27,7 +27,7 @@ _AWARD = re.compile(r"\s*Title +:.*^Abstract +:", re.DOTALL | re.MULTILINE)
 logger = logging.getLogger(__name__)
 
 
-def read_text(file: File, prose: bool | None, abbreviations: Sequence[str] = ()) -> DocumentFile:
+def read_text(file: File, prose: bool | None, abbreviations: Sequence[str] = ()) -> Documents:
     if prose is None and _AWARD.match(file.start):
         raise OrdoError(f"{file} looks like an NSF award; pass --form nsf (in params, `form: nsf`)")
     top = enumerate(file.start.split("\n")[:_MAX_LINES], 1)
@@ -35,8 +35,12 @@ def read_text(file: File, prose: bool | None, abbreviations: Sequence[str] = ())
     sample = [[line for _, line in block[:SAMPLE]] for block in start]
     lines = ((number, line) for number, line in file.lines() if line.strip())
     if share(holds_several, chain(*sample)) >= 1 / 3:
-        found = ((n, in_value(line, f"{file}:{n}", abbreviations)) for n, line in lines)
-        return DocumentFile(file, [_line(file, *each) for each in found])
+
+        def listed(block: Block) -> Iterator[Entry]:
+            for number, line in block:
+                yield _line(file, number, in_value(line, f"{file}:{number}", abbreviations))
+
+        return Documents(file, _sound(file, listed, ([pair] for pair in lines)))
     lists = not prose and any(map(find_list, sample))
     sample = [block for block in sample if not (lists and find_list(block))]
     bodies = [block[_title_lines(block) :] for block in sample]
@@ -51,8 +55,8 @@ def read_text(file: File, prose: bool | None, abbreviations: Sequence[str] = ())
     by_line = prose and not (wrapped or lists or (titles and spaced))
 
     def read(block: Block) -> Iterator[Entry]:
-        if lists and (listed := in_list(block)):
-            yield _line(file, block[0][0], listed)
+        if lists and (items := in_list(block)):
+            yield _line(file, block[0][0], items)
             return
         count = _title_lines([line for _, line in block]) if titles else 0
         head, body = "".join(line + "\n" for _, line in block[:count]), block[count:]
@@ -66,8 +70,18 @@ def read_text(file: File, prose: bool | None, abbreviations: Sequence[str] = ())
             yield _line(file, number, found, head * (number == body[0][0]))
 
     blocks = ([pair] for pair in lines) if by_line else read_blocks(file, file.lines(), lists)
-    entries = list(chain.from_iterable(map(read, blocks)))
-    return DocumentFile(file, entries, between="" if by_line and not spaced else "\n", kind="text")
+    entries = _sound(file, read, blocks)
+    return Documents(file, entries, between="" if by_line and not spaced else "\n", kind="text")
+
+
+def _sound(
+    file: File, read: Callable[[Block], Iterator[Entry]], blocks: Iterable[Block]
+) -> Iterator[Entry]:
+    for block in blocks:
+        try:
+            yield from read(block)
+        except OrdoError as error:
+            file.bad(error)
 
 
 def read_blocks(
@@ -75,9 +89,11 @@ def read_blocks(
 ) -> Iterator[Block]:
     """With `lists`, a list is one block with its instruction and options, whatever is blank."""
     blocks = _runs(file, lines, lists)
+    if not lists:
+        yield from blocks
     held = next(blocks, [])
     for block in blocks:
-        if lists and _go_together([x for _, x in held], [x for _, x in block]):
+        if _go_together([x for _, x in held], [x for _, x in block]):
             held += block
         else:
             yield held
@@ -125,6 +141,9 @@ def _runs(file: File, lines: Iterable[tuple[int, str]], lists: bool) -> Iterator
             block, loose = [], set()
         block += run
         loose.update([label(marker)] if marker else [])
+        if not loose:
+            yield block
+            block = []
     if block:
         yield block
 

@@ -1,7 +1,9 @@
 """Read a file of documents, whichever form it has."""
 
+import logging
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
@@ -9,9 +11,9 @@ from typing import Any
 from ordo.errors import OrdoError
 from ordo.reading.cells import ends_sentence
 from ordo.reading.records import Record, Records, read_records
-from ordo.reading.text import File
+from ordo.reading.text import MAX_BYTES, File
 from ordo.sentences.documents.answers import Answer, find_answer
-from ordo.sentences.documents.entries import DocumentFile, Entry
+from ordo.sentences.documents.entries import DocumentFile, Documents, Entry
 from ordo.sentences.documents.fields import NoRoomError, in_slots, replaced
 from ordo.sentences.documents.lines import read_text
 from ordo.sentences.documents.markdown import is_markdown, read_markdown
@@ -19,27 +21,36 @@ from ordo.sentences.documents.releases import RELEASES, is_vist, read_vist
 from ordo.sentences.documents.roles import Roles, find_roles, knows
 from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
 
+logger = logging.getLogger(__name__)
+
 
 def read_document_file(file: File, reading: Reading) -> DocumentFile:
+    return open_documents(file, reading).read()
+
+
+def open_documents(file: File, reading: Reading) -> Documents:
+    """Where the form allows, a record is read only when it is asked for."""
     if reading.form in RELEASES:
         if reading.abbreviations:
             raise OrdoError(f"{file}: the form {reading.form} takes no abbreviations; remove them")
-        found = enumerate(RELEASES[reading.form](file), 1)
+        found = enumerate(RELEASES[reading.form](file.whole()), 1)
         entries = [Entry(file, n, each, lambda new, *_: "\t".join(new) + "\n") for n, each in found]
         return DocumentFile(file, entries)
     if reading.form == "one-document":
-        return _as_one(read_document_file(file, reading.model_copy(update={"form": "lines"})))
+        return _as_one(
+            read_document_file(file.whole(), reading.model_copy(update={"form": "lines"}))
+        )
     if is_markdown(file, reading):
-        return read_markdown(file, reading)
+        return read_markdown(file.whole(), reading)
     prose = {"lines": False, "prose": True}.get(reading.form)
     if is_vist(file):
-        records = read_vist(file)
+        records = read_vist(file.whole())
     else:
         records = read_records(file, knows, reading.header, reading.columns, prose is not None)
     if records.kind == "lines":
         return read_text(file, prose, reading.abbreviations)
-    entries = list(_entries(records, reading, prose))
-    return DocumentFile(file, entries, records.head, records.between, records.tail, records.titles)
+    entries = _entries(records, reading, prose)
+    return Documents(file, entries, records.head, records.between, records.tail, records.titles)
 
 
 def _as_one(documents: DocumentFile) -> DocumentFile:
@@ -76,19 +87,45 @@ def _entries(records: Records, reading: Reading, prose: bool | None) -> Iterator
         grows = roles.runs_on is not None and (numbered or not sample[0].names)
         roles = replace(roles, abbreviations=reading.abbreviations, grows=grows)
         settled = roles.endings or roles.document is not None
-        return roles, None if settled else find_answer(sample, roles, reading.answer)
+        sample = [] if settled else _readable(sample, roles)
+        return roles, find_answer(sample, roles, reading.answer) if sample else None
 
     groups: dict[str, list[tuple[Record, Roles]]] = {}
+    held = 0
     for record, (roles, answer) in records.each_with(study):
         if roles.document is None:
-            yield _entry(records, record, roles, answer)
+            try:
+                yield _entry(records, record, roles, answer)
+            except OrdoError as error:
+                record.file.bad(error)
         elif (name := record.values[roles.document]) is None or not str(name).strip():
-            raise OrdoError(f"{record.place}: no document id; give every sentence one")
+            record.file.bad(OrdoError(f"{record.place}: no document id; give every sentence one"))
         else:
+            if record.file.pipe and not groups:
+                logger.info("%s has a sentence a record, so answers wait for its end", record.file)
+            if record.file.on_bad and (held := held + len(str(record.values))) > MAX_BYTES:
+                raise OrdoError(
+                    f"{record.file} has a sentence a record, which cannot be streamed, and is "
+                    f"over {MAX_BYTES // 1_000_000} MB; split it, or give it a document a record"
+                )
             (group := groups.setdefault(str(name).strip(), [])).append((record, roles))
-            if len(group) == MAX_SENTENCES + 1:
+            if len(group) == MAX_SENTENCES + 1 and not record.file.on_bad:
                 _gathered(records, group)  # It refuses so many, before the rest is read.
-    yield from (_gathered(records, group) for group in groups.values())
+    for group in groups.values():
+        try:
+            yield _gathered(records, group)
+        except OrdoError as error:
+            group[0][0].file.bad(error)
+
+
+def _readable(sample: list[Record], roles: Roles) -> list[Record]:
+    """A bad record is refused in its turn, and has no say in how the others are read."""
+    found = []
+    for record in sample:
+        with suppress(OrdoError):
+            roles.find(record.values, record.place)
+            found.append(record)
+    return found
 
 
 def _entry(records: Records, record: Record, roles: Roles, answer: Answer | None) -> Entry:

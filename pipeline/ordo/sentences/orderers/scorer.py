@@ -15,7 +15,7 @@ from ordo.sentences.orderers.examples import Example
 from ordo.sentences.orderers.pairs import Scored
 from ordo.sentences.orderers.settings import read_orderer_settings
 from ordo.sentences.orderers.stored import load_network, score_examples
-from ordo.training.devices import processes
+from ordo.training.devices import choose_device
 from ordo.training.pretrained import load_tokeniser
 
 _SENTENCES_AT_ONCE = 1500
@@ -30,14 +30,18 @@ class Scorer:
     """Safe to share between threads: its tokenisers and encoders serve one batch at a time."""
 
     def __init__(
-        self, orderer: Path, embeddings: Mapping[str, Path], models: Mapping[str, Path]
+        self,
+        orderer: Path,
+        embeddings: Mapping[str, Path],
+        models: Mapping[str, Path],
+        device: str | None = None,
     ) -> None:
-        device, used = processes().device, read_orderer_settings(orderer).encoders.used()
+        place, used = choose_device(device), read_orderer_settings(orderer).encoders.used()
         tuned = {node: models[name] for node, name in used.items()}
-        self._network, self._encoders = load_network(orderer, tuned), {}
+        self._network, self._encoders = load_network(orderer, tuned, device), {}
         for node, folder in embeddings.items():
             settings = read_settings(folder)
-            self._encoders[node] = NodeEncoder(models[settings.model], settings).to(device)
+            self._encoders[node] = NodeEncoder(models[settings.model], settings).to(place)
         self._tokeniser = load_tokeniser(tuned["sentence"]) if "sentence" in tuned else None
         if "sentence" in self._encoders:
             self._tokeniser = self._encoders["sentence"].tokenise.tokeniser

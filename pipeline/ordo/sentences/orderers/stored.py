@@ -17,7 +17,7 @@ from ordo.artifacts.tables import damaged
 from ordo.sentences.orderers.examples import Example, Shape
 from ordo.sentences.orderers.pairs import PairScores
 from ordo.sentences.orderers.settings import CARD, OrdererSettings, read_orderer_settings
-from ordo.training.devices import cpu_only, processes
+from ordo.training.devices import choose_device, cpu_only
 
 _WEIGHTS = "weights.safetensors"
 
@@ -47,14 +47,14 @@ def save_network(
     )
 
 
-def load_network(folder: Path, models: Mapping[str, Path]) -> nn.Module:
+def load_network(folder: Path, models: Mapping[str, Path], device: str | None = None) -> nn.Module:
     """`models` has the folder of the pretrained model in each used slot of `encoders`."""
     settings = read_orderer_settings(folder)
     shapes = {node: Shape(**shape) for node, shape in read_card(folder / CARD)["shapes"].items()}
     with torch.random.fork_rng(devices=[]):
         network = resolve_name(settings.traits.network)(settings, shapes, models)
     load_weights(network, folder)
-    return network.eval().to(processes().device)
+    return network.eval().to(choose_device(device))
 
 
 def load_weights(network: nn.Module, folder: Path) -> None:

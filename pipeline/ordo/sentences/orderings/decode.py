@@ -81,12 +81,14 @@ class Shortlist:
 class Decoder:
     """Safe to share between threads. It imports torch only for a language model."""
 
-    def __init__(self, settings: OrderingSettings, language_model: Path | None) -> None:
+    def __init__(
+        self, settings: OrderingSettings, language_model: Path | None, device: str | None = None
+    ) -> None:
         self.settings, self._judge, self._lock = settings, None, threading.Lock()
         if language_model:
             from ordo.training.language_model import LanguageModel
 
-            self._judge = LanguageModel(language_model)
+            self._judge = LanguageModel(language_model, device=device)
 
     def shortlists(
         self, batch: list[Scored], count: int = 1, first: int | None = None, last: int | None = None
