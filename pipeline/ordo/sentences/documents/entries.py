@@ -110,7 +110,8 @@ class Documents:
     """Or `text`, or `markdown`."""
 
     def read(self) -> "DocumentFile":
-        return DocumentFile(**vars(self) | {"records": list(self.records)})
+        around = self.head, self.between, self.tail
+        return DocumentFile(self.path, list(self.records), *around, self.title_rows, self.kind)
 
 
 @dataclass(frozen=True)

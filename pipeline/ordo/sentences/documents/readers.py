@@ -49,8 +49,8 @@ def open_documents(file: File, reading: Reading) -> Documents:
         records = read_records(file, knows, reading.header, reading.columns, prose is not None)
     if records.kind == "lines":
         return read_text(file, prose, reading.abbreviations)
-    entries = _entries(records, reading, prose)
-    return Documents(file, entries, records.head, records.between, records.tail, records.titles)
+    lazy = _entries(records, reading, prose)
+    return Documents(file, lazy, records.head, records.between, records.tail, records.titles)
 
 
 def _as_one(documents: DocumentFile) -> DocumentFile:
