@@ -249,3 +249,9 @@ def test_a_terminal_shows_a_bar_with_a_rate(write, monkeypatch, name):
         main()
     assert "| 24/70 [" in terminal.getvalue()
     assert " lines/s" in terminal.getvalue()
+
+
+def test_an_array_whose_records_are_all_skipped_is_still_json(ordo, write):
+    out, err = ordo("order", write("a.json", WHOLE["a.json"]), "--last", 5, "--skip-bad")
+    assert json.loads(out) == []
+    assert err.endswith("Skipped 70 bad records.\n")

@@ -162,7 +162,7 @@ class _Writer:
         self.parts += len(parts)
 
     def end(self) -> None:
-        self._put(self._layout.tail)
+        self._put(self._layout.head * (not self.parts) + self._layout.tail)
 
     def _put(self, text: str) -> None:
         if self._output:

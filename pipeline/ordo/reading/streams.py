@@ -46,7 +46,7 @@ def open_stream(path: Path, on_bad: Callable[[OrdoError], None], live: bool) -> 
             lines = opening[: opening.rfind(b"\n") + 1]
             if lines and b"\0" not in lines[:100] and not lines.startswith((b"PAR1", b"\x1f\x8b")):
                 if (count := lines.count(b"\n")) < SAMPLE:
-                    logger.info("%s is still open, so its form is told from %d lines", path, count)
+                    logger.info("%s is still open, so its form is told at line %d", path, count)
                 yield File(path, lines, on_bad, pipe)
                 return
         copy = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "input"
