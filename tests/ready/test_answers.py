@@ -14,7 +14,7 @@ from scipy.stats import kendalltau
 pytestmark = pytest.mark.xdist_group("ready")
 
 IN_CI = ("english", "writer")
-SHIPPED = {each.name.partition("@")[0] for each in files("ordo").joinpath("ready").glob("*@*")}
+SHIPPED = sorted({x.name.partition("@")[0] for x in files("ordo").joinpath("ready").glob("*@*")})
 
 STORY = [
     "Mary picked a basket of apples.",

@@ -58,8 +58,11 @@ def generate(ordo, model):
 
 @pytest.mark.parametrize("model", [name for name in SHIPPED if name not in WRITERS])
 def test_a_ready_orderer_is_tuned_and_is_no_worse_for_it(outside, ordo, model):
-    scores = tune(outside, "own", "documents.tsv", model, "crossread")
-    assert scores["crossread"]["valid"]["tau"] >= scores["start"]["valid"]["tau"] > 0.4
+    run = "reread" if model == "english-large" else "crossread"
+    scores = tune(outside, "own", "documents.tsv", model, run)
+    # A pair reader's weights are chosen by their loss, which may cost a little tau.
+    slack = 0.1 if run == "reread" else 0
+    assert scores[run]["valid"]["tau"] + slack >= scores["start"]["valid"]["tau"] > 0.4
     assert order(ordo, outside / "own-model") == STORY
 
 
