@@ -7,21 +7,16 @@ from tests.conftest import DEMO
 from tests.pipeline.workspaces import ROOT, TINY, write_own_data
 
 _STORIES = (DEMO / "documents/train.tsv").read_text().splitlines(keepends=True)[:30]
-_SETS = (DEMO / "concepts/train.jsonl").read_text().splitlines(keepends=True)[:50]
-_FEW = list(map(json.loads, _SETS[:3]))
+_FEW = list(map(json.loads, (DEMO / "concepts/train.jsonl").read_text().splitlines()[:3]))
 
 FILES = {
     "story.txt": "Mary picked a basket of apples.\nShe baked a pie.\nEveryone asked for more.\n",
-    "sets.txt": "dog ball throw\n",
-    "sets.jsonl": "".join(_SETS),
     "predicted.tsv": "".join("\t".join(sorted(x.strip().split("\t"))) + "\n" for x in _STORIES),
     "predicted.txt": "".join(f"{each['scene'][-1]}\n" for each in _FEW),
     "my-preset.yaml": (ROOT / "presets/demo.yaml").read_text(),
-    **dict.fromkeys(["stories.tsv", "my-stories.tsv", "gold.tsv"], "".join(_STORIES)),
-    **dict.fromkeys(
-        ["src.txt", "dev.src.txt"], "".join(f"{x['concept_set'].replace('#', ' ')}\n" for x in _FEW)
-    ),
-    **dict.fromkeys(["tgt.txt", "dev.tgt.txt"], "".join(f"{x['scene'][0]}\n" for x in _FEW)),
+    **dict.fromkeys(["stories.tsv", "gold.tsv"], "".join(_STORIES)),
+    "dev.src.txt": "".join(f"{x['concept_set'].replace('#', ' ')}\n" for x in _FEW),
+    "dev.tgt.txt": "".join(f"{x['scene'][0]}\n" for x in _FEW),
 }
 """Model-written, and in every place. An example that reads another file adds it here."""
 
