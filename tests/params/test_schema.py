@@ -85,6 +85,14 @@ def test_tuning_over_stored_states_must_start_where_they_end(change, message):
         check_params(values, "params.yaml")
 
 
+def test_only_reread_does_without_the_training_splits_embeddings():
+    values = read_yaml(ROOT / "presets" / "ready.yaml")
+    assert check_params(values, "params.yaml").embeddings["english-large"].held_out_only
+    assign(values, "embeddings.english.held_out_only=true")
+    with pytest.raises(OrdoError, match="english has no training split"):
+        check_params(values, "params.yaml")
+
+
 def test_every_table_may_be_empty():
     assert (
         check_params({"format": 1, "preset": "p"} | {name: {} for name in SLOTS}, "p").keys() == []

@@ -17,6 +17,7 @@ EMBEDDINGS = {
     "causes": {"node": "past", "model": "bart", "relations": ["isAfter", "xNeed"]},
     "global": {"node": "global", "model": "roberta", "pooling": "mean"},
 }
+EMBEDDINGS["held-out"] = EMBEDDINGS["sentence"] | {"held_out_only": True}
 ORDERERS = {
     "stack": {"embeddings": STORED},
     "stack-tuned": {
@@ -39,7 +40,7 @@ ORDERERS = {
     },
     "reread": {
         "method": "reread",
-        "embeddings": ALONE | {"sentence": "sentence"},
+        "embeddings": ALONE | {"sentence": "held-out"},
         "encoders": NONE | {"sentence": "albert"},
         "network": {"hidden": 16, "standardise": True, "splice": 0.5},
         "tuning": {"layers": 2, "learning_rate": 1e-3},

@@ -57,6 +57,8 @@ def _embeddings(params: Params) -> Iterator[Fault]:
                 yield slot, f"{used} is of the corpus {embedding.corpus}, not {orderer.corpus}"
             if embedding.node != node:
                 yield slot, f"{used} holds {embedding.node} nodes"
+            if embedding.held_out_only and orderer.method != "reread":
+                yield slot, f"{used} has no training split; set its held_out_only to false"
             if orderer.reads_tokens and node == "sentence" and not embedding.keep_tokens:
                 cure = f"set embeddings.{used}.keep_tokens to true"
                 yield slot, f"{orderer.method} reads tokens; {cure}"

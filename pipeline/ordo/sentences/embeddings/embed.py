@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import digest, path_digest
-from ordo.artifacts.splits import SPLITS
+from ordo.artifacts.splits import HELD_OUT, SPLITS
 from ordo.sentences.corpora.stored import document_id, read_shuffled
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import EmbeddingSettings
@@ -14,6 +14,8 @@ from ordo.sentences.embeddings.stored import CARD, SCHEMA, write_embeddings
 from ordo.training.devices import processes, uses_bf16
 from ordo.training.settings import Precision
 from ordo.training.shards import cut, write_shards
+
+_NOT_IN_A_SHARD = {"corpus", "model", "held_out_only", "shard_documents", "stand_in_for"}
 
 
 def embed_corpus(
@@ -29,13 +31,14 @@ def embed_corpus(
         write_embeddings(path, list(map(document_id, documents)), embeddings)
 
     recipe = digest(
-        settings.model_dump(exclude={"corpus", "model", "shard_documents", "stand_in_for"}),
+        settings.model_dump(exclude=_NOT_IN_A_SHARD),
         uses_bf16(settings.precision, processes().device),
         path_digest(model),
         list(code_checksums(__name__).values()),
     )
     # A document that is scored must not depend on its batch, so only training may use bf16.
-    precisions = {split: settings.precision if split == "train" else "fp32" for split in SPLITS}
-    splits = {key: [(precisions[key], x) for x in read_shuffled(corpus, key)] for key in SPLITS}
+    wanted = HELD_OUT if settings.held_out_only else SPLITS
+    precisions = {split: settings.precision if split == "train" else "fp32" for split in wanted}
+    splits = {key: [(precisions[key], x) for x in read_shuffled(corpus, key)] for key in wanted}
     shards = cut(splits, settings.shard_documents)
     write_shards(shards, write, SCHEMA, recipe, store, folder, {CARD: settings.model_dump()})

@@ -26,6 +26,8 @@ class EmbeddingSettings(Settings):
     keep_tokens: bool = False
     normalise: bool = False
     """Read each sentence in lower case and one spacing, so that neither changes its vectors."""
+    held_out_only: bool = False
+    """Leave out the training split, for `reread`, whose reader learns from the text alone."""
     precision: Precision = "fp32"
     batch_tokens: PositiveInt = 2048
     shard_documents: PositiveInt = 512

@@ -48,12 +48,12 @@ def train_orderer(
 ) -> None:
     def spool(split: str) -> closing[Spool]:
         examples = stream_examples(corpus, embeddings, split, settings.reads_tokens)
-        # A pair reader learns from the text alone, and one example gives the shapes.
-        needed = islice(examples, 1) if settings.method == "reread" else examples
-        return closing(Spool(needed, checkpoint.parent))
+        if settings.method == "reread":  # It learns from the text. One example gives the shapes.
+            examples = islice(examples, int(split == "valid"))
+        return closing(Spool(examples, checkpoint.parent))
 
     with spool("train") as training, spool("valid") as validation:
-        shapes = shapes_of(training[0])
+        shapes = shapes_of(validation[0])
         network = build_network(settings, shapes, models).to(processes().device)
         if settings.start_from:
             start_from(network, settings, embeddings, models)

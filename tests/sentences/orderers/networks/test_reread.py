@@ -82,6 +82,11 @@ def test_training_changes_the_reader_and_leaves_crossread_as_it_was(track):
         np.testing.assert_array_equal(ours.second[0], -ours.second[0].T)
 
 
+def test_the_training_split_is_not_embedded_for_the_reader(track):
+    folder = track.inputs(track.settings("reread"))[1]["sentence"]
+    assert {file.name.split("-")[0] for file in folder.glob("*.parquet")} == {"valid", "test"}
+
+
 def test_the_export_answers_as_the_stage_did_in_any_order_of_the_input(track):
     orderer = ordo.Orderer.load(track.run("reread").export)
     cases = read_order_cases(track.run("reread").scores)[:5]
