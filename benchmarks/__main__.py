@@ -15,6 +15,8 @@ from ordo.errors import OrdoError, plain_errors
 BENCHMARKS = {
     "embedding": embedding.embedding,
     "ready": ready.ready,
+    "cold": ready.cold,
+    "bulk": ready.bulk,
     "writer": writer.calls,
     "rgcn": orderer.rgcn,
     "epoch": orderer.epoch,

@@ -25,20 +25,24 @@ def embedding(inputs: Inputs) -> Iterator[Figure]:
     [first] = ours.embed(documents[:1])
     np.testing.assert_allclose(first.vectors, peer.encode(documents[0]), atol=1e-4)
 
-    peak = _peak()
+    peak = matmul_peak()
     times = race(lambda: ours.embed(documents), lambda: peer.encode(sentences), rounds=2)
     yield speed_up("Embedding, against sentence-transformers", *times, least=1.15)
 
-    config = ours.model.config
-    weights = 4 * config.hidden_size**2 + 2 * config.hidden_size * config.intermediate_size
-    lengths = np.array([len(tokens) for each in ours.tokenise(documents) for tokens in each])
-    products = config.num_hidden_layers * lengths @ (weights + 2 * config.hidden_size * lengths)
-    peak = max(peak, _peak())
-    share = 100 * 2 * products / times[0] / peak
+    peak = max(peak, matmul_peak())
+    share = 100 * encoder_flops(ours, documents) / times[0] / peak
     yield Figure("Embedding, share of the matmul peak", share, "%", f"of {peak / 1e9:.0f} GFLOPS")
 
 
-def _peak() -> float:
+def encoder_flops(encoder: NodeEncoder, documents: list[list[str]]) -> int:
+    """The arithmetic that the layers' products need, with no padding."""
+    config = encoder.model.config
+    weights = 4 * config.hidden_size**2 + 2 * config.hidden_size * config.intermediate_size
+    lengths = np.array([len(tokens) for each in encoder.tokenise(documents) for tokens in each])
+    return 2 * config.num_hidden_layers * lengths @ (weights + 2 * config.hidden_size * lengths)
+
+
+def matmul_peak() -> float:
     """The most FLOPS of many short products, some of which escape whatever else is running."""
     rates = []
     for rows, inner, columns in _SHAPES:

@@ -6,6 +6,8 @@ exact answers belong in tests/release.
 
 import json
 import re
+import subprocess
+import sys
 from importlib.resources import files
 
 import pytest
@@ -89,3 +91,10 @@ def test_in_an_empty_folder_the_command_uses_english(ready, ordo, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     found = json.loads(ordo("order", "-", "--json", stdin="\n".join(STORY[::-1])).out)
     assert (found["sentences"], found["confidence"]) == (STORY, expected.confidence)
+
+
+def test_english_answers_without_importing_transformers(ready):
+    ready("english")
+    program = "import ordo, sys; ordo.Orderer.load().order(['B.', 'A.']); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert ("torch" in imported, "transformers" in imported) == (True, False)

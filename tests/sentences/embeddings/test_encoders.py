@@ -1,7 +1,10 @@
+import json
+import shutil
+
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.encoders import NodeEncoder
@@ -111,3 +114,53 @@ def test_embeddings_come_back_from_parquet_as_they_went(encoders, stories, tmp_p
         assert all(
             array.tolist() == vars(theirs)[key].tolist() for key, array in vars(ours).items()
         )
+
+
+@pytest.fixture
+def published(encoders, tmp_path):
+    """A tiny model in the form that RoBERTa is published in."""
+    keys = {"max_position_embeddings": 514, "initializer_range": 0.5}
+    torch.manual_seed(0)
+    model = AutoModelForMaskedLM.from_config(
+        AutoConfig.from_pretrained(encoders / "roberta", **keys)
+    )
+    for name, weights in model.named_parameters():
+        if name.endswith("bias") or "Norm" in name:
+            torch.nn.init.normal_(weights)
+    model.save_pretrained(tmp_path)
+    shutil.copy(encoders / "roberta/tokenizer.json", tmp_path)
+    (tmp_path / "tokenizer_config.json").write_text('{"model_max_length": 512}')
+    return tmp_path
+
+
+@pytest.mark.parametrize("layers", [None, [1, 2]])
+def test_a_published_roberta_gives_what_transformers_gives(published, stories, layers):
+    keys = {"layers": layers, "pooling": "mean", "keep_tokens": True}
+    settings = EmbeddingSettings(corpus="c", model="m", node="sentence", **keys)
+    own, theirs = (NodeEncoder(published, settings, tuned) for tuned in (False, True))
+    assert (type(own.model).__name__, type(theirs.model).__name__) == ("Roberta", "RobertaModel")
+    documents = [*stories[:5], ["a <pad> b </s>", "word " * 600, "Ünï 字"]]
+    for found, expected in zip(own.embed(documents), theirs.embed(documents), strict=True):
+        np.testing.assert_allclose(found.vectors, expected.vectors, atol=1e-4)
+        np.testing.assert_allclose(found.token_states, expected.token_states, atol=1e-2)
+        assert found.token_words.tolist() == expected.token_words.tolist()
+
+
+@pytest.mark.parametrize(
+    ("file", "change"),
+    [
+        ("config.json", {"hidden_act": "relu"}),
+        ("config.json", {"is_decoder": True}),
+        ("tokenizer_config.json", {"add_prefix_space": True}),
+    ],
+)
+def test_any_other_roberta_is_left_to_transformers(published, file, change):
+    (published / file).write_text(json.dumps(json.loads((published / file).read_text()) | change))
+    assert type(encoder(published).model).__name__ == "RobertaModel"
+
+
+def test_a_published_roberta_that_is_cut_short_is_named(published):
+    weights = published / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-100])
+    with pytest.raises(OrdoError, match=r"could not load the model in .* get it again"):
+        encoder(published)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.deberta import fuse
 from ordo.sentences.embeddings.node_inputs import NodeTokeniser, Tokens
+from ordo.sentences.embeddings.roberta import LONGEST, Roberta
 from ordo.sentences.embeddings.settings import EmbeddingSettings, Pooling
 from ordo.sentences.embeddings.stored import Embedding
 from ordo.training.devices import autocast, indices_to_device, to_device
@@ -34,13 +35,18 @@ Item = TypeVar("Item", bound=Sized)
 class NodeEncoder(torch.nn.Module):
     """A pretrained encoder, set up for one kind of node."""
 
-    def __init__(self, folder: Path, settings: EmbeddingSettings) -> None:
+    def __init__(self, folder: Path, settings: EmbeddingSettings, tuned: bool = False) -> None:
         super().__init__()
-        self.settings = settings
-        self.model = load_encoder(folder, max(settings.layers or [0]))
-        tokeniser = load_tokeniser(folder)
-        self.padding = tokeniser.pad_token_id or 0
-        self.tokenise = NodeTokeniser(tokeniser, settings, max_tokens(tokeniser, self.model.config))
+        self.settings, depth = settings, max(settings.layers or [0])
+        self.model: Any
+        if not tuned and settings.node == "sentence" and (found := Roberta.load(folder, depth)):
+            self.model, tokeniser = found
+            self.padding, longest = self.model.config.pad_token_id, LONGEST
+        else:
+            self.model, wrapped = load_encoder(folder, depth), load_tokeniser(folder)
+            self.padding, tokeniser = wrapped.pad_token_id or 0, wrapped.backend_tokenizer
+            longest = max_tokens(wrapped, self.model.config)
+        self.tokenise = NodeTokeniser(tokeniser, settings, longest)
         if settings.node == "global":
             _remove_positions(self.model)
         self.eval()

@@ -4,7 +4,8 @@ import logging
 import zlib
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any
+
+from tokenizers import Tokenizer
 
 from ordo.sentences.corpora.normalise import normalise
 from ordo.sentences.embeddings.settings import EmbeddingSettings
@@ -15,23 +16,25 @@ logger = logging.getLogger(__name__)
 
 
 class NodeTokeniser:
-    def __init__(self, tokeniser: Any, settings: EmbeddingSettings, limit: int) -> None:
+    def __init__(self, tokeniser: Tokenizer, settings: EmbeddingSettings, limit: int) -> None:
         self.tokeniser, self.is_global = tokeniser, settings.node == "global"
         self.spell = normalise if settings.normalise else str
+        tokeniser.no_padding()
+        tokeniser.no_truncation()
         self.opening, closing = special_tokens(tokeniser)
         # COMET has tokens of its own for these words, which must not be split.
         # A space before one would become a token too, which COMET never saw.
-        own = tokeniser.get_added_vocab()
+        added = tokeniser.get_added_tokens_decoder()
+        own = {token.content for token in added.values()}
         prompts = [
             "".join(x if x in own else f" {x}" for x in each.split()) for each in settings.prompts
         ]
-        tokens = tokeniser(prompts, add_special_tokens=False, split_special_tokens=False).input_ids
-        self.closings = [(*prompt, *closing) for prompt in tokens]
-        # The backend's own call: the wrapper around it takes longer than a GPU's encoder.
-        self._encode = (backend := tokeniser.backend_tokenizer).encode_batch_fast
-        backend.encode_special_tokens = True
+        tokeniser.encode_special_tokens = False
+        self.closings = [(*prompt, *closing) for prompt in self._encode(prompts)]
+        # A user's "</s>" or "[SEP]" is text, not a command.
+        tokeniser.encode_special_tokens = True
         self.room = limit - len(self.opening) - max(map(len, self.closings))
-        self._words = dict.fromkeys(tokeniser.all_special_ids, 0)
+        self._words = {token: 0 for token, each in added.items() if each.special}
 
     def __call__(self, documents: Sequence[Sequence[str]]) -> list[list[Tokens]]:
         """The input for each node of each document.
@@ -40,7 +43,7 @@ class NodeTokeniser:
         itself away as the only one with no space before it.
         """
         sentences = [self.spell(sentence) for document in documents for sentence in document]
-        tokenised = (each.ids for each in self._encode(sentences, add_special_tokens=False))
+        tokenised = iter(self._encode(sentences))
         inputs, long = [], 0
         for document in documents:
             texts = list(islice(tokenised, len(document)))
@@ -61,6 +64,9 @@ class NodeTokeniser:
             self._words[token] = zlib.crc32(text.encode())
         return self._words[token]
 
+    def _encode(self, texts: list[str]) -> list[list[int]]:
+        return [x.ids for x in self.tokeniser.encode_batch_fast(texts, add_special_tokens=False)]
+
     def _fit(self, tokens: list[int]) -> list[int]:
         if len(tokens) > self.room and self.is_global:
             # Thin the sorted bag evenly, so that no sentence is favoured.
@@ -68,9 +74,9 @@ class NodeTokeniser:
         return tokens[: self.room]
 
 
-def special_tokens(tokeniser: Any) -> tuple[Tokens, Tokens]:
+def special_tokens(tokeniser: Tokenizer) -> tuple[Tokens, Tokens]:
     """What the tokeniser puts before and after a text, such as <s> and </s>."""
-    bare = tokeniser("a", add_special_tokens=False).input_ids
-    whole = tokeniser("a").input_ids
+    bare = tokeniser.encode("a", add_special_tokens=False).ids
+    whole = tokeniser.encode("a").ids
     start = whole.index(bare[0])
     return tuple(whole[:start]), tuple(whole[start + len(bare) :])

@@ -6,7 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+
+from tokenizers import Tokenizer
 
 from ordo.permutations.canonical import canonical_order
 from ordo.sentences.embeddings.encoders import NodeEncoder
@@ -42,9 +43,11 @@ class Scorer:
         for node, folder in embeddings.items():
             settings = read_settings(folder)
             self._encoders[node] = NodeEncoder(models[settings.model], settings).to(place)
-        self._tokeniser = load_tokeniser(tuned["sentence"]) if "sentence" in tuned else None
+        self._tokeniser = None
         if "sentence" in self._encoders:
             self._tokeniser = self._encoders["sentence"].tokenise.tokeniser
+        elif "sentence" in tuned:
+            self._tokeniser = load_tokeniser(tuned["sentence"]).backend_tokenizer
         self._warned: set[str | None] = {None}
         self._lock = threading.Lock()
 
@@ -78,7 +81,9 @@ class Scorer:
         return list(map(Scored, documents, shuffles, texts, scores))
 
     def _warn_of_scripts(self, documents: list[list[str]]) -> None:
-        for text in map(" ".join, documents if self._tokeniser else []):
+        if self._tokeniser is None:
+            return
+        for text in map(" ".join, documents):
             script = None if text.isascii() else unknown_script(self._tokeniser, text)
             if script not in self._warned:
                 self._warned.add(script)
@@ -89,7 +94,7 @@ class Scorer:
                 )
 
 
-def unknown_script(tokeniser: Any, text: str) -> str | None:
+def unknown_script(tokeniser: Tokenizer, text: str) -> str | None:
     """The name of the text's main script, if the tokeniser has no words in it."""
     words = "".join(x if unicodedata.category(x)[0] in "LM" else " " for x in text[: 4 * _SAMPLE])
     scripts = Counter(_script(letter) for letter in words if letter != " ")
@@ -97,8 +102,10 @@ def unknown_script(tokeniser: Any, text: str) -> str | None:
     if scripts.total() <= latin:
         return None
     foreign = " ".join(word for word in words.split() if not word.isascii())[:_SAMPLE]
-    pieces = [tokeniser.decode([x]) for x in tokeniser.encode(foreign, add_special_tokens=False)]
-    broken = sum("\ufffd" in each or each == tokeniser.unk_token for each in pieces)
+    pieces = tokeniser.encode(foreign, add_special_tokens=False).ids
+    added = tokeniser.get_added_tokens_decoder()
+    # Plain words hold no added token but the one for what is unknown.
+    broken = sum(each in added or "\ufffd" in tokeniser.decode([each]) for each in pieces)
     # A token for each letter is spelling, but a Chinese character or a Korean syllable is more.
     narrow = sum(unicodedata.east_asian_width(x) != "W" for x in foreign.replace(" ", ""))
     spelled = narrow > len(foreign) / 2 and len(pieces) > 0.8 * narrow

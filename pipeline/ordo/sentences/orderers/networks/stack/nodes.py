@@ -40,9 +40,8 @@ class Nodes(nn.Module):
             keys: dict[str, Any] = {"corpus": settings.corpus, "model": model, "node": node}
             layers = [tuning.depth] if tuning.depth else None
             keys["batch_tokens"] = batch_tokens()
-            encoder = NodeEncoder(
-                models[node], EmbeddingSettings(**keys, pooling=tuning.pooling, layers=layers)
-            )
+            wanted = EmbeddingSettings(**keys, pooling=tuning.pooling, layers=layers)
+            encoder = NodeEncoder(models[node], wanted, tuned=True)
             tune_top_layers(encoder.model, tuning.layers)
             self.encoders[node], self.widths[node] = encoder, encoder.model.config.hidden_size
             self.tokenisers[node] = encoder.tokenise
