@@ -56,7 +56,7 @@ def _remembered(known: list[Scored]):
     """A scorer for any permutation of these documents, whose scores no permutation changes."""
     by_content = {tuple(each.sentences): each.scores for each in known}
 
-    def score(documents: list[list[str]]) -> list[Scored]:
+    def score(documents: list[list[str]], asked: object = None) -> list[Scored]:
         shuffle = canonical_order(given := documents[0])
         sentences = [given[index] for index in shuffle]
         return [Scored(given, shuffle, sentences, by_content[tuple(sentences)])]
