@@ -2,7 +2,7 @@ import pytest
 
 from ordo.concepts.generations.decoding import cut_order, joined
 from ordo.concepts.generations.stored import Candidate
-from ordo.concepts.generations.wishes import Wishes, closes, difference
+from ordo.concepts.generations.wishes import PLAIN, Wishes, closes, difference
 from ordo.errors import OrdoError
 
 
@@ -40,6 +40,28 @@ def test_a_sentence_has_the_tense_of_its_first_finite_verb(sentence, tense):
 )
 def test_a_tag_is_met_only_by_that_part_of_speech(sentence, tag):
     assert [x for x in "NV" if not Wishes().unmet([f"plant_{x}"], sentence)] == [tag]
+
+
+@pytest.mark.parametrize(
+    ("concept", "sentence", "tags"),
+    [
+        ("plant", "A man plants trees.", "V"),
+        ("plant", "He waters the plant.", "N"),
+        ("plant", "A dog runs.", ""),
+        ("pizza", "A man eats a pizza.", "N"),
+        ("eat", "A man eats a pizza.", "V"),
+        ("zorb", "A boy rolls in a zorb.", "N"),
+        ("zorb", "They zorb down a hill.", "V"),
+        ("ice cream", "A girl licks an ice cream.", "N"),
+        ("give up", "She gave up.", "V"),
+        ("Priya", "Priya runs.", "N"),
+        ("hair", "A girl hair the brush.", ""),
+        ("short", "She wears a short skirt.", ""),
+        ("scramble", "She cooks scrambled eggs.", ""),
+    ],
+)
+def test_a_tag_is_reported_unless_it_is_clearly_met(concept, sentence, tags):
+    assert [x for x in "NV" if not PLAIN.faults([f"{concept}_{x}"], sentence)] == list(tags)
 
 
 def test_a_draft_that_fails_is_restated_in_the_forms_that_are_wanted():

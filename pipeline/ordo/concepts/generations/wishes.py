@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self, get_args
 
+from ordo.concepts.generations.bans import NO_BAN, Ban
 from ordo.concepts.words.alignment import align, covered, split_words
-from ordo.concepts.words.grammar import ARTICLES, Tense, part_of_speech, tense
+from ordo.concepts.words.grammar import ARTICLES, Tense, clear_part, part_of_speech, tense
 from ordo.concepts.words.lexicon import lemmas, readings, tag, untagged, verb
 from ordo.errors import OrdoError
 
@@ -96,10 +97,21 @@ class Request:
     keep_order: bool = False
     varied: bool = False
     wishes: Wishes = Wishes()
+    ban: Ban = NO_BAN
 
     def __post_init__(self) -> None:
         if not 1 <= self.count <= MAX_SENTENCES:
             raise OrdoError(f"asked for {self.count} sentences; ask for 1 to {MAX_SENTENCES}")
+
+    def faults(self, concepts: Sequence[str], sentence: str) -> list[str]:
+        """All to warn of, each as the end of "the sentence ...". A tag in any doubt is among it."""
+        misused = _misused(concepts, sentence)
+        doubts = [each for each in _unconfirmed(concepts, sentence) if each not in misused]
+        return [
+            *self.wishes.unmet(concepts, sentence),
+            *(f"may lack `{untagged(each)}` as a {tag(each)}" for each in doubts),
+            *(f"has `{each}`, which it was to avoid" for each in self.ban.broken(sentence)),
+        ]
 
 
 PLAIN = Request()
@@ -137,6 +149,14 @@ def _misused(concepts: Sequence[str], sentence: str) -> list[str]:
         for each, role in _roles(concepts, sentence).items()
         if tag(each) not in (None, role) and readings(untagged(each)).keys() >= {"noun", "verb"}
     ]
+
+
+def _unconfirmed(concepts: Sequence[str], sentence: str) -> list[str]:
+    """The tagged concepts that the sentence lacks, or does not clearly have as they are tagged."""
+    if not (tagged := list(filter(tag, concepts))):
+        return []
+    text, spans = split_words(sentence), align(concepts, sentence, strict=True)
+    return [x for x in tagged if x not in spans or clear_part(text, spans[x]) != tag(x)]
 
 
 def _subject(sentence: str) -> list[str]:

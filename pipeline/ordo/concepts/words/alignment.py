@@ -66,6 +66,13 @@ def covered(concepts: Sequence[str], sentence: str) -> list[str]:
     return mentioned(concepts, sentence, strict=True)
 
 
+def occurs(phrase: str, text: Sequence[str]) -> bool:
+    """Whether these words have any form of a phrase, which may itself be inflected."""
+    parts = _parts(phrase)
+    runs = zip(*(text[start:] for start in range(len(parts))), strict=False)
+    return any(all(map(_akin, parts, run)) for run in runs)
+
+
 def completed(order: Sequence[str], concepts: Sequence[str]) -> list[str]:
     """`order`, and then the concepts that it lacks."""
     return [*order, *(concept for concept in concepts if concept not in order)]
@@ -150,3 +157,9 @@ def _match(part: str, word: str, strict: bool) -> int:
         return 2
     inflected = word.endswith(("s", "ed", "ing")) and not (readings(word) and readings(part))
     return int(stem(part) == stem(word) and (inflected or not strict))
+
+
+@lru_cache(maxsize=1 << 16)
+def _akin(one: str, other: str) -> bool:
+    regular = _match(one, other, True) or _match(other, one, True)
+    return bool(regular or lemmas(one) & lemmas(other))

@@ -68,6 +68,39 @@ def part_of_speech(text: Sequence[str], place: int) -> str | None:
     return "verb" if subject and agrees and tense(text[:place]) is None else "noun"
 
 
+def clear_part(text: Sequence[str], span: range) -> str | None:
+    """`noun` or `verb`, for any word or phrase, but only if its neighbours leave little doubt."""
+    start = opening = span.start
+    while opening and _is_adjective(text[opening - 1]):
+        opening -= 1
+    word, parts = text[start], readings(text[start]).keys()
+    before, lead = (text[place - 1] if place else "" for place in (start, opening))
+    after = text[span.stop] if span.stop < len(text) else ""
+    if len(span) == 1 and "adj" in parts and after not in FUNCTION_WORDS and after.isalpha():
+        return None  # "a short skirt"
+    if lead in _DETERMINERS or (lead in _PREPOSITIONS and not word.endswith("ing")):
+        verbal = "noun" not in parts and (word.endswith("ed") or parts == {"verb"})
+        return (
+            None if (verbal and len(span) == 1) or (lead == "'s" and after in ARTICLES) else "noun"
+        )
+    if before in _BEFORE_VERBS - {"to", "do", "does", "did"}:
+        return "verb"
+    if "verb" not in parts:
+        # "A girl hair the brush" makes a verb of a noun.
+        acts = after in ARTICLES or (not parts and word.endswith(("ed", "ing")))
+        return None if acts or (parts and "noun" not in parts) else "noun"
+    follows_verb = lead not in {"", *FUNCTION_WORDS} and part_of_speech(text, opening - 1) == "verb"
+    if part_of_speech(text, start) == "verb":
+        # As in "goes to bed" and "cooks scrambled eggs".
+        place = "noun" in parts and before == "to" and not after.isalpha()
+        return None if place or (follows_verb and word.endswith("ed")) else "verb"
+    return "noun" if follows_verb or after in _TENSES or after == "of" else None
+
+
+def _is_adjective(word: str) -> bool:
+    return word not in FUNCTION_WORDS and "adj" in readings(word)
+
+
 def tense(text: Sequence[str]) -> Tense | None:
     """That of the first finite verb. A caption such as "a dog running" has none."""
     for place, word in enumerate(text):
