@@ -41,7 +41,7 @@ Training = dict[str, Any]
 Job = Callable[[list[Any]], object]
 
 
-def save_models(folder: Path, tiny: bool) -> None:
+def save_models(folder: Path, tiny: bool, layers: int = 1) -> None:
     """DeBERTa-base, RoBERTa-base and BART-large, which is COMET's architecture too."""
     library, size = quiet_transformers(), 500 if tiny else 50_265
     vocabulary = ["<s>", "<pad>", "</s>", "<unk>", *(f"w{n}" for n in range(size - 4))]
@@ -51,8 +51,9 @@ def save_models(folder: Path, tiny: bool) -> None:
     tokeniser = library.PreTrainedTokenizerFast(
         tokenizer_object=words, bos_token="<s>", pad_token="<pad>", eos_token="</s>"
     )
-    encoder = {"hidden_size": 48, "intermediate_size": 48, "num_hidden_layers": 1} if tiny else {}
-    sides = {"encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 32, "decoder_ffn_dim": 32}
+    narrow = {"hidden_size": 48, "intermediate_size": 48, "num_hidden_layers": layers}
+    encoder, side = narrow if tiny else {}, {"layers": layers, "ffn_dim": 32}
+    sides = {f"{name}_{key}": n for name in ("encoder", "decoder") for key, n in side.items()}
     relative = {"relative_attention": True, "pos_att_type": ["c2p", "p2c"]}
     architectures = {
         "deberta": (library.DebertaModel, encoder | relative | {"position_biased_input": False}),
@@ -116,23 +117,28 @@ def tune_bart_by_trainer(folder: Path, training: Training) -> Job:
     return partial(trainer, folder / "bart", per_device_train_batch_size=BATCH, bf16=bf16)
 
 
-def generate(folder: Path, training: Training) -> Job:
+def generate(folder: Path, training: Training, tokens: int = 16) -> Job:
     network = load_network(folder / "bart", generator(training)).to(processes().device)
     slots = {"sets": "s", "generator": "g", "plan": "p"}
-    settings = GenerationSettings(**slots, max_tokens=16)
+    settings = GenerationSettings(**slots, max_tokens=tokens)
     return lambda rows: Decoder(network, generator(training), settings).write(
         [x.order for x in rows]
     )
 
 
-def generate_by_transformers(folder: Path, training: Training) -> Job:
+def generate_by_transformers(folder: Path, training: Training, tokens: int = 16) -> Job:
     network = load_network(folder / "bart", generator(training)).to(device := processes().device)
-    options = {"num_beams": 4, "max_new_tokens": 16, "no_repeat_ngram_size": 3, "eos_token_id": 2}
+    options = {
+        "num_beams": 4,
+        "max_new_tokens": tokens,
+        "no_repeat_ngram_size": 3,
+        "eos_token_id": 2,
+    }
 
     def job(rows: list[Example]) -> None:
         for batch in chunks([" ".join(each.order) for each in rows], BATCH):
-            inputs = network.tokeniser(batch, return_tensors="pt").to(device)
-            with autocast(training["precision"], device):
+            inputs = network.tokeniser(batch, padding=True, return_tensors="pt").to(device)
+            with torch.inference_mode(), autocast(training["precision"], device):
                 written = network.model.generate(**inputs, **options, decoder_start_token_id=2)
             network.tokeniser.batch_decode(written)
 

@@ -126,6 +126,8 @@ def _generation(params: Params, name: str) -> dict[str, str]:
     generation = params.generations[name]
     order = "its own, by search" if generation.search else _strategy(params, generation.plan)
     decoder = [f"{generation.beams} beams"] + ["guaranteed coverage"] * generation.guarantee
+    decoder += [f"a margin of {generation.margin:g}"] if generation.margin else []
+    decoder += ["fp16 weights"] * (generation.weights == "fp16")
     if generation.language_model != NONE:
         decoder.append(f"ranked with {model_name(params, generation.language_model)}")
     local = params.generators[generation.generator].traits.network

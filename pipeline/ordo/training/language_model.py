@@ -18,6 +18,8 @@ _Row = tuple[int, ...]
 
 _LONGEST = 2048
 """Tokens. Their logits take 400 MB."""
+_GROWN, _SHARED = 100, 5
+"""The nodes that keep a CPU's products efficient, and the tokens that are worth sharing."""
 
 
 class LanguageModel:
@@ -72,9 +74,12 @@ class LanguageModel:
     def _trees(self, rows: Sequence[_Row]) -> Iterator[list[_Row]]:
         batch: list[_Row] = []
         nodes: set[_Row] = set()
+        on_cpu = self.model.device.type == "cpu"
         for row in rows:
             own = {row[:n] for n in range(1, len(row))}
-            if len(nodes) + len(own - nodes) > self.tree_nodes:
+            # Where little is shared, a CPU does better to start another tree.
+            apart = on_cpu and len(nodes) > _GROWN and len(own & nodes) < _SHARED
+            if apart or len(nodes) + len(own - nodes) > self.tree_nodes:
                 yield batch
                 batch, nodes = [], set()
             batch.append(row)

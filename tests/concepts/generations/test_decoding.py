@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from ordo.concepts.generations.beams import Beam, repeats, run_beams
-from ordo.concepts.generations.decoding import Decoder
+from ordo.concepts.generations.beams import Beam, Hypothesis, ban_repeats, run_beams
+from ordo.concepts.generations.decoding import Decoder, shard_size
+from ordo.concepts.generations.margins import Margin
 from ordo.concepts.generations.search import likely_plans, ranked
 from ordo.concepts.generations.settings import GenerationSettings, SearchSettings
 from ordo.concepts.generations.stored import Candidate
@@ -33,23 +34,76 @@ def test_a_wide_beam_finds_the_likeliest_of_all_sentences(tiny_generator):
     network.restrict([network.end, 300, 301, 302])
     source = [0, 300, 2]
     every = [(*x, network.end) for n in (1, 2, 3) for x in product([300, 301, 302], repeat=n)]
-    scores = dict(zip(every, network([source] * len(every), every).tolist(), strict=True))
-    beam = Beam(source, set(), 60, network.end, generation(max_tokens=4, no_repeat=0))
-    run_beams(network, [beam])
+    scores = dict(zip(every, network.score([source] * len(every), every).tolist(), strict=True))
+    run_beams(network, [beam := Beam(source)], generation(beams=60, max_tokens=4, no_repeat=0))
     best = sorted(every, key=lambda tokens: -scores[tokens] / len(tokens))
-    assert [each.tokens for each in beam.best()] == best
+    assert [each.tokens for each in beam.best(1.0)] == best
+
+
+@torch.no_grad()
+def test_a_wide_beam_finds_all_the_sentences_that_a_rule_allows(tiny_generator):
+    network = load_network(*tiny_generator("t5"))
+    network.restrict([network.end, 300, 301, 302])
+    every = [(*x, network.end) for n in (1, 2, 3) for x in product([300, 301, 302], repeat=n)]
+    beams = [Beam([300, 2], rule=lambda x, no=no: no not in x.tokens[1:]) for no in (301, 302)]
+    run_beams(network, beams, generation(beams=30, max_tokens=4, no_repeat=0))
+    for beam, no in zip(beams, (301, 302), strict=True):
+        kept = [tokens for tokens in every if no not in tokens[1:]]
+        scores = dict(zip(kept, network.score([[300, 2]] * len(kept), kept).tolist(), strict=True))
+        assert dict(beam.finished) == pytest.approx(scores, abs=1e-4)
+
+
+def test_a_margin_drops_only_what_is_far_behind_a_rival_with_as_many_concepts():
+    margin = Margin(2.0, ["dog", "run"], lambda words: " ".join(words).strip(), "")
+    asked = [
+        (("A", "dog"), -1.0, True),
+        (("A", "cat"), -2.5, True),
+        (("The", "dog"), -3.5, False),
+        (("Dogs", "run"), -4.0, True),
+        (("A", "dog", "sits."), -1.5, True),
+        (("A", "dog", "that"), -4.0, True),
+        (("Dogs", "run", "off."), -4.5, True),
+        (("Dogs", "run", "off.", ""), -9.0, True),
+        (("A", "dog", "that", "runs"), -7.0, False),
+    ]
+    assert [margin(Hypothesis(x, total)) for x, total, _ in asked] == [kept for *_, kept in asked]
+
+
+def test_a_narrow_margin_saves_rows_and_a_wide_one_changes_nothing(tiny_generator):
+    found, rows = {}, {}
+    for margin in (None, 1000, 0.1):
+        writer, seen = decoder(tiny_generator, "bart", beams=4, margin=margin), []
+        head = writer.network.model.lm_head
+        head.register_forward_hook(lambda *call, seen=seen: seen.append(len(call[-1])))
+        found[margin], rows[margin] = writer.write([["dog", "ball"], ["cat"]]), sum(seen)
+    assert found[None] == found[1000]
+    assert rows[0.1] < rows[None]
+    assert all(each.candidates for each in found[0.1])
+
+
+@pytest.mark.parametrize(
+    ("device", "keys", "size"),
+    [
+        ("cpu", {}, 128),
+        ("cpu", {"shard_sets": 2}, 2),
+        ("cpu", {"batch_size": 500}, 500),
+        ("cuda", {"beams": 4}, 256),
+        ("cuda", {"beams": 16}, 128),
+    ],
+)
+def test_a_shard_does_not_cap_a_batch(device, keys, size):
+    assert shard_size(generation(**keys), torch.device(device)) == size
 
 
 @torch.no_grad()
 def test_one_beam_writes_what_transformers_greedy_search_writes(tiny_generator):
     network = load_network(*tiny_generator("gpt2"))
     [source] = network.sources(["dog ball"])
-    beam = Beam(source, set(), 1, network.end, generation(max_tokens=13, no_repeat=0))
-    run_beams(network, [beam])
+    run_beams(network, [beam := Beam(source)], generation(beams=1, max_tokens=13, no_repeat=0))
     theirs = network.model.generate(
         torch.tensor([source]), max_new_tokens=12, suppress_tokens=[0, 1, 2], pad_token_id=1
     )
-    assert beam.best()[0].tokens[:-1] == tuple(theirs[0, len(source) :].tolist())
+    assert beam.best(1.0)[0].tokens[:-1] == tuple(theirs[0, len(source) :].tolist())
 
 
 @pytest.mark.parametrize("name", ["t5", "bart"])
@@ -64,9 +118,8 @@ def test_four_beams_find_what_transformers_beam_search_finds(tiny_generator, nam
         )
     )
     sources = network.sources(["dog ball", "girl throw ball park", "cat"])
-    options = generation(max_tokens=30, no_repeat=2, length_penalty=penalty)
-    beams = [Beam(source, set(), 4, network.end, options) for source in sources]
-    run_beams(network, beams)
+    options = generation(beams=4, max_tokens=30, no_repeat=2, length_penalty=penalty)
+    run_beams(network, beams := list(map(Beam, sources)), options)
     opening = network.opening
     for source, beam in zip(sources, beams, strict=True):
         theirs = network.model.generate(
@@ -94,13 +147,11 @@ def test_four_beams_find_what_transformers_beam_search_finds(tiny_generator, nam
 
 
 @torch.no_grad()
-def test_a_step_brings_the_host_a_few_scores_in_one_transfer(tiny_generator, monkeypatch):
+def test_a_step_brings_the_host_a_number_for_each_beam_in_one_transfer(tiny_generator, monkeypatch):
     network, sizes = load_network(*tiny_generator("bart")), []
     monkeypatch.setattr(torch.Tensor, "cpu", lambda tensor: sizes.append(tensor.numel()) or tensor)
-    beams = [Beam([0, 300 + n, 2], set(), 4, network.end, generation()) for n in range(3)]
-    run_beams(network, beams)
-    assert len(sizes) == 6
-    assert max(sizes) <= 3 * 4 * (2 * 5 + 1)
+    run_beams(network, [Beam([0, 300 + n, 2]) for n in range(3)], generation(beams=4))
+    assert sizes[:-1] == [3 * 4] * 6
 
 
 @given(arrays(int, st.tuples(st.just(3), st.integers(0, 7)), elements=st.integers(0, 2)), st.data())
@@ -111,7 +162,8 @@ def test_a_run_of_tokens_may_not_come_twice(written, data):
         runs = list(zip(*([*tokens, token][k:] for k in range(size)), strict=False))
         if runs and runs[-1] in runs[:-1]:
             expected.add((row, token))
-    assert set(map(tuple, repeats(written, size).tolist())) == expected
+    ban_repeats(scores := torch.zeros(3, 3), torch.from_numpy(written), size)
+    assert set(map(tuple, scores.nonzero().tolist())) == expected
 
 
 @settings(max_examples=8, deadline=None, derandomize=True, database=None)

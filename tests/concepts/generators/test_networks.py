@@ -1,9 +1,14 @@
+import random
+
 import pytest
 import torch
 
+from benchmarks.counts import counting
 from ordo.concepts.generators.examples import Example
 from ordo.concepts.generators.load import load_network
+from ordo.concepts.generators.packed import can_pack, pack
 from ordo.concepts.generators.train import finetune
+from ordo.concepts.generators.trees import TREES
 from ordo.errors import OrdoError
 
 ARCHITECTURES = ["bart", "t5", "gpt2", "bert", "bert-masked"]
@@ -24,15 +29,77 @@ def test_a_sentence_scores_the_same_alone_in_a_batch_and_step_by_step(
     if shortlist:
         network.restrict(range(20))
     sources, targets = encoded(network)
-    together = network(sources, targets).tolist()
+    together = network.score(sources, targets).tolist()
     for row, target in enumerate(targets):
         scores, context = network.start(sources, targets)
         total, place = 0.0, row
         for token in target:
             total += scores[place, token].item()
-            scores, place = network.step(context, [place], [token]), 0
-        alone = network([sources[row]], [target]).item()
+            scores, place = network.step(context, [place], torch.tensor([token])), 0
+        alone = network.score([sources[row]], [target]).item()
         assert [together[row], total] == pytest.approx([alone, alone], abs=1e-3)
+
+
+def deeper(network):
+    """With three layers, and for T5 the gated kind that Flan has."""
+    config, gated = network.model.config, {"is_gated_act": True, "dense_act_fn": "gelu_new"}
+    config.update({"num_decoder_layers": 3, **gated} if config.model_type == "t5" else {})
+    config.update({"decoder_layers": 3} if config.model_type == "bart" else {})
+    torch.manual_seed(0)
+    network.model = type(network.model)(config).eval()
+    return network
+
+
+@pytest.mark.parametrize("trees", [True, False])
+@pytest.mark.parametrize("name", ["bart", "t5"])
+@torch.no_grad()
+def test_beams_that_fork_die_and_leave_score_as_in_transformers_own_pass(
+    tiny_generator, monkeypatch, name, trees
+):
+    network, draw = deeper(load_network(*tiny_generator(name))), random.Random(0)
+    if not trees:
+        monkeypatch.delitem(TREES, name)
+    sources = network.sources(["dog", "girl throw ball", "cat x", "a b c d", "run"])
+    lives = [3, 20, 8, 8, 22]
+    scores, context = network.start(sources, [()] * 5)
+    rows = [(owner, network.opening) for owner in range(5)]
+    for step in range(21):
+        own = [
+            [n for n, row in enumerate(rows) if row[0] == x] for x in range(5) if lives[x] > step
+        ]
+        parents = [n for each in own for n in draw.choices(each, k=draw.randint(1, 3))]
+        tokens = [draw.randrange(3, 500) for _ in parents]
+        rows = [(rows[n][0], [*rows[n][1], x]) for n, x in zip(parents, tokens, strict=True)]
+        scores = network.step(context, parents, torch.tensor(tokens))
+        owner, written = rows[row := draw.randrange(len(rows))]
+        plain = network.model(torch.tensor([sources[owner]]), None, torch.tensor([written])).logits
+        assert torch.allclose(scores[row], plain[0, -1].log_softmax(0), atol=1e-3)
+
+
+@pytest.mark.skipif(not can_pack(torch.device("cpu")), reason="needs an x86 CPU")
+@pytest.mark.parametrize("name", ["bart", "t5", "bert"])
+@torch.no_grad()
+def test_a_packed_model_scores_as_one_whose_weights_are_rounded(tiny_generator, name):
+    network = deeper(load_network(*tiny_generator(name)))
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.weight.copy_(layer.weight.half())
+    plain = network.score(*encoded(network))
+    pack(network.model)
+    assert not any(isinstance(layer, torch.nn.Linear) for layer in network.modules())
+    assert torch.allclose(network.score(*encoded(network)), plain, atol=1e-3)
+
+
+@pytest.mark.parametrize("shortlist", [False, True])
+@pytest.mark.parametrize("name", ["bart", "t5"])
+def test_a_training_pass_never_waits_for_the_device(tiny_generator, name, shortlist):
+    network = load_network(*tiny_generator(name)).train()
+    if shortlist:
+        network.restrict(range(20))
+    batch = network.batch(*encoded(network))
+    with counting() as counts:
+        network(batch).sum().backward()
+    assert (counts["waits"], counts["operations"] > 100) == (0, True)
 
 
 @pytest.mark.parametrize("name", ["bart", "t5", "gpt2"])
@@ -49,7 +116,9 @@ def test_equation_1_matches_the_loss_that_transformers_computes(tiny_generator, 
         # Its decoder was pretrained on </s> <s> and then the sentence, and <s> is not scored.
         inputs["decoder_input_ids"], labels = torch.tensor([[2, 0, *target[:-1]]]), [-100, *target]
     loss = network.model(**inputs, labels=torch.tensor([labels])).loss
-    assert network([source], [target]).item() == pytest.approx(-loss.item() * len(target), rel=1e-4)
+    assert network.score([source], [target]).item() == pytest.approx(
+        -loss.item() * len(target), rel=1e-4
+    )
 
 
 @pytest.mark.parametrize("name", ["bert", "roberta"])
@@ -80,7 +149,7 @@ def test_masked_bert_gen_scores_each_token_as_the_plain_model_fills_one_mask(tin
         segments = torch.tensor([[0] * len(source) + [1] * (place + 1)])
         logits = plain(tokens, seen[None, None], segments).logits
         total += logits[0, -1].log_softmax(0)[token].item()
-    assert network([source], [target]).item() == pytest.approx(total, abs=1e-3)
+    assert network.score([source], [target]).item() == pytest.approx(total, abs=1e-3)
 
 
 def test_masked_bert_gen_needs_a_mask_token(tiny_generator):
@@ -104,7 +173,9 @@ def test_each_kind_learns_and_is_the_same_after_saving(tiny_generator, tmp_path,
     loaded = load_network(tmp_path / "saved", settings)
     assert encoded(loaded) == encoded(network)
     assert loaded.tokens("a [ORDERING]") == network.tokens("a [ORDERING]")
-    assert torch.allclose(loaded(*encoded(loaded)), network(*encoded(network)), atol=1e-5)
+    assert torch.allclose(
+        loaded.score(*encoded(loaded)), network.score(*encoded(network)), atol=1e-5
+    )
 
 
 def test_a_model_of_another_kind_is_refused_with_the_kind_that_fits(tiny_generator):
@@ -122,7 +193,7 @@ def test_an_adapter_learns_and_is_all_that_is_stored(tiny_generator, tmp_path, n
     network.save(own)
     assert [file.name for file in own.iterdir()] == ["adapter.safetensors"]
     tuned, loaded, base = (
-        each(*encoded(network))
+        each.score(*encoded(network))
         for each in (network, load_network(model, settings, own), load_network(model, settings))
     )
     assert torch.allclose(loaded, tuned, atol=0.05)

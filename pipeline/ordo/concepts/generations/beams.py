@@ -1,185 +1,177 @@
 """Beam search over a batch of inputs. An input leaves the batch as soon as it is done.
 
-The vocabulary's scores stay on the device. Each step brings the host only the likeliest few, and
-those that a beam asks for, in one transfer. What all beams need is done for all at once, in arrays.
+The hypotheses are tensors on the network's device, in a grid with a line for each input. A step
+waits for the device once, to learn which go on. Rules read text, so with them it waits twice.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from torch import Tensor
 
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.network import NEVER, Network
-from ordo.training.devices import indices_to_device
-
-Rule = Callable[[tuple[int, ...]], bool]
-"""Whether a sentence may begin with these tokens or, if they close it, consist of them."""
+from ordo.training.devices import to_device
 
 _SPARE = 8
 """Tokens to consider beyond the beam's width, for those that a rule refuses."""
 
 
 class Hypothesis(NamedTuple):
-    tokens: tuple[int, ...] = ()
-    log_probability: float = 0.0
-    parent: int = 0
-    """Its row in the beam of the step before."""
-
-    def then(self, token: int, log_probability: float, parent: int) -> "Hypothesis":
-        return Hypothesis((*self.tokens, token), self.log_probability + log_probability, parent)
+    tokens: tuple[int, ...]
+    log_probability: float
 
     def merit(self, length_penalty: float) -> float:
         return self.log_probability / len(self.tokens) ** length_penalty
 
 
-class Next(NamedTuple):
-    """How a beam's live hypotheses may go on."""
-
-    likeliest: list[tuple[int, float, int]]
-    """A token, the log-probability with it, and the hypothesis that it extends. Best first."""
-    asked: list[dict[int, float]]
+Rule = Callable[[Hypothesis], bool]
+"""Whether a sentence may begin so or, if its tokens close it, be so. A step asks best first."""
 
 
+@dataclass
 class Beam:
     """The search for one input's sentences."""
 
-    def __init__(
-        self,
-        source: list[int],
-        extras: set[int],
-        width: int,
-        end: int,
-        settings: GenerationSettings,
-        rule: Rule | None = None,
-    ):
-        self.source, self.extras, self.rule = source, extras, rule
-        self.width, self.end, self.settings = width, end, settings
-        self.considered = width + (_SPARE if rule else 1)
-        self.live = [Hypothesis()]
-        self.finished: list[Hypothesis] = []
-
-    def asks(self) -> list[list[int]]:
-        """For each live hypothesis, the tokens whose scores it needs, however unlikely, if any."""
-        return [[self.end]] * len(self.live) if self._at_limit() else []
-
-    def advance(self, step: Next) -> None:
-        if self._at_limit():
-            pairs = enumerate(zip(self.live, step.asked, strict=True))
-            ended = (each.then(self.end, asked[self.end], n) for n, (each, asked) in pairs)
-            self.finished += filter(self.allows, ended)
-            self.live = []
-            return
-        self.live, options = [], self.likeliest(self.live, step)
-        for rank, each in enumerate(options):
-            if each.tokens[-1] != self.end:
-                self.live.append(each)
-            elif rank < self.width:
-                self.finished.append(each)
-            if len(self.live) == self.width:
-                break
-        if len(self.finished) >= self.width and not self.promising():
-            self.live = []
-
-    def likeliest(self, live: Sequence[Hypothesis], step: Next) -> Iterator[Hypothesis]:
-        """The best ways to go on by a token, best first."""
-        for token, log_probability, parent in step.likeliest:
-            longer = Hypothesis((*live[parent].tokens, token), log_probability, parent)
-            if self.allows(longer):
-                yield longer
+    source: list[int]
+    extras: set[int] = field(default_factory=set)
+    rule: Rule | None = None
+    worthwhile: Rule | None = None
+    """What this refuses leaves its place in the beam empty."""
+    finished: list[Hypothesis] = field(default_factory=list)
 
     def allows(self, hypothesis: Hypothesis) -> bool:
-        return not self.rule or self.rule(hypothesis.tokens)
+        return not self.rule or self.rule(hypothesis)
 
-    def promising(self) -> bool:
-        penalty = self.settings.length_penalty
-        best = max(each.merit(penalty) for each in self.finished)
-        return any(each.merit(penalty) > best for each in self.live)
-
-    def best(self) -> list[Hypothesis]:
-        penalty = self.settings.length_penalty
-        return sorted(self.finished, key=lambda each: -each.merit(penalty))[: self.width]
-
-    def _at_limit(self) -> bool:
-        return len(self.live[0].tokens) + 1 >= self.settings.max_tokens
+    def best(self, length_penalty: float) -> list[Hypothesis]:
+        return sorted(self.finished, key=lambda each: -each.merit(length_penalty))
 
 
-def run_beams(network: Network, beams: Sequence[Beam]) -> None:
-    """The beams have one `no_repeat`."""
-    scores, context = network.start(
-        [beam.source for beam in beams], [beam.extras for beam in beams]
-    )
-    scores[:, network.end] = NEVER
-    special = [token for token in network.tokeniser.all_special_ids if token != network.end]
-    silent = torch.tensor(special, dtype=torch.long, device=scores.device)
-    written = np.empty((len(beams), 0), int)
-    while True:
-        banned = repeats(written, beams[0].settings.no_repeat)
-        steps = _fetch(scores.index_fill_(1, silent, NEVER), beams, banned)
-        rows, tokens, first = [], [], 0
-        for beam, step in zip(beams, steps, strict=True):
-            count = len(beam.live)
-            beam.advance(step)
-            rows += [first + each.parent for each in beam.live]
-            tokens += [each.tokens[-1] for each in beam.live]
-            first += count
-        if not (beams := [beam for beam in beams if beam.live]):
-            return
-        written = np.column_stack([written[rows], tokens])
-        scores = network.step(context, rows, tokens)
+class Options(NamedTuple):
+    """Ways to go on by a token, each (inputs, options). One that totals `NEVER` is no way."""
+
+    totals: Tensor
+    parents: Tensor
+    """The place in its line of the hypothesis that it extends."""
+    tokens: Tensor
 
 
-def repeats(written: NDArray[np.int64], size: int) -> NDArray[np.int64]:
-    """(n, 2): a row, and a token that would complete a run of `size` that the row already has."""
-    if not 0 < size <= written.shape[1]:
-        return np.empty((0, 2), int)
-    runs = sliding_window_view(written, size, axis=1)
-    rows, starts = (runs[:, :, :-1] == runs[:, -1:, 1:]).all(2).nonzero()
-    return np.column_stack([rows, runs[rows, starts, -1]])
+class Scorer:
+    """The next token's log-probabilities, (rows, vocabulary), for a batch's live hypotheses."""
+
+    def __init__(self, network: Network, beams: Sequence[Beam], settings: GenerationSettings):
+        self.network, self.no_repeat = network, settings.no_repeat
+        self.ruled = any(beam.rule or beam.worthwhile for beam in beams)
+        self.considered = settings.beams + (_SPARE if self.ruled else 1)
+        sources, extras = [beam.source for beam in beams], [beam.extras for beam in beams]
+        self.scores, self.context = network.start(sources, extras)
+        special = [token for token in network.tokeniser.all_special_ids if token != network.end]
+        self.silent = to_device(np.array(special, int), self.scores.device)
+        self.scores.index_fill_(1, self.silent, NEVER)[:, network.end] = NEVER
+
+    def step(self, rows: Sequence[int], tokens: Tensor) -> None:
+        self.scores = self.network.step(self.context, rows, tokens)
+        self.scores.index_fill_(1, self.silent, NEVER)
+
+    def likeliest(
+        self, written: Tensor, totals: Tensor, cells: Tensor, grid: Sequence[int], end: bool = False
+    ) -> Options:
+        """Best first, from each row's tokens, total and cell in the grid. With `end`, only that."""
+        if end:
+            values = self.scores[:, self.network.end, None]
+            tokens = torch.full_like(values, self.network.end, dtype=torch.long)
+        else:
+            ban_repeats(self.scores, written, self.no_repeat)
+            values, tokens = self.scores.topk(min(self.considered, self.scores.shape[1]))
+        (inputs, width), count = grid, values.shape[1]
+
+        def lined(rows: Tensor, empty: float) -> Tensor:
+            whole = rows.new_full((inputs * width, count), empty)
+            whole[cells] = rows
+            return whole.view(inputs, -1)
+
+        totals, order = lined(values + totals[:, None], NEVER).sort(descending=True, stable=True)
+        return Options(totals, order // count, lined(tokens, 0).gather(1, order))
 
 
-def _fetch(scores: torch.Tensor, beams: Sequence[Beam], banned: NDArray[np.int64]) -> list[Next]:
-    """From (live hypotheses, vocabulary) log-probabilities, what each beam needs."""
-    size, flat = scores.shape[1], scores.view(-1)
-    firsts = np.cumsum([0, *(len(beam.live) for beam in beams)])
-    asks = [beam.asks() for beam in beams]
-    places = [
-        row * size + token
-        for first, own in zip(firsts.tolist(), asks, strict=False)
-        for row, tokens in enumerate(own, first)
-        for token in tokens
-    ]
-    wanted, barred = indices_to_device([np.array(places, int), banned @ [size, 1]], scores.device)
-    asked = flat[wanted]
-    flat.index_fill_(0, barred, NEVER)
-    best = scores.topk(min(max(beam.considered for beam in beams), size))
+def ban_repeats(scores: Tensor, written: Tensor, size: int) -> None:
+    """Bar each token that would complete a run of `size` that its row of `written` already has."""
+    if 0 < size <= written.shape[1]:
+        runs = written.unfold(1, size, 1)
+        again = (runs[:, :, :-1] == runs[:, -1:, 1:]).all(2)
+        scores.scatter_add_(1, runs[:, :, -1], again * NEVER)
+
+
+def run_beams(network: Network, beams: Sequence[Beam], settings: GenerationSettings) -> None:
+    """Fill each beam's `finished`."""
+    scorer, width, inputs = Scorer(network, beams, settings), settings.beams, len(beams)
+    device = scorer.scores.device
+    live = np.arange(inputs) * width
+    cells = to_device(live, device)
+    written, totals = cells.new_empty((inputs, width, 0)), scorer.scores.new_zeros((inputs, width))
+    count, record = cells.new_zeros((inputs, 1)), totals.new_full((inputs, 1), NEVER)
+    endings = []
+    for length in range(1, settings.max_tokens + 1):
+        rows = written.flatten(0, 1)[cells], totals.flatten()[cells]
+        options = scorer.likeliest(*rows, cells, totals.shape, length == settings.max_tokens)
+        if scorer.ruled:
+            options = _allowed(options, written, beams, network.end)
+        ends = options.tokens == network.end
+        # A sentence is finished only if it is among the best `width` options.
+        ended = torch.where(ends[:, :width], options.totals[:, :width], NEVER)
+        endings.append((ended, options.parents[:, :width], written))
+        count += (ended > NEVER / 2).sum(1, keepdim=True)
+        scale = length**-settings.length_penalty
+        record = record.maximum(ended.amax(1, keepdim=True) * scale)
+
+        totals, parents, tokens = _first(options, ends, width)
+        written = torch.cat([written.take_along_dim(parents[..., None], 1), tokens[..., None]], 2)
+        hopeful = (count < width) | (totals[:, :1] * scale > record)
+        origins = torch.where(hopeful & (totals > NEVER / 2), parents, -1).cpu().numpy().ravel()
+        before, live = live, np.flatnonzero(origins >= 0)
+        if not len(live):
+            break
+        cells = to_device(live, device)
+        parent_rows = before.searchsorted(live - live % width + origins[live])
+        scorer.step(parent_rows.tolist(), tokens.flatten()[cells])
+    _collect(endings, beams, network.end)
+
+
+def _first(options: Options, refused: Tensor, count: int) -> Options:
+    """The best that are not refused."""
+    totals, order = options.totals.masked_fill(refused, NEVER).sort(descending=True, stable=True)
+    order = order[:, :count]
+    return Options(totals[:, :count], *(each.gather(1, order) for each in options[1:]))
+
+
+def _allowed(options: Options, written: Tensor, beams: Sequence[Beam], end: int) -> Options:
+    """Put each line's options to its rule, until enough of them go on."""
+    width, size = written.shape[1], options.totals.shape[1]
     # A float32 holds a token's number exactly.
-    host = torch.cat([best.values.flatten(), best.indices.flatten().float(), asked]).cpu().numpy()
-    values, tokens = host[: 2 * best.values.numel()].reshape(2, len(scores), -1)
-    answers = iter(host[2 * values.size :].tolist())
-    return [
-        Next(likeliest, [{token: next(answers) for token in row} for row in own])
-        for likeliest, own in zip(_merge(beams, firsts, tokens, values), asks, strict=True)
-    ]
+    host = torch.cat([each.float() for each in (*options, written.flatten(1))], 1).cpu().numpy()
+    refused = np.ones((len(beams), size), bool)
+    for line in np.flatnonzero(host[:, 0] > NEVER / 2).tolist():
+        totals, parents, tokens, so_far = np.split(host[line], [size, 2 * size, 3 * size])
+        beginnings = so_far.astype(int).reshape(written.shape[1:]).tolist()
+        beam, going = beams[line], 0
+        for place, total in enumerate(totals[totals > NEVER / 2].tolist()):
+            beginning, token = beginnings[int(parents[place])], int(tokens[place])
+            if beam.allows(each := Hypothesis((*beginning, token), total)):
+                refused[line, place] = beam.worthwhile and not beam.worthwhile(each)
+                if (going := going + (token != end)) == width:
+                    break
+    return _first(options, to_device(refused, written.device), 2 * width)
 
 
-def _merge(
-    beams: Sequence[Beam],
-    firsts: NDArray[np.int64],
-    tokens: NDArray[np.float32],
-    values: NDArray[np.float32],
-) -> Iterator[list[tuple[int, float, int]]]:
-    """Each row's best tokens -> each beam's. Beam k has rows `firsts[k]` to `firsts[k + 1]`."""
-    owners = np.arange(len(beams)).repeat(np.diff(firsts))
-    considered = np.array([beam.considered for beam in beams])[owners, None]
-    kept = (values >= NEVER / 2) & (np.arange(values.shape[1]) < considered)
-    rows = kept.nonzero()[0]
-    totals = np.array([x.log_probability for beam in beams for x in beam.live])[rows] + values[kept]
-    order = np.lexsort((-totals, owners[rows]))
-    columns = tokens[kept].astype(int), totals, rows - firsts[owners[rows]]
-    options = list(zip(*(column[order].tolist() for column in columns), strict=True))
-    return (options[start:end] for start, end in pairwise(rows.searchsorted(firsts).tolist()))
+def _collect(endings: Sequence[Sequence[Tensor]], beams: Sequence[Beam], end: int) -> None:
+    """Each step's sentences, from their totals, their parents and what each cell had written."""
+    steps = [torch.cat([x[..., None], y[..., None], written], 2) for x, y, written in endings]
+    host = torch.cat(steps, 2).cpu().numpy()
+    for step in np.split(host, np.cumsum([each.shape[2] for each in steps[:-1]], dtype=int), 2):
+        for line, place in np.argwhere(step[..., 0] > NEVER / 2).tolist():
+            total, parent = step[line, place, :2].tolist()
+            tokens = step[line, int(parent), 2:].astype(int).tolist()
+            beams[line].finished.append(Hypothesis((*tokens, end), total))

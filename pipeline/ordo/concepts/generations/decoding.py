@@ -2,15 +2,18 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import islice
+from functools import cached_property, lru_cache
+from itertools import chain, islice
+from typing import TypeVar
 
 import torch
 
-from ordo.concepts.generations.beams import Beam, Rule, run_beams
-from ordo.concepts.generations.constraints import ConstrainedBeam, concept_tokens
+from ordo.concepts.generations.bans import NO_BAN, Ban
+from ordo.concepts.generations.beams import Beam, Hypothesis, Rule, run_beams
+from ordo.concepts.generations.constraints import ConstrainedBeam, concept_tokens, run_constrained
+from ordo.concepts.generations.margins import Margin
 from ordo.concepts.generations.search import likely_plans, ranked
 from ordo.concepts.generations.settings import GenerationSettings, SearchSettings
 from ordo.concepts.generations.stored import Candidate, Output
@@ -19,7 +22,7 @@ from ordo.concepts.generators.examples import tidy
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.words.alignment import covered, with_capitals
-from ordo.concepts.words.lexicon import readings
+from ordo.concepts.words.lexicon import readings, tag
 from ordo.errors import OrdoError
 from ordo.training.batches import chunks
 from ordo.training.devices import autocast
@@ -29,6 +32,7 @@ _Order = Sequence[str]
 _Pool = list[Candidate]
 _Wanted = Sequence[Wishes | None]
 _Rules = Sequence[Rule | None]
+_Beam = TypeVar("_Beam", bound=Beam)
 
 _ROWS = {"cuda": 1024}
 """Hypotheses in a batch, where `batch_size` is not set. Any other device takes 128."""
@@ -46,6 +50,8 @@ class Decoder:
     in_order: bool = False
     """Whether a sentence must keep the order given, as well as have the concepts."""
     judge: LanguageModel | None = None
+    ban: Ban = NO_BAN
+    """It holds in every search, so a set may get no sentence."""
 
     def write(self, orders: Sequence[_Order], wanted: _Wanted = ()) -> list[Output]:
         """With wishes for each order, only sentences that meet them, which may be none."""
@@ -78,6 +84,7 @@ class Decoder:
         plans = [
             (owner, plan)
             for owner, drafts in enumerate(pools)
+            if drafts
             for plan in likely_plans(orders[owner], drafts, search)
         ]
         realised = self._free([plan for _, plan in plans], self.settings.beams, as_set=False)
@@ -92,7 +99,8 @@ class Decoder:
             chosen = [pools[owner][place] for owner, place in batch]
             targets = self.network.targets([each.sentence for each in chosen])
             targets = [target[: self.network.longest] for target in targets]
-            scores = self.network(self._sources([each.order for each in chosen], True), targets)
+            sources = self._sources([each.order for each in chosen], True)
+            scores = self.network.score(sources, targets)
             for (owner, place), score, target in zip(batch, scores.tolist(), targets, strict=True):
                 pools[owner][place] = replace(
                     pools[owner][place], log_probability=score, tokens=len(target)
@@ -127,43 +135,56 @@ class Decoder:
 
     def _forced(self, plans: Sequence[_Order], rules: _Rules) -> list[_Pool]:
         beams = [
-            ConstrainedBeam(self.network, source, x, self.in_order, self.settings, rule)
+            ConstrainedBeam(
+                self.network, source, x, self.in_order, self.settings, self._banning(x, rule)
+            )
             for source, x, rule in zip(self._sources(plans), plans, rules, strict=True)
         ]
-        return [self._candidates(*each) for each in zip(plans, self._run(beams), strict=True)]
+        for batch in self._batches(beams, self.settings.beams):
+            run_constrained(self.network, batch, self.settings)
+        return [
+            self._candidates(x, y, self.settings.beams) for x, y in zip(plans, beams, strict=True)
+        ]
 
     def _free(
         self, orders: Sequence[_Order], width: int, as_set: bool, rules: _Rules = ()
     ) -> list[_Pool]:
         network, longest = self.network, min(self.settings.max_tokens, self.network.longest)
-        settings = self.settings.model_copy(update={"max_tokens": longest})
+        settings = self.settings.model_copy(update={"max_tokens": longest, "beams": width})
         given = zip(
             self._sources(orders, as_set), orders, rules or [None] * len(orders), strict=True
         )
         beams = [
-            Beam(source, concept_tokens(network, order), width, network.end, settings, rule)
-            for source, order, rule in given
+            Beam(source, concept_tokens(network, x), self._banning(x, rule), self._margin(x))
+            for source, x, rule in given
         ]
-        done = zip(orders, self._run(beams), strict=True)
-        return [self._candidates(order, beam, as_set) for order, beam in done]
+        for batch in self._batches(beams, width):
+            run_beams(network, batch, settings)
+        return [self._candidates(x, y, width, as_set) for x, y in zip(orders, beams, strict=True)]
 
-    def _run(self, beams: Sequence[Beam]) -> Sequence[Beam]:
-        size = self._batch_size(max((beam.width for beam in beams), default=1))
-        for batch in chunks(sorted(beams, key=lambda x: len(x.source)), size):
-            run_beams(self.network, batch)
-        return beams
+    @cached_property
+    def _text(self) -> Callable[[tuple[int, ...]], str]:
+        return lru_cache(1 << 14)(self.network.text)
+
+    def _margin(self, order: _Order) -> Margin | None:
+        size, end = self.settings.margin, self.network.end
+        # A tag is met by choosing among the candidates, so it needs them all.
+        return Margin(size, order, self._text, end) if size and not any(map(tag, order)) else None
+
+    def _batches(self, beams: Sequence[_Beam], width: int) -> list[list[_Beam]]:
+        return chunks(sorted(beams, key=lambda x: len(x.source)), self._batch_size(width))
 
     def _batch_size(self, width: int) -> int:
-        rows = _ROWS.get(self.network.model.device.type, 128)
-        return self.settings.batch_size or max(rows // width, 1)
+        return batch_size(self.settings, width, self.network.model.device)
 
     def _rule(self, wishes: Wishes | None, tidy: bool, needed: _Order = ()) -> Rule | None:
         """One sentence, which closes only when it meets the wishes and has what is `needed`."""
         if not (wishes or tidy):
             return None
-        network, written = self.network, cache(self.network.text)
+        network, written = self.network, self._text
 
-        def allows(tokens: tuple[int, ...]) -> bool:
+        def allows(hypothesis: Hypothesis) -> bool:
+            tokens = hypothesis.tokens
             ended = tokens[-1] == network.end
             before = written(tokens[:-1])
             text = before if ended else written(tokens)
@@ -176,9 +197,16 @@ class Decoder:
 
         return allows
 
-    def _candidates(self, order: _Order, beam: Beam, as_set: bool = False) -> _Pool:
+    def _banning(self, order: _Order, rule: Rule | None) -> Rule | None:
+        def allows(each: Hypothesis) -> bool:
+            text, ended = self._text(each.tokens), each.tokens[-1] == self.network.end
+            return self.ban.allows(text, ended, order) and (not rule or rule(each))
+
+        return allows if self.ban else rule
+
+    def _candidates(self, order: _Order, beam: Beam, width: int, as_set: bool = False) -> _Pool:
         found: dict[str, Candidate] = {}
-        for each in beam.best():
+        for each in beam.best(self.settings.length_penalty)[:width]:
             text, plan = (
                 with_capitals(self.network.text(each.tokens), order),
                 [] if as_set else order,
@@ -192,21 +220,20 @@ class Decoder:
         search, weight = self.settings.search, self.settings.language_weight
         if not (search or self.judge or self.settings.guarantee):
             return pools  # Plain beam search, as in the paper.
-        opinions = {}
-        if self.judge:
-            # Only the fullest can win.
-            fullest = [
-                x.sentence for xs in pools for x in xs if x.coverage == max(y.coverage for y in xs)
-            ]
-            scores = zip(fullest, self.judge.of_beginnings(fullest), strict=True)
-            opinions = {sentence: weight * score for sentence, score in scores}
+        # Only the fullest can win, and one that is alone needs no judge.
+        fullest = [
+            [x.sentence for x in xs if x.coverage == max(y.coverage for y in xs)] for xs in pools
+        ]
+        rivals = [each if self.judge and len(each) > 1 else [] for each in fullest]
+        scores = iter(self.judge.of_beginnings([*chain(*rivals)]) if self.judge else [])
+        opinions = [{sentence: weight * next(scores) for sentence in each} for each in rivals]
         penalty, agreement = self.settings.length_penalty, search.agreement if search else 0.0
         return [
             sorted(
-                ranked(pool, penalty, agreement, opinions),
+                ranked(pool, penalty, agreement, own),
                 key=lambda x: not self._satisfies(order, x),
             )
-            for order, pool in zip(orders, pools, strict=True)
+            for order, pool, own in zip(orders, pools, opinions, strict=True)
         ]
 
     def _satisfies(self, order: _Order, candidate: Candidate) -> bool:
@@ -221,6 +248,17 @@ class Decoder:
                     f"model {self.network.longest}; give fewer or shorter concepts"
                 )
         return sources
+
+
+def batch_size(settings: GenerationSettings, width: int, device: torch.device) -> int:
+    """Sets in a batch, for a search with `width` beams."""
+    return settings.batch_size or max(_ROWS.get(device.type, 128) // width, 1)
+
+
+def shard_size(settings: GenerationSettings, device: torch.device) -> int:
+    """A shard holds a whole batch, where a user or a GPU asks for a large one."""
+    large = settings.batch_size or device.type in _ROWS
+    return max(settings.shard_sets, batch_size(settings, settings.beams, device) if large else 1)
 
 
 def cut_order(order: Sequence[str], most: int | None) -> list[Sequence[str]]:

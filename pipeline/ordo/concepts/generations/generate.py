@@ -8,6 +8,7 @@ from pathlib import Path
 from ordo.artifacts.cards import read_card
 from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import digest, path_digest
+from ordo.concepts.generations.decoding import shard_size
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import CARD, SCHEMA, GenerationCard, write_outputs
 from ordo.concepts.generations.writer import open_writer, write
@@ -52,5 +53,7 @@ def generate_sentences(
     splits = {
         split: [orders[0] for orders in read_orders(plan, split)] for split in sorted(WRITTEN)
     }
-    shards = cut(splits, settings.shard_sets)
+    shards = cut(
+        splits, settings.shard_sets if own.endpoint else shard_size(settings, processes().device)
+    )
     write_shards(shards, write_shard, SCHEMA, recipe, store, folder, cards)

@@ -45,7 +45,7 @@ def ranked(
     """Best first: by coverage, and then by likelihood, a judge's `opinions` and agreement."""
     scores = [each.log_probability + (opinions or {}).get(each.sentence, 0) for each in candidates]
     merits = np.array(scores) / [each.tokens**length_penalty for each in candidates]
-    if agreement:
+    if agreement and candidates:
         grams = [_grams(each.sentence) for each in candidates]
         likeness = np.array([[_likeness(one, other) for other in grams] for one in grams])
         merits += agreement * likeness @ _shares(candidates)

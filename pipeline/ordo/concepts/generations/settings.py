@@ -35,6 +35,10 @@ class GenerationSettings(Settings):
     """Sentences are compared by log-probability over this power of their length."""
     no_repeat: NonNegativeInt = 3
     """No run of this many tokens comes twice. 0 allows any."""
+    margin: PositiveFloat | None = None
+    """Drop a beam whose log-probability is this far below a rival's with as many concepts."""
+    weights: Literal["fp32", "fp16"] = "fp32"
+    """How an x86 CPU keeps the weights of linear layers."""
     search: SearchSettings | None = None
     guarantee: bool = False
     """Decode under constraints when no candidate has every concept."""
@@ -49,6 +53,7 @@ class GenerationSettings(Settings):
     batch_size: PositiveInt | None = None
     """By default, what suits the device."""
     shard_sets: PositiveInt = 128
+    """Or a batch, if `batch_size` or a GPU makes that larger."""
     coco: list[Literal["meteor", "spice"]] = Field(default_factory=list)
     """The metrics to add that need Java."""
 

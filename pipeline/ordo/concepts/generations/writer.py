@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ordo.artifacts.cards import read_card
+from ordo.concepts.generations.bans import NO_BAN
 from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.endpoints import Endpoint
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import Candidate, Output
 from ordo.concepts.generations.wishes import PLAIN, Request, Wishes
 from ordo.concepts.generators.load import load_network
+from ordo.concepts.generators.packed import can_pack, pack
 from ordo.concepts.generators.settings import CARD, GeneratorSettings
 from ordo.concepts.words.lexicon import tag
 from ordo.errors import OrdoError
@@ -38,23 +40,35 @@ def open_writer(
     network = load_network(weights, generator, folder).to(choose_device(device))
     name = settings.language_model
     judge = None if name == NONE else LanguageModel(models[name], "bos_token", device)
+    if settings.weights == "fp16" and can_pack(network.model.device):
+        for each in filter(None, (network, judge)):
+            pack(each.model)
     return Decoder(network, generator, settings, judge=judge)
 
 
 def write(writer: Writer, orders: Sequence[_Order], request: Request = PLAIN) -> list[Output]:
     """Each set's candidates, best first."""
     if isinstance(writer, Endpoint):
-        if request.varied or request.wishes != Wishes():
-            raise OrdoError("an endpoint takes no tense, length or variety; use a local model")
+        if request.varied or request.wishes != Wishes() or request.ban:
+            raise OrdoError(
+                "an endpoint takes no tense, length, variety or words to avoid; use a local model"
+            )
         return writer.write(orders)
-    decoder = replace(writer, in_order=request.keep_order)
+    decoder = replace(writer, in_order=request.keep_order, ban=request.ban)
+    if request != PLAIN:
+        decoder = _changed(decoder, margin=None)  # It keeps only what may be best for a plain one.
     if request.count > 1:
         width, search = 2 * request.count, writer.settings.search
         search = search and search.model_copy(update={"drafts": max(search.drafts, width)})
         decoder = _changed(decoder, beams=max(writer.settings.beams, width), search=search)
     # A search that is steered writes from an order, since only an order shows a concept's form.
     firm = _changed(decoder, search=None, input="order", guarantee=True)
-    pools = [each.candidates for each in (firm if request.keep_order else decoder).write(orders)]
+    first = firm if request.keep_order else decoder
+    pools = [
+        # If the ban leaves no sentence, one that breaks it comes with a warning.
+        output.candidates or replace(first, ban=NO_BAN).write([order])[0].candidates
+        for order, output in zip(orders, first.write(orders), strict=True)
+    ]
     longest = max(writer.settings.max_tokens, 2 * (request.wishes.min_words or 0) + 8)
     return list(map(Output, _steer(_changed(firm, max_tokens=longest), orders, pools, request)))
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import torch
 
-from ordo.concepts.generators.network import Context, Network, Tokens
+from ordo.concepts.generators.network import Context, Network, Padded
 
 
 class Causal(Network):
     """A language model that continues its input, and ends with a new line as in Appendix C."""
 
-    lead = " "
+    lead, padding_side = " ", "left"
 
     def __init__(self, model: Any, tokeniser: Any):
         super().__init__(model, tokeniser)
@@ -23,9 +23,9 @@ class Causal(Network):
         return self._encode(texts)
 
     def _read(
-        self, sources: Sequence[Tokens], written: torch.Tensor, cached: bool
+        self, sources: Padded, written: torch.Tensor, cached: bool
     ) -> tuple[torch.Tensor, Context]:
-        tokens, mask = self._pad(sources, "left")
+        tokens, mask = self._send(sources)
         context = Context(mask[:, :0])
         real = torch.cat([mask, torch.ones_like(written, dtype=torch.bool)], 1)
         both = torch.cat([tokens, written], 1)

@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors.torch import save_file
 
 from ordo.artifacts.cards import write_card
@@ -15,10 +16,27 @@ from ordo.training.devices import to_device
 from ordo.training.pretrained import max_tokens
 
 Tokens = Sequence[int]
+Padded = NDArray[np.int64]
+"""(rows, tokens), with -1 for padding."""
 
 SHORTLIST, ADAPTER = "shortlist.json", "adapter.safetensors"
 NEVER = -1e9
 """The logit of a token that may not be written."""
+
+
+class Admitted(NamedTuple):
+    allowed: NDArray[np.bool_]
+    """(rows, vocabulary): what each may write."""
+    scored: NDArray[np.int64]
+    """What any may."""
+
+
+class Batch(NamedTuple):
+    """All that the host must work out for a pass, so that a thread can do so a step ahead."""
+
+    sources: Padded
+    targets: Padded
+    admitted: Admitted | None
 
 
 class Shortlist(torch.nn.Module):
@@ -28,17 +46,20 @@ class Shortlist(torch.nn.Module):
         super().__init__()
         self.weight, self.bias = layer.weight, layer.bias
         self.tokens = sorted(tokens)
-        self._listed = torch.zeros(len(layer.weight), dtype=torch.bool)
+        self._listed = np.zeros(len(layer.weight), bool)
         self._listed[self.tokens] = True
         self._scored = torch.tensor(self.tokens)
 
-    def admit(self, extras: Sequence[Collection[int]]) -> torch.Tensor:
-        """Score each row's extra tokens too. Returns (rows, vocabulary): what each may write."""
-        allowed = self._listed.repeat(len(extras), 1)
+    def admitting(self, extras: Sequence[Collection[int]]) -> Admitted:
+        """The list, with each row's extra tokens."""
+        allowed = np.tile(self._listed, (len(extras), 1))
         for row, tokens in enumerate(extras):
             allowed[row, list(tokens)] = True
-        allowed = allowed.to(self.weight.device)
-        self._scored = allowed.any(0).nonzero()[:, 0]
+        return Admitted(allowed, np.flatnonzero(allowed.any(0)))
+
+    def admit(self, admitted: Admitted) -> torch.Tensor:
+        """Score these from now on. Returns `allowed`, on the device."""
+        allowed, self._scored = (to_device(each, self.weight.device) for each in admitted)
         return allowed
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
@@ -63,15 +84,19 @@ class Context:
     """Which input each row writes for."""
 
     def select(self, rows: Sequence[int]) -> None:
-        index = to_device(np.array(rows), self.mask.device)
         before, self.inputs = self.inputs, [self.inputs[row] for row in rows]
-        if self.memory is not None and before == self.inputs:
+        if self.allowed is not None and before != self.inputs:
+            self.allowed = self.allowed[to_device(np.array(rows), self.mask.device)]
+        self._reorder(rows, before == self.inputs)
+
+    def _reorder(self, rows: Sequence[int], same_inputs: bool) -> None:
+        index = to_device(np.array(rows), self.mask.device)
+        if self.memory is not None and same_inputs:
             # What was read of the inputs is most of the cache, and is already in these rows.
             self.cache.self_attention_cache.reorder_cache(index)
             return
         self.mask = self.mask[index]
         self.memory = None if self.memory is None else self.memory[index]
-        self.allowed = None if self.allowed is None else self.allowed[index]
         self.cache.reorder_cache(index)
 
 
@@ -81,6 +106,8 @@ class Network(torch.nn.Module, ABC):
     """The token that ends a sentence."""
     lead = ""
     """What comes before a sentence's first word."""
+    padding_side = "right"
+    """Of an input."""
 
     def __init__(self, model: Any, tokeniser: Any):
         super().__init__()
@@ -93,9 +120,12 @@ class Network(torch.nn.Module, ABC):
 
     @abstractmethod
     def _read(
-        self, sources: Sequence[Tokens], written: torch.Tensor, cached: bool
+        self, sources: Padded, written: torch.Tensor, cached: bool
     ) -> tuple[torch.Tensor, Context]:
-        """(rows, n) tokens -> (rows, n + 1, vocabulary) logits: for each, and for the next."""
+        """(rows, n) tokens -> (rows, n + 1, vocabulary) logits: for each, and for the next.
+
+        If `cached`, n is 0.
+        """
 
     @abstractmethod
     def _extend(self, context: Context, tokens: torch.Tensor) -> torch.Tensor:
@@ -112,11 +142,18 @@ class Network(torch.nn.Module, ABC):
         kept = [token for token in tokens if token != self.end]
         return " ".join(self.tokeniser.decode(kept, skip_special_tokens=True).split())
 
-    def forward(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> torch.Tensor:
+    def batch(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> Batch:
+        admitted = self._admitting(sources, targets)
+        return Batch(_padded(sources, self.padding_side), _padded(targets), admitted)
+
+    def score(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> torch.Tensor:
+        return self(self.batch(sources, targets))
+
+    def forward(self, batch: Batch) -> torch.Tensor:
         """(rows,): log p(y | x), the sum over i of log p(y_i | y_<i, x)."""
-        allowed = self._admit([{*x, *y} for x, y in zip(sources, targets, strict=True)])
-        written, real = self._pad(targets)
-        logits, _ = self._read(sources, written[:, :-1], cached=False)
+        allowed = self._admit(batch.admitted)
+        written, real = self._send(batch.targets)
+        logits, _ = self._read(batch.sources, written[:, :-1], cached=False)
         terms = _log_softmax(logits, allowed).gather(2, written[..., None])[..., 0]
         return terms.masked_fill(~real, 0).sum(1)
 
@@ -124,17 +161,19 @@ class Network(torch.nn.Module, ABC):
         self, sources: Sequence[Tokens], extras: Sequence[Collection[int]]
     ) -> tuple[torch.Tensor, Context]:
         """(rows, vocabulary) log-probabilities of the first token. `extras` join a shortlist."""
-        allowed = self._admit([{*x, *more} for x, more in zip(sources, extras, strict=True)])
+        allowed = self._admit(self._admitting(sources, extras))
         nothing = torch.zeros((len(sources), 0), dtype=torch.long, device=self.model.device)
-        logits, context = self._read(sources, nothing, cached=True)
+        logits, context = self._read(_padded(sources, self.padding_side), nothing, cached=True)
         context.allowed, context.inputs = allowed, list(range(len(sources)))
         return _log_softmax(logits, allowed)[:, -1], context
 
-    def step(self, context: Context, rows: Sequence[int], tokens: Tokens) -> torch.Tensor:
-        """Go on from each of `rows` with its token. Returns the next log-probabilities."""
+    def step(self, context: Context, rows: Sequence[int], tokens: torch.Tensor) -> torch.Tensor:
+        """Go on from each of `rows` with its token. Returns the next log-probabilities.
+
+        The rows have each input's together.
+        """
         context.select(rows)
-        logits = self._extend(context, to_device(np.array(tokens), self.model.device)[:, None])
-        return _log_softmax(logits, context.allowed)[:, -1]
+        return _log_softmax(self._extend(context, tokens[:, None]), context.allowed)[:, -1]
 
     def restrict(self, tokens: Collection[int]) -> None:
         self.model.set_output_embeddings(Shortlist(self.model.get_output_embeddings(), tokens))
@@ -164,19 +203,29 @@ class Network(torch.nn.Module, ABC):
             self.tokeniser(texts, add_special_tokens=special, **options).input_ids if texts else []
         )
 
-    def _admit(self, extras: Sequence[Collection[int]]) -> torch.Tensor | None:
-        return self.shortlist.admit(extras) if self.shortlist else None
+    def _admitting(
+        self, sources: Sequence[Tokens], extras: Sequence[Collection[int]]
+    ) -> Admitted | None:
+        if not (shortlist := self.shortlist):
+            return None
+        return shortlist.admitting([{*x, *y} for x, y in zip(sources, extras, strict=True)])
 
-    def _pad(
-        self, rows: Sequence[Tokens], side: str = "right"
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        width = max(map(len, rows))
-        gaps = ([-1] * (width - len(row)) for row in rows)
-        filled = [
-            [*x, *y] if side == "right" else [*y, *x] for x, y in zip(rows, gaps, strict=True)
-        ]
-        padded = to_device(np.array(filled), self.model.device)
-        return padded.masked_fill(padded < 0, self.end), padded >= 0
+    def _admit(self, admitted: Admitted | None) -> torch.Tensor | None:
+        return self.shortlist.admit(admitted) if self.shortlist and admitted else None
+
+    def _send(self, rows: Padded) -> tuple[torch.Tensor, torch.Tensor]:
+        """The tokens on the device, and which are no padding."""
+        padded = to_device(rows, self.model.device)
+        real = padded >= 0
+        return padded.where(real, self.end), real
+
+
+def _padded(rows: Sequence[Tokens], side: str = "right") -> Padded:
+    width = max(map(len, rows))
+    gaps = ([-1] * (width - len(row)) for row in rows)
+    return np.array(
+        [[*x, *y] if side == "right" else [*y, *x] for x, y in zip(rows, gaps, strict=True)]
+    )
 
 
 def _log_softmax(logits: torch.Tensor, allowed: torch.Tensor | None) -> torch.Tensor:

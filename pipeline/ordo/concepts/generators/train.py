@@ -10,7 +10,7 @@ import torch
 from ordo.artifacts.digests import file_sha256
 from ordo.concepts.generators.examples import Example, chance
 from ordo.concepts.generators.load import add_adapter, load_adapter, load_network
-from ordo.concepts.generators.network import Network
+from ordo.concepts.generators.network import Batch, Network
 from ordo.concepts.generators.settings import ORDERING, GeneratorSettings, read_generator_settings
 from ordo.errors import OrdoError, loading
 from ordo.ready.find import open_export, pretrained, starting_point
@@ -49,23 +49,36 @@ def finetune(
         as_set = share and chance(settings.training.seed, epoch, row.sentence) < share
         return row.as_set if as_set else row.in_order
 
-    def loss(model: torch.nn.Module, batch: Sequence[int], epoch: int) -> torch.Tensor:
-        sources = [source(rows[index], epoch) for index in batch]
-        return -model(sources, [targets[index] for index in batch]).sum()
+    def prepare(indices: Sequence[int], epoch: int) -> Batch:
+        sources = [source(rows[index], epoch) for index in indices]
+        return network.batch(sources, [targets[index] for index in indices])
+
+    def loss(model: torch.nn.Module, batch: Batch, _: int) -> torch.Tensor:
+        return -model(batch).sum()
 
     pairs = [(source(row, 0), row.target) for row in held_rows]
     pairs.sort(key=lambda pair: len(pair[1]))
 
     def validate() -> float:
         def total(batch: list[int]) -> float:
-            return -network(*zip(*(pairs[index] for index in batch), strict=True)).sum().item()
+            sources, wanted = zip(*(pairs[index] for index in batch), strict=True)
+            return -network.score(sources, wanted).sum().item()
 
         size = settings.training.batch_size // settings.training.accumulation
         totals = shared_map(total, chunks(range(len(pairs)), size))
         return sum(totals) / sum(len(target) for _, target in pairs)
 
     lengths = list(map(len, targets))
-    task = Task(network, loss, lengths, lengths, validate, "loss", pretrained=bool(settings.lora))
+    task = Task(
+        network,
+        loss,
+        lengths,
+        lengths,
+        validate,
+        "loss",
+        prepare=prepare,
+        pretrained=bool(settings.lora),
+    )
     return network, train(task, settings.training, checkpoint)
 
 
