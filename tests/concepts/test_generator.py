@@ -115,6 +115,46 @@ def test_a_tense_a_length_and_a_tag_change_the_sentence(writer):
     )
 
 
+def test_a_tag_that_fails_is_reported_in_python_and_for_each_sentence_of_the_command(
+    writer, ordo, workspace, monkeypatch
+):
+    warned = []
+    monkeypatch.setattr("ordo.concepts.generator.logger.warning", lambda *x: warned.append(x[-1]))
+    writer.generate("man plant_V tree_N")
+    assert not warned
+    writer.generate("dog catch_V ball Priya_V", keep_order=True)
+    assert warned == ["may lack `Priya` as a verb"]
+    found = ordo("generate", "dog catch_N ball", "-n", "2", "--model", workspace / "untrained")
+    assert found.err.splitlines() == [
+        f"set 1: {which} lacks `catch` as a noun" for which in ("the sentence", "sentence 2")
+    ]
+
+
+@pytest.mark.parametrize("name", ["untrained", "adapted"])
+def test_an_avoided_word_is_in_no_sentence(workspace, name):
+    writer = Generator.load(workspace / name)
+    assert "girl" in writer.generate("Priya run").sentence
+    for each in writer.suggest("Priya run", 3, avoid=["girls", "man"]):
+        assert each.coverage == 100
+        assert not re.search(r"\b(girls?|m[ae]n)\b", each.sentence, re.IGNORECASE)
+
+
+def test_a_ban_that_leaves_no_sentence_is_broken_with_a_warning(ordo, workspace, monkeypatch):
+    monkeypatch.setattr("ordo.concepts.generations.bans.Ban.allows", lambda *_: False)
+    found = ordo("generate", "Priya", "run", "--avoid", "girl", "--model", workspace / "untrained")
+    assert found.out == "A girl and Priya run.\n"
+    assert found.err == "set 1: the sentence has `girl`, which it was to avoid\n"
+
+
+def test_avoiding_a_concept_is_an_error_that_names_its_set(writer, ordo, workspace):
+    with pytest.raises(OrdoError, match="set 2: avoiding `ran` bans the concept `run`"):
+        writer.generate_batch(["dog", "Priya run_V"], avoid="ran")
+    flags = "--model", workspace / "untrained", "--avoid", "dogs", "--avoid", "girl", "--skip-bad"
+    found = ordo("generate", "--input", "-", *flags, stdin="dog ball\nPriya run\n")
+    assert "skipped: stdin:1: avoiding `dogs` bans the concept `dog`" in found.err
+    assert ("Priya" in found.out, "girl" in found.out) == (True, False)
+
+
 def test_a_name_keeps_its_capital(writer):
     assert writer.generate("Priya run").sentence == "A girl and Priya run."
 

@@ -16,6 +16,7 @@ from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
     from ordo.concepts.export import GeneratorParts
+    from ordo.concepts.generations.bans import Ban
     from ordo.concepts.generator import Model
     from ordo.reading.text import File
 
@@ -55,6 +56,10 @@ def generate(
     tense: Annotated[Tense | None, typer.Option(help="The tense to write in.")] = None,
     min_words: Annotated[int | None, typer.Option(help="The fewest words in a sentence.")] = None,
     max_words: Annotated[int | None, typer.Option(help="The most words in a sentence.")] = None,
+    avoid: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORD", help="Ban a word in all its inflections. Repeat it for more."),
+    ] = None,
     endpoint: Annotated[
         str | None, typer.Option(metavar="URL", help="The server of an exported endpoint model.")
     ] = None,
@@ -72,10 +77,13 @@ def generate(
     if bool(concepts) == bool(file):
         raise OrdoError("give either concepts, as in `ordo generate dog ball throw`, or --input")
 
+    from ordo.concepts.generations.bans import Ban
     from ordo.concepts.generations.wishes import Request, Wishes
     from ordo.concepts.sets.parsing import parse_arguments
 
-    request = Request(count, keep_order, varied, Wishes(tense, min_words, max_words))
+    request = Request(
+        count, keep_order, varied, Wishes(tense, min_words, max_words), Ban.parse(avoid)
+    )
 
     @cache
     def parts() -> "GeneratorParts":
@@ -107,8 +115,11 @@ def generate(
             return
         for (number, given, origin), found in zip(batch, results, strict=True):
             faults = ["lacks a concept"] if found[0].coverage < 100 else []
-            for fault in faults + request.wishes.unmet(given, found[0].sentence):
+            for fault in faults + request.faults(given, found[0].sentence):
                 print(f"set {number}: the sentence {fault}", file=sys.stderr)
+            for rank, each in enumerate(found[1:], 2):
+                for fault in request.faults(given, each.sentence):
+                    print(f"set {number}: sentence {rank} {fault}", file=sys.stderr)
             if varied and len(found) < count:
                 print(f"set {number}: found only {len(found)} that differ", file=sys.stderr)
             if as_json:
@@ -122,14 +133,16 @@ def generate(
     layout = Layout(between="\n" * (count > 1 and not as_json))
     if file:
         with job.reading(file) as opened:
-            job.run(_concept_sets(opened, columns, header), texts, lambda: parts().files, layout)
+            sets = _concept_sets(opened, columns, header, request.ban)
+            job.run(sets, texts, lambda: parts().files, layout)
     else:
         one: _Set = 1, parse_arguments(concepts or []), {}
+        request.ban.check(one[1], "the arguments")
         job.run([(1, one)], texts, lambda: parts().files, layout)
 
 
 def _concept_sets(
-    file: "File", columns: str | None, header: bool | None
+    file: "File", columns: str | None, header: bool | None, ban: "Ban"
 ) -> Iterator[tuple[int, _Set]]:
     from ordo.concepts.sets.commongen import mended
     from ordo.concepts.sets.readers import stream_concept_sets
@@ -139,6 +152,12 @@ def _concept_sets(
         stream_concept_sets(file, listed(columns), header), 1
     ):
         origin: dict[str, object] = {"line": line} if name is None else {"line": line, "id": name}
-        yield line, (number, mended(row.concepts, row.references), origin)
+        concepts = mended(row.concepts, row.references)
+        try:
+            ban.check(concepts, f"{file}:{line}")
+        except OrdoError as error:
+            file.bad(error)
+        else:
+            yield line, (number, concepts, origin)
     if not number:
         raise OrdoError(f"{file} has no concept set; put one on each line")

@@ -1,5 +1,6 @@
 """The public `Generator`: an exported model that writes a sentence from concepts."""
 
+import logging
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +9,7 @@ from typing import Any, Self, TypedDict, Unpack
 
 from ordo import shell
 from ordo.concepts.export import GeneratorParts
+from ordo.concepts.generations.bans import Ban
 from ordo.concepts.generations.wishes import PLAIN, Request, Wishes
 from ordo.concepts.generations.writer import open_writer, write
 from ordo.concepts.generators.settings import EndpointSettings, read_generator_settings
@@ -24,13 +26,16 @@ from ordo.ready.origins import Origin, reduced
 Concepts = str | Sequence[str]
 """A list of words or phrases, or text such as "dog frisbee catch" or "ice cream, cone"."""
 
+logger = logging.getLogger(__name__)
+
 
 class Style(TypedDict, total=False):
-    """What else may be asked of a sentence. A model meets it where it can."""
+    """What else may be asked of a sentence. A model meets it where it can, and else warns."""
 
     tense: Tense | None
     min_words: int | None
     max_words: int | None
+    avoid: str | Sequence[str] | None
 
 
 @dataclass(frozen=True)
@@ -137,9 +142,9 @@ class Generator:
         **style: Unpack[Style],
     ) -> Iterator[Sentence]:
         """The best sentence for any number of sets lazily, taking `batch_size` at a time."""
-        request = Request(1, keep_order, False, Wishes(**style))
-        batches = batched(_parsed(sets), batch_size)
-        return (found[0] for batch in batches for found in self._model.answer(batch, request))
+        request = _request(1, keep_order, False, **style)
+        batches = batched(_parsed(sets, request.ban), batch_size)
+        return (found[0] for batch in batches for found in self._answer(batch, request))
 
     def suggest(
         self,
@@ -163,16 +168,31 @@ class Generator:
         **style: Unpack[Style],
     ) -> list[list[Sentence]]:
         """Up to `count` different sentences for each set."""
-        request = Request(count, keep_order, varied, Wishes(**style))
-        return self._model.answer(list(_parsed(sets)), request)
+        request = _request(count, keep_order, varied, **style)
+        return self._answer(list(_parsed(sets, request.ban)), request)
+
+    def _answer(self, sets: list[list[str]], request: Request) -> list[list[Sentence]]:
+        answers = self._model.answer(sets, request)
+        for concepts, found in zip(sets, answers, strict=True):
+            for each in found:
+                for fault in request.faults(concepts, each.sentence):
+                    logger.warning("the sentence %r %s", each.sentence, fault)
+        return answers
 
 
-def _parsed(sets: Iterable[Concepts]) -> Iterator[list[str]]:
+def _request(count: int, keep_order: bool, varied: bool, **style: Any) -> Request:
+    ban = Ban.parse(style.pop("avoid", None))
+    return Request(count, keep_order, varied, Wishes(**style), ban)
+
+
+def _parsed(sets: Iterable[Concepts], ban: Ban) -> Iterator[list[str]]:
     def parse(place: str, given: Concepts) -> list[str]:
         items = list(given) if isinstance(given, Iterable) else [given]
         if not all(isinstance(item, str) for item in items):
             raise OrdoError(f"{place}: give text, or a list of words")
-        return parse_concepts(given if isinstance(given, str) else items, place)
+        concepts = parse_concepts(given if isinstance(given, str) else items, place)
+        ban.check(concepts, place)
+        return concepts
 
     if isinstance(sets, str) or not isinstance(sets, Iterable):
         raise OrdoError("a batch is a list of concept sets; for one set, use `generate`")
