@@ -18,6 +18,8 @@ BENCHMARKS = {
     "cold": ready.cold,
     "bulk": ready.bulk,
     "writer": writer.calls,
+    "writer-gain": writer.gain,
+    "beams": writer.beams,
     "rgcn": orderer.rgcn,
     "epoch": orderer.epoch,
     "generator": generator.training,

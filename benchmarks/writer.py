@@ -1,12 +1,34 @@
-"""The ready model `writer`, called as a user would, a set at a time."""
+"""The ready model `writer`, called as a user would, and beam search beside transformers'."""
 
+import json
 import statistics
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.figures import Figure, seconds
+import numpy as np
+import torch
+
+from benchmarks.figures import Figure, race, seconds, speed_up
 from benchmarks.inputs import Inputs
+from benchmarks.released import RELEASE, run, versions
+from ordo.cli.workspace import presets
+from ordo.concepts.generations.decoding import Decoder
+from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generator import Generator
+from ordo.concepts.generators.load import load_network
+from ordo.concepts.generators.settings import GeneratorSettings
+from ordo.concepts.sets.prepare import prepare_dataset
+from ordo.params.checks import read_params
+
+_TIMED = """
+import json, sys, time, ordo
+writer = ordo.Generator.load()
+writer.generate("dog frisbee catch")
+print(start := time.process_time())
+for batch in json.load(sys.stdin):
+    writer.generate_batch(batch)
+print(time.process_time() - start)
+"""
 
 
 def calls(inputs: Inputs) -> Iterator[Figure]:
@@ -17,3 +39,43 @@ def calls(inputs: Inputs) -> Iterator[Figure]:
     yield Figure("writer, a warm call", statistics.mean(times), "s", detail, most=2)
     many = list(dict.fromkeys(concept for each in sets for concept in each))[:32]
     yield Figure("writer, 32 concepts", seconds(partial(generator.generate, many)), "s")
+
+
+def gain(inputs: Inputs) -> Iterator[Figure]:
+    """In CPU time, on 100 of the third of dev that selects. Ten of them also go one at a time."""
+    settings = read_params(presets()["ready"]).concept_sets["commongen"]
+    valid = prepare_dataset(settings, inputs._source(settings.source)).splits["valid"]
+    sets = [each.concepts for each in valid[:300:3]]
+    cold, warm = _times([[each] for each in sets[::10]], rounds=2)
+    yield speed_up(f"writer, one set from cold, against {RELEASE}", *cold)
+    yield speed_up(f"writer, one set, against {RELEASE}", *(x / 10 for x in warm), least=2)
+    yield speed_up(f"writer, 100 sets, against {RELEASE}", *_times([sets], rounds=1)[1], least=2)
+
+
+def _times(batches: list[list[list[str]]], rounds: int) -> list[list[float]]:
+    """Each version's best time to its first sentence, and then for the batches. They take turns."""
+    turns = [run(each, _TIMED, stdin=json.dumps(batches))[0] for each in versions() * rounds]
+    return np.loadtxt("".join(turns).split()).reshape(rounds, 2, 2).min(0).T.tolist()
+
+
+def beams(inputs: Inputs) -> Iterator[Figure]:
+    """Four beams and BART-base. Neither side may end early, so both write 16 tokens a beam."""
+    slots = {"sets": "s", "plan": "p"}
+    generator = GeneratorSettings(**slots, model="m", format="spaces")
+    network = load_network(inputs.model("bart-base"), generator)
+    network.model.final_logits_bias[0, network.end] = -1000
+    decoder = Decoder(network, generator, GenerationSettings(**slots, generator="g", max_tokens=16))
+    options = {"num_beams": 4, "max_new_tokens": 16, "no_repeat_ngram_size": 3}
+    options |= {"eos_token_id": network.end, "decoder_start_token_id": network.opening[0]}
+
+    def theirs(sets: list[list[str]]) -> None:
+        texts = [f" {' '.join(each)}" for each in sets]
+        encoded = network.tokeniser(texts, padding=True, return_tensors="pt")
+        opening = torch.tensor([network.opening] * len(sets))
+        written = network.model.generate(**encoded, **options, decoder_input_ids=opening)
+        network.tokeniser.batch_decode(written)
+
+    for count in (1, 32):
+        sets = [each.concepts for each in inputs.sets[::1000][:count]]
+        times = race(partial(decoder.write, sets), partial(theirs, sets), rounds=3)
+        yield speed_up(f"Beam search of {count}, against `generate`", *times, least=1)
