@@ -501,4 +501,6 @@ generations:
     guarantee: true
     tidy: true
     clause_concepts: 6
-  writer-large: {<<: *writing, generator: writer-large, beams: 6, length_penalty: 0.0, language_weight: 1.0}
+    margin: 3.0
+    weights: fp16
+  writer-large: {<<: *writing, generator: writer-large, beams: 6, length_penalty: 0.0, language_weight: 1.0, margin: null, weights: fp32}

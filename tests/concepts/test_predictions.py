@@ -32,7 +32,7 @@ def test_the_writers_beside_the_paper_on_the_sets_that_validation_left_alone(dev
     assert len(sets) == 684
     paper = shared_data / "outputs/zhang2023-example-bart-large.txt"
     assert scores(paper, sets) == [34.3, 17.5, 99.6]
-    assert scores(PREDICTIONS / "commongen-dev-writer.txt", sets) == [33.3, 18.1, 100]
+    assert scores(PREDICTIONS / "commongen-dev-writer.txt", sets) == [33.3, 18.0, 100]
     assert scores(PREDICTIONS / "commongen-dev-writer-large.txt", sets) == [35.6, 18.2, 100]
 
 
