@@ -28,15 +28,17 @@ class Figure:
         return f"{self.name:<52}{self.value:>9.2f} {self.unit:<3}{target:<16}{self.detail}"
 
 
-def seconds(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds(job: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     job()
-    return time.perf_counter() - start
+    return clock() - start
 
 
-def race(*jobs: Callable[[], object], rounds: int) -> list[float]:
+def race(
+    *jobs: Callable[[], object], rounds: int, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Each job's best time. They take turns, so that a slow spell slows them alike."""
-    times = [list(map(seconds, jobs)) for _ in range(rounds)]
+    times = [[seconds(job, clock) for job in jobs] for _ in range(rounds)]
     return list(map(min, zip(*times, strict=True)))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import time
 from collections.abc import Iterator
 from functools import partial
 
@@ -59,7 +60,7 @@ def _times(batches: list[list[list[str]]], rounds: int) -> list[list[float]]:
 
 
 def beams(inputs: Inputs) -> Iterator[Figure]:
-    """Four beams and BART-base. Neither side may end early, so both write 16 tokens a beam."""
+    """Four beams and BART-base, in CPU time. Neither may end early, so both write 16 tokens."""
     slots = {"sets": "s", "plan": "p"}
     generator = GeneratorSettings(**slots, model="m", format="spaces")
     network = load_network(inputs.model("bart-base"), generator)
@@ -75,7 +76,12 @@ def beams(inputs: Inputs) -> Iterator[Figure]:
         written = network.model.generate(**encoded, **options, decoder_input_ids=opening)
         network.tokeniser.batch_decode(written)
 
-    for count in (1, 32):
+    for count, rounds in ((1, 5), (32, 2)):
         sets = [each.concepts for each in inputs.sets[::1000][:count]]
-        times = race(partial(decoder.write, sets), partial(theirs, sets), rounds=3)
+        times = race(
+            partial(decoder.write, sets),
+            partial(theirs, sets),
+            rounds=rounds,
+            clock=time.process_time,
+        )
         yield speed_up(f"Beam search of {count}, against `generate`", *times, least=1)

@@ -46,8 +46,8 @@ class Seq2Seq(Network):
         memory = encoder(input_ids=tokens, attention_mask=bias)[0]
         if cached:
             cache = tree(self.model, memory, mask)
-            *_, logits = map(cache.extend, written.unbind(1))
-            return logits[:, None], _TreeContext(mask, cache=cache)
+            *_, states = map(cache.extend, written.unbind(1))
+            return cache.logits(states)[:, None], _TreeContext(mask, cache=cache)
         logits = self.model(
             encoder_outputs=(memory,),
             attention_mask=bias,
@@ -59,7 +59,7 @@ class Seq2Seq(Network):
 
     def _extend(self, context: Context, tokens: torch.Tensor, cached: bool = True) -> torch.Tensor:
         if isinstance(context, _TreeContext):
-            return context.cache.extend(tokens[:, 0])[:, None]
+            return context.cache.logits(context.cache.extend(tokens[:, 0]))[:, None]
         output = self.model(
             encoder_outputs=(context.memory,),
             attention_mask=context.mask,

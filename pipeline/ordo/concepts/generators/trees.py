@@ -75,7 +75,7 @@ class Tree(ABC):
         return lines
 
     def extend(self, tokens: Tensor) -> Tensor:
-        """(rows,) tokens -> (rows, vocabulary) logits for the next."""
+        """(rows,) tokens -> (rows, width): the last layer's states."""
         (inputs, width, nodes), device = self.seen.shape, tokens.device
         own = torch.eye(width, dtype=torch.bool, device=device).expand(inputs, -1, -1)
         self.seen = torch.cat([self.seen, own], 2)
@@ -89,9 +89,13 @@ class Tree(ABC):
         self._so_far = self.written[..., : nodes + width, :].unbind()
         self._newest = self.written[..., nodes : nodes + width, :].unbind()
         self._read = self.read.unbind()
-        logits = self._decode(tokens)
+        states = self._decode(tokens)
         self.depth += 1
-        return logits
+        return states
+
+    @abstractmethod
+    def logits(self, states: Tensor) -> Tensor:
+        """(rows, vocabulary), for the next token."""
 
     def _attend_to_own(self, layer: int, states: Tensor) -> Tensor:
         (query, key, value, output), pair = self.attentions[layer][0], _pair(layer)
@@ -156,9 +160,11 @@ class T5Tree(Tree):
             states += self._attend_to_own(layer, normed(own.layer_norm))
             states += self._attend_to_input(layer, normed(cross.layer_norm))
             states += dense.DenseReluDense(normed(dense.layer_norm))
-        states = normed(self.decoder.final_layer_norm)
+        return normed(self.decoder.final_layer_norm)
+
+    def logits(self, states: Tensor) -> Tensor:
         if self.model.config.scale_decoder_outputs:
-            states *= self.model.model_dim**-0.5
+            states = states * self.model.model_dim**-0.5
         return self.model.lm_head(states)
 
 
@@ -178,6 +184,9 @@ class BartTree(Tree):
             states = x.self_attn_layer_norm(states + self._attend_to_own(layer, states))
             states = x.encoder_attn_layer_norm(states + self._attend_to_input(layer, states))
             states = x.final_layer_norm(states + x.fc2(x.activation_fn(x.fc1(states))))
+        return states
+
+    def logits(self, states: Tensor) -> Tensor:
         return self.model.lm_head(states).add_(self.model.final_logits_bias)
 
 
