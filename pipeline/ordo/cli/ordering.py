@@ -36,8 +36,8 @@ Model = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="An exported folder, english, multilingual, or a Hugging Face repository. "
-        "Else the workspace's best run or, outside one, english.",
+        help="An exported folder, english, english-large, multilingual, or a Hugging Face "
+        "repository. Else the workspace's best run or, outside one, english.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print an object a line.")]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -42,3 +44,13 @@ def test_a_text_that_starts_with_its_last_sentence_pays_for_that_too():
     found = Coherence.of(sure(STORY, (2, 0, 1)), True)
     chances = [1 / (1 + np.exp(6) + np.exp(-6)), *found.joins]
     assert np.log(found) == pytest.approx(np.log(chances).sum() * 15 / 16, rel=0.1)
+
+
+def test_a_pair_reader_judges_the_joins_and_a_stray_sentence_still_counts():
+    scored = sure(STORY)
+    read = np.full((2, 3, 3), np.nan)
+    read[1, [0, 1], [1, 2]] = np.log([3, 1 / 3])
+    scores = replace(scored.scores, second=read)
+    assert Coherence.of(replace(scored, scores=scores), True).joins == [0.9, 0.5]
+    scores = replace(scores, belonging=np.array([0.0, 30, 30]))
+    assert Coherence.of(replace(scored, scores=scores), True).joins == [0.45, 0.5]

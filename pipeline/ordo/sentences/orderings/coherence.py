@@ -16,6 +16,8 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 """A Chinese or Japanese character counts as a word."""
 _MEMORY = 4
 """A sentence can repeat itself and this many before it."""
+_READERS_OTHERS = 3
+"""For each pair of true neighbours in a pair reader's training, about so many other pairs."""
 
 # These were chosen among a few round values, on half of SummEval.
 _OPENING, _REPETITION = 1, 8
@@ -52,9 +54,21 @@ class Coherence(float):
 
 def joins(scores: PairScores, order: list[int]) -> NDArray[np.float64]:
     """(n - 1,): for each two neighbours, the chance that they are true neighbours and not a
-    random pair, if both were as likely beforehand.
+    random pair, if both were as likely beforehand. A pair reader must have read these pairs.
     """
-    size, first, second = len(order), order[:-1], order[1:]
+    first, second = order[:-1], order[1:]
+    if scores.second is None:
+        chances = _among_rivals(scores, first, second)
+    else:
+        chances = _chance(scores.second[1][first, second] + np.log(_READERS_OTHERS))
+    if scores.belonging is not None:
+        belongs = _chance(scores.belonging)
+        chances = chances * belongs[first] * belongs[second]
+    return np.maximum(chances, _LEAST)
+
+
+def _among_rivals(scores: PairScores, first: list[int], second: list[int]) -> NDArray[np.float64]:
+    size = len(scores.precedence)
     before = scores.probabilities * ~np.eye(size, dtype=bool)
     if scores.adjacency is None:
         # Nothing stands between them.
@@ -65,11 +79,11 @@ def joins(scores: PairScores, order: list[int]) -> NDArray[np.float64]:
         rivals = np.sqrt((1 + odds.sum(1))[first] * (1 + odds.sum(0))[second])
         direct = odds[first, second] / rivals
     chance = np.clip(direct * np.sqrt(before[first, second]), _LEAST, 1 - _LEAST)
-    evened = chance * (size - 1) / (chance * (size - 1) + 1 - chance)
-    if scores.belonging is None:
-        return evened
-    belongs = (1 + np.tanh(scores.belonging.astype(np.float64) / 2)) / 2
-    return np.maximum(evened * belongs[first] * belongs[second], _LEAST)
+    return chance * (size - 1) / (chance * (size - 1) + 1 - chance)
+
+
+def _chance(log_odds: NDArray[np.float32]) -> NDArray[np.float64]:
+    return (1 + np.tanh(log_odds.astype(np.float64) / 2)) / 2
 
 
 def opening(scores: PairScores, first: int) -> float:
