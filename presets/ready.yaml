@@ -450,9 +450,7 @@ orderers:
 
 orderings:
   english: {orderer: english, decoder: best, coherence: text}
-  english-cochrane: {orderer: english, decoder: best, corpus: cochrane}
   english-large: {orderer: english-large, decoder: best, coherence: text}
-  english-large-cochrane: {orderer: english-large, decoder: best, corpus: cochrane-part}
   multilingual: {orderer: multilingual, decoder: best, coherence: text}
 
 # Concepts

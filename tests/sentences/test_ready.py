@@ -10,7 +10,7 @@ from ordo.sentences.orderings.stored import read_decoding
 from tests.conftest import DEMO
 
 
-@pytest.mark.parametrize("name", ["english", "multilingual"])
+@pytest.mark.parametrize("name", ["english", "english-large", "multilingual"])
 def test_the_ready_preset_has_the_recipe_of_what_is_shipped(name):
     params = read_params(DEMO.parents[1] / "presets/ready.yaml")
     shipped = ready_models()[name]
