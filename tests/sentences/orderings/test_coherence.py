@@ -19,8 +19,8 @@ def sure(sentences, order=(0, 1, 2)):
 
 
 def test_freshness_is_the_share_of_word_pairs_that_were_not_just_said():
-    said = ["a b c", "a b d e f", "x y x y x", "z", "q r", "a b c", "q r"]
-    assert freshness([x.split() for x in said]).tolist() == [1, 0.75, 0.5, 1, 1, 0.5, 0]
+    said = ["a b c d e", "a b f g h", "x y x y x", "z", "q r s", "a b c d e", "q r s"]
+    assert freshness([x.split() for x in said]).tolist() == [1, 1, 0.75, 1, 1, 1, 0.5]
 
 
 def test_the_opening_is_the_chance_of_having_no_predecessor():
@@ -42,7 +42,7 @@ def test_only_the_whole_text_measure_sees_a_repeat_and_it_points_at_it():
 
 def test_a_text_that_starts_with_its_last_sentence_pays_for_that_too():
     found = Coherence.of(sure(STORY, (2, 0, 1)), True)
-    chances = [1 / (1 + np.exp(6) + np.exp(-6)), *found.joins]
+    chances = [(1 + np.exp(6) + np.exp(-6)) ** -0.5, *found.joins]
     assert np.log(found) == pytest.approx(np.log(chances).sum() * 15 / 16, rel=0.1)
 
 

@@ -19,8 +19,8 @@ _MEMORY = 4
 _READERS_OTHERS = 3
 """For each pair of true neighbours in a pair reader's training, about so many other pairs."""
 
-# These were chosen among a few round values, on half of SummEval.
-_OPENING, _REPETITION = 1, 8
+# These were chosen among round values, on half of SummEval and on spliced validation stories.
+_OPENING, _REPETITION, _STALEST = 0.5, 16, 0.18
 _WORDS = 15
 """A text's faults are counted for each so many words: about a sentence."""
 
@@ -37,10 +37,12 @@ class Coherence(float):
         score = mean_join(chances)
         if whole_text:
             words = [_WORD.findall(normalise(sentence)) for sentence in scored.given]
-            fresh = np.maximum(freshness(words) ** _REPETITION, _LEAST)
-            first = fresh[0] * opening(scored.scores, scored.places[0]) ** _OPENING
+            fresh = np.maximum(freshness(words), _STALEST) ** _REPETITION
+            first = max(opening(scored.scores, scored.places[0]), _LEAST) ** _OPENING
+            # A stray sentence repeats nothing, so it must count twice to lose as surely.
+            belong = _both_belong(scored.scores, scored.places)
+            faults = np.log([first, *fresh, *chances, *belong]).sum()
             chances = np.maximum(chances * fresh[1:], _LEAST)
-            faults = np.log([max(first, _LEAST), *chances]).sum()
             score = float(np.exp(faults * _WORDS / max(sum(map(len, words)), _WORDS)))
         result = cls(round(score, 6))
         result.joins = chances.round(6).tolist()
@@ -61,10 +63,14 @@ def joins(scores: PairScores, order: list[int]) -> NDArray[np.float64]:
         chances = _among_rivals(scores, first, second)
     else:
         chances = _chance(scores.second[1][first, second] + np.log(_READERS_OTHERS))
-    if scores.belonging is not None:
-        belongs = _chance(scores.belonging)
-        chances = chances * belongs[first] * belongs[second]
-    return np.maximum(chances, _LEAST)
+    return np.maximum(chances * _both_belong(scores, order), _LEAST)
+
+
+def _both_belong(scores: PairScores, order: list[int]) -> NDArray[np.float64]:
+    if scores.belonging is None:
+        return np.ones(len(order) - 1)
+    belongs = _chance(scores.belonging)[order]
+    return np.maximum(belongs[:-1] * belongs[1:], _LEAST)
 
 
 def _among_rivals(scores: PairScores, first: list[int], second: list[int]) -> NDArray[np.float64]:
@@ -94,11 +100,14 @@ def opening(scores: PairScores, first: int) -> float:
 
 
 def freshness(sentences: Sequence[Sequence[str]]) -> NDArray[np.float64]:
-    """(n,): from each sentence's words, the share of its pairs of neighbours that are new."""
+    """(n,): from each sentence's words, the share of its pairs of neighbours that are new.
+
+    One repeat is free: good prose often has one, such as a name.
+    """
     pairs, shares = [list(pairwise(words)) for words in sentences], []
     for place, own in enumerate(pairs):
         new = set(own).difference(*pairs[max(place - _MEMORY, 0) : place])
-        shares.append(len(new) / len(own) if own else 1.0)
+        shares.append(min((len(new) + 1) / len(own), 1.0) if own else 1.0)
     return np.array(shares)
 
 
