@@ -123,5 +123,5 @@ def test_an_adapter_that_does_not_fit_is_refused(exports, tmp_path, name, rank, 
 def test_the_real_writer_large_starts_a_workspace(ordo, write, tmp_path):
     ordo("init", tmp_path / "w", "--concepts", write("mine.txt", ""), "--model", "writer-large")
     start, tuned = read_params(tmp_path / "w/params.yaml").generators.values()
-    assert start.start_from == tuned.start_from == "writer-large"
+    assert start.start_from == tuned.start_from == "writer-large@1"
     assert (start.training.epochs, tuned.lora.rank, tuned.examples.limit) == (0, 4, None)

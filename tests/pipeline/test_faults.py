@@ -131,7 +131,7 @@ def test_a_full_disk_is_one_line_and_leaves_no_model(workspace, file):
         ("data/corpora/tiny/train.parquet", "embed@sentence"),
         ("data/models/bart/model.safetensors", "embed@sentence"),
         ("data/embeddings/global/train-00002.parquet", "train_orderer@stack"),
-        ("data/orderers/networks/stack/weights.safetensors", "score_pairs@stack"),
+        ("data/orderers/stack/weights.safetensors", "score_pairs@stack"),
         ("data/generators/bart/tokenizer.json", "generate@bart"),
     ],
 )

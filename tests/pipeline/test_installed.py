@@ -104,7 +104,7 @@ def test_an_installed_workspace_shares_the_checkouts_cache(warm, forked):
 
 
 def test_without_dgl_the_auto_backend_trains_the_same_weights_with_torch(warm, workspace):
-    stage, weights = "train_orderer@stack", "data/orderers/networks/stack/weights.safetensors"
+    stage, weights = "train_orderer@stack", "data/orderers/stack/weights.safetensors"
     workspace.set("orderers.stack.network.backend=auto")
     (workspace / weights).unlink()
     workspace.stage(stage, NOT_INSTALLED="dgl")

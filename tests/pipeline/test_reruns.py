@@ -122,7 +122,7 @@ def test_parts_that_were_not_made_from_each_other_are_refused(workspace):
     (workspace / "params.yaml").write_text(params)
     workspace.repro("embed@sentence")
     assert order().text == answer
-    workspace.append("data/orderers/networks/stack/weights.safetensors", " ")
+    workspace.append("data/orderers/stack/weights.safetensors", " ")
     assert "data/orderers/stack has changed" in order(fails=True).errors[0]
 
 

@@ -47,7 +47,7 @@ def test_the_rerankers_weight_comes_from_validation_alone(track, tmp_path, monke
     known = {" ".join(each): 100 for each in track.splits["test"]}
     known |= {" ".join(each): 100 * sign for each in track.splits["valid"]}
     monkeypatch.setattr(
-        language_model, "LanguageModel", lambda _: lambda x: [known.get(t, 0) for t in x]
+        language_model, "LanguageModel", lambda *_, **__: lambda x: [known.get(t, 0) for t in x]
     )
     run = track.run("crossread")
     evaluate_orders(RERANK, run.pairs, tmp_path / "run", tmp_path)
