@@ -411,8 +411,7 @@ corpora:
       wikinews: {<<: *wikinews, outside: true, weight: 1.0}
       textbooks: {<<: *textbooks, limit: {train: 500}, outside: true}
   # A kind of text that no model is trained on or chosen with.
-  cochrane: &cochrane {source: cochrane, form: prose, train: val.target, valid: 30, test: test.target, max_sentences: 15, limit: {test: 200}}
-  cochrane-part: {<<: *cochrane, limit: {valid: 2, test: 60}}
+  cochrane: {source: cochrane, form: prose, train: val.target, valid: 30, test: test.target, max_sentences: 15, limit: {test: 200}}
 
 embeddings:
   english: &embedding {corpus: english, node: sentence, model: roberta-base, layers: [4, 6, 8], pooling: mean, keep_tokens: true, normalise: true}
@@ -450,6 +449,7 @@ orderers:
 
 orderings:
   english: {orderer: english, decoder: best, coherence: text}
+  english-cochrane: {orderer: english, decoder: best, corpus: cochrane}
   english-large: {orderer: english-large, decoder: best, coherence: text}
   multilingual: {orderer: multilingual, decoder: best, coherence: text}
 
