@@ -22,7 +22,12 @@ Result = TypeVar("Result")
 def processes() -> PartialState:
     """This process's place among those launched, on CUDA, MPS or the CPU, whichever is there."""
     # One process may have hours of shards left when the rest are done. NCCL would wait ten minutes.
-    return PartialState(cpu=cpu_only(), timeout=timedelta(days=1))
+    group = PartialState(cpu=cpu_only(), timeout=timedelta(days=1))
+    if group.device.type == "cpu":
+        # A launched process gets "cpu:0". Moving weights there copies them to another alignment,
+        # and a product with one row then rounds otherwise than in a single process.
+        group.device = torch.device("cpu")
+    return group
 
 
 def choose_device(name: str | torch.device | None) -> torch.device:
