@@ -26,7 +26,7 @@ print(time.perf_counter() - start)
 def ready(inputs: Inputs) -> Iterator[Figure]:
     stories = [each.gold for each in inputs.documents("roc-small")[:100]]
     abstract = next(each.gold for each in inputs.documents("nips") if len(each.gold) == 5)
-    for model, most, rounds in (("english", 0.25, 10), ("english-large", 2, 3)):
+    for model, most, rounds in (("english", 0.2, 10), ("english-large", 2, 3)):
         orderer = ordo.Orderer.load(model)
         for name, document in (("a story", stories[0]), ("an abstract", abstract)):
             [time] = race(partial(orderer.order, document), rounds=rounds)
