@@ -28,7 +28,8 @@ class Ban:
 
     def broken(self, text: str) -> list[str]:
         """The phrases that the text has."""
-        return [each for each in self.phrases if occurs(each, split_words(text))]
+        words = split_words(text)
+        return [each for each in self.phrases if occurs(each, words)]
 
     def check(self, concepts: Sequence[str], place: str) -> None:
         for concept in map(untagged, concepts):

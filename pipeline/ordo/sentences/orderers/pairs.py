@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ordo.artifacts.tables import declare, read_table, write_table
 from ordo.permutations.scores import OrderScores
@@ -26,6 +26,10 @@ _OPTIONAL = [
 ]
 
 
+def sigmoid(log_odds: ArrayLike) -> NDArray[np.float64]:
+    return (1 + np.tanh(np.asarray(log_odds, np.float64) / 2)) / 2
+
+
 @dataclass(frozen=True)
 class PairScores:
     precedence: NDArray[np.float32]
@@ -40,7 +44,7 @@ class PairScores:
     @property
     def probabilities(self) -> NDArray[np.float64]:
         """(n, n): the chance that i comes before j."""
-        return (1 + np.tanh(self.precedence.astype(np.float64) / 2)) / 2
+        return sigmoid(self.precedence)
 
     def worth(self, adjacency_weight: float = 1.0) -> OrderScores:
         # An order's log probability is the sum of log sigmoid(logit) over its pairs. That is half

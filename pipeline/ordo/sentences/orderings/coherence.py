@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordo.sentences.corpora.normalise import normalise
-from ordo.sentences.orderers.pairs import PairScores, Scored
+from ordo.sentences.orderers.pairs import PairScores, Scored, sigmoid
 
 _LEAST = 1e-6
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
@@ -62,14 +62,14 @@ def joins(scores: PairScores, order: list[int]) -> NDArray[np.float64]:
     if scores.second is None:
         chances = _among_rivals(scores, first, second)
     else:
-        chances = _chance(scores.second[1][first, second] + np.log(_READERS_OTHERS))
+        chances = sigmoid(scores.second[1][first, second] + np.log(_READERS_OTHERS))
     return np.maximum(chances * _both_belong(scores, order), _LEAST)
 
 
 def _both_belong(scores: PairScores, order: list[int]) -> NDArray[np.float64]:
     if scores.belonging is None:
         return np.ones(len(order) - 1)
-    belongs = _chance(scores.belonging)[order]
+    belongs = sigmoid(scores.belonging)[order]
     return np.maximum(belongs[:-1] * belongs[1:], _LEAST)
 
 
@@ -86,10 +86,6 @@ def _among_rivals(scores: PairScores, first: list[int], second: list[int]) -> ND
         direct = odds[first, second] / rivals
     chance = np.clip(direct * np.sqrt(before[first, second]), _LEAST, 1 - _LEAST)
     return chance * (size - 1) / (chance * (size - 1) + 1 - chance)
-
-
-def _chance(log_odds: NDArray[np.float32]) -> NDArray[np.float64]:
-    return (1 + np.tanh(log_odds.astype(np.float64) / 2)) / 2
 
 
 def opening(scores: PairScores, first: int) -> float:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ordo.sentences.orderers.pairs import PairScores
+from ordo.sentences.orderers.pairs import PairScores, sigmoid
 
 FALSE_ALARMS = 0.05
 """The most of each kind's well-ordered paragraphs that get a finding by default."""
@@ -185,4 +185,4 @@ def _least_belonging(paragraph: Paragraph) -> float:
 
 
 def _chance(log_odds: float) -> float:
-    return round(float(1 + np.tanh(log_odds / 2)) / 2, 4)
+    return round(float(sigmoid(log_odds)), 4)

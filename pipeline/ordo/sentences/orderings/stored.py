@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from ordo.artifacts.cards import read_card, write_card
-from ordo.sentences.orderers.pairs import PairScores, Scored
+from ordo.sentences.orderers.pairs import PairScores, Scored, sigmoid
 from ordo.sentences.orderings.blend import Blend
 from ordo.sentences.orderings.repairs import Checker
 from ordo.sentences.orderings.settings import OrderingSettings
@@ -56,7 +56,7 @@ class Decoding:
         if np.isposinf(scores.precedence[order[:-1], order[1:]]).all():
             return 1.0
         z = self.slope * raw_log_odds(scores, order) + self.intercept
-        return round(float(1 + np.tanh(z / 2)) / 2, 4)
+        return round(float(sigmoid(z)), 4)
 
 
 def write_decoding(folder: Path, decoding: Decoding) -> None:
