@@ -46,13 +46,17 @@ sources:
         sha256: 2847fdd73a5fce3718ee7dff713730fb9305682e85dad8723d22d24bcf9570ec
       - url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_20
         sha256: c26baf2cc532d4f01deb53be7fc2ca19d1941c39e7d913e83863a1041af1f430
-      - url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_22
+      - &wiki-22
+        url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_22
         sha256: fc6cb34e064026b695c5ea780c1cf236a8ed81feacbafc75e207767c6aba66d6
-      - url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_23
+      - &wiki-23
+        url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_23
         sha256: 194f49b830ea3fcbf3d4a8617fe5dde8544ab9f14ff201544990585925252961
-      - url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_33
+      - &wiki-33
+        url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_33
         sha256: 58d97303426fa1402e7b81df4e627014aa9948e2f57f4beafe605ab7b081ea55
-      - url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_38
+      - &wiki-38
+        url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_38
         sha256: a3d2dde6446122f8c9892d34d7f3de6100c21cde96941e32f693548f442b515f
       - url: https://raw.githubusercontent.com/ag-gipp/wikiextractor/6b6a412dda77cbbda4af9614ebecf30950ae0553/text-excellent/AA/wiki_42
         sha256: ffe823ba772885b3fce55d3530af9936acca35c837a7a0e2af220920d256fd70
@@ -275,9 +279,11 @@ sources:
     path: data/none
     credit: |
       ROCStories (Mostafazadeh et al. 2016) and NIPS abstracts (Logeswaran et al. 2018), whose terms have not been confirmed.
-      Wikipedia's contributors (CC BY-SA): German and Korean articles, and the paragraphs of SQuAD (Rajpurkar et al. 2016,
-      Du et al. 2017), ARCD (Mozannar et al. 2019), PIAF (Keraron et al. 2020), JSQuAD (Kurihara et al. 2022),
+      Wikipedia's contributors (CC BY-SA): English, German, Korean and Vietnamese articles, and the paragraphs of
+      SQuAD (Rajpurkar et al. 2016, Du et al. 2017), ARCD (Mozannar et al. 2019), PIAF (Keraron et al. 2020), JSQuAD (Kurihara et al. 2022),
       NorQuAD (Ivanova et al. 2023) and DRCD (Shao et al. 2018).
+      HeQ (Cohen et al. 2023, with Geektime's news) and FaQuAD (Sayama et al. 2019), both CC BY 4.0.
+      In the public domain: books by Alexander Pushkin and Leo Tolstoy.
       multilingual@1, which training starts from, also learned from SIND (Huang et al. 2016) and DiscoEval (Chen et al. 2019).
     downloads:
       - *roc-valid
@@ -300,6 +306,26 @@ sources:
         sha256: 90526fc70e4068ed768fc7a530aeeb5b6f6beb63929ffd1361363a50cb409121
       - url: https://raw.githubusercontent.com/DRCKnowledgeTeam/DRCD/b944790de5af02c5fbb7cd9cb1473d27d169eebf/DRCD_dev.json
         sha256: e236df03861ba241bd7b29628cd48b3b8e339c60137e041a4358b5320ed61928
+      - url: https://raw.githubusercontent.com/97danielj/WordEmbedding/2e427337521cd4747d20efef073b8a885c97fd04/text/AA/wiki_20
+        sha256: 6ba1a79fef2dbb8baa38e3dbce09e27e9d33d2ba8e2a9bba84d50d6fb7221258
+      - url: https://raw.githubusercontent.com/ltgoslo/NorQuAD/701f7db6a51f0264a282ce1ff8e59580251b391e/data/annotation/wikipedia/answers_2.json
+        sha256: dc4d77591c51825813f0e67e810e6da656e31912b63d965283d8d8704295269a
+      - url: https://raw.githubusercontent.com/yahoojapan/JGLUE/6f071c09316baae89c3d083a90985b4b1cb9968c/datasets/jsquad-v1.3/test-v1.3.json
+        sha256: 0078f3f2e1604a201700c24139e198344fa689e02282fc00adaa31687cce2aff
+      - url: https://raw.githubusercontent.com/tuananh1406/them_dau_tieng_viet/db2898d71bc733008a646cc55ef710c9eb5fca5e/output/AA/wiki_01
+        sha256: ed3d757ce41daf81d3214f7b56357fc6e551b656b8764d9447e497ea206ed6f1
+      - url: https://raw.githubusercontent.com/NNLP-IL/Hebrew-Question-Answering-Dataset/f46d2ff1b796a95e897530f167ae0d5bed123fe1/data/data%20v1.1/val%20v1.1.json
+        sha256: 18650c947b1a01adf180df7083c096e3bcb4279483cb7fdc67147cba1b7817ba
+      - url: https://raw.githubusercontent.com/liafacom/faquad/6ad978f20672bb41625b3b71fbe4a88b893d0a86/data/dataset.json
+        sha256: bd515d8890a9ff02a50aeb07ce76be408be54e9e384ce989caec1045a8e04588
+      - url: https://raw.githubusercontent.com/d0rj/RusLit/4509680428729da225a73a22008133660f92bb7e/prose/Pushkin/%D0%98%D1%81%D1%82%D0%BE%D1%80%D0%B8%D1%8F%20%D0%9F%D1%83%D0%B3%D0%B0%D1%87%D1%91%D0%B2%D0%B0.txt
+        sha256: 9cf98ad69bdc15f1016aaab9a0313bcbec019f49eb87f2555e5fdcdfe1088264
+      - url: https://raw.githubusercontent.com/d0rj/RusLit/4509680428729da225a73a22008133660f92bb7e/prose/Tolstoy/%D0%A5%D0%B0%D0%B4%D0%B6%D0%B8-%D0%9C%D1%83%D1%80%D0%B0%D1%82.txt
+        sha256: 4b86d21e53a94abff57f8ecd90f2d72976f4d0c3e6e79b3dfc49d76239006980
+      - *wiki-22
+      - *wiki-23
+      - *wiki-33
+      - *wiki-38
   cochrane:
     path: data/none
     credit: Cochrane's plain-language summaries (Devaraj et al. 2021, CC BY 4.0).
@@ -389,13 +415,18 @@ corpora:
       roc: {<<: *roc, limit: {train: 1200, valid: 60, test: 200}, weight: 1.5}
       nips: {train: train.lower, limit: {train: 100}, outside: true}
       squad: {<<: *squad, limit: {train: 700}}
-      de: {train: "wiki_[14]*", articles: wikiextractor, max_sentences: 10, limit: {train: 700, valid: 70, test: 50}}
-      zh: {train: DRCD_dev.json, articles: squad, max_sentences: 8, limit: {train: 300, valid: 40, test: 30}}
-      fr: {train: piaf-v1.0.json, articles: squad, max_sentences: 10, limit: {train: 450, valid: 50, test: 30}}
-      ar: &foreign {train: arcd.json, articles: squad, max_sentences: 8, limit: {train: 200}, outside: true}
-      ja: {<<: *foreign, train: valid-v1.3.json}
-      ko: {<<: *foreign, train: wiki_05, articles: wikiextractor}
-      nb: {<<: *foreign, train: answers_1.json}
+      en: {train: "wiki_[23][2-8]", articles: wikiextractor, max_sentences: 10, limit: {train: 2600, valid: 150, test: 50}}
+      de: {train: "wiki_[14]*", articles: wikiextractor, max_sentences: 10, limit: {valid: 150, test: 50}}
+      zh: {train: DRCD_dev.json, articles: squad, max_sentences: 8, limit: {valid: 40, test: 30}}
+      fr: {train: piaf-v1.0.json, articles: squad, max_sentences: 10, limit: {valid: 80, test: 30}}
+      vi: {train: wiki_01, articles: wikiextractor, max_sentences: 8, limit: {valid: 60, test: 30}}
+      ar: &foreign {train: arcd.json, articles: squad, max_sentences: 8, outside: true}
+      he: {<<: *foreign, train: "val*v1.1.json"}
+      ja: {<<: *foreign, train: "*-v1.3.json", limit: {train: 900}}
+      ko: {<<: *foreign, train: "wiki_[02][05]", articles: wikiextractor, limit: {train: 900}}
+      nb: {<<: *foreign, train: "answers_*"}
+      pt: {<<: *foreign, train: dataset.json}
+      ru: {<<: *foreign, train: "*.txt", articles: paragraphs}
   # The pair reader is slow, so it learns from a part of the same splits and is scored on a part.
   english-large:
     source: prose
@@ -445,7 +476,7 @@ orderers:
     start_from: multilingual@1
     embeddings: {<<: *slots, sentence: multilingual}
     network: {<<: *network, splice: 0.15}
-    training: {<<: *training, epochs: 3, batch_size: 32, learning_rate: 1.0e-3}
+    training: {<<: *training, epochs: 4, batch_size: 48, learning_rate: 1.3e-3}
 
 orderings:
   english: {orderer: english, decoder: best, coherence: text}

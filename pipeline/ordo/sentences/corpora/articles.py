@@ -6,6 +6,7 @@ plain prose, so that no passage runs across a heading or a gap.
 
 import csv
 import html
+import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
@@ -26,6 +27,7 @@ _STRETCH = 100
 
 # WikiExtractor deletes templates, which leaves holes: "an area of , about".
 _HOLE = re.compile(r" [,.;:)]|  |[(\uff08][,;. ]*[)\uff09]|\([,; ]|formula_\d|[<>{}|\[\]]")
+_ASIDE = re.compile(r"^\s*[-\u2013\u2014]|\[")
 _BOOK = re.compile(r"(?ms)^\*\*\* ?START.*?$(.*?)(?:^\*\*\* ?END|^End of .*Gutenberg|\Z)")
 _EXERCISES = re.compile(r"(?m)^#+ .*(?:Summary|Questions|References|Glossary)")
 _KRAMDOWN = re.compile(r"\{:[^}]*\}| ?\(\[\\\[link\\\]\]\([^)]*\)\)|(?<=\S)\*+|\*+(?=\S)")
@@ -50,8 +52,12 @@ def read_passages(file: File, collection: Collection, join: int) -> Iterator[tup
 
 
 def _wikiextractor(file: File) -> Paragraphs:
-    """`<doc title="...">`, and a paragraph a line. A blank line is where a heading was."""
-    for document in _text(file).split("<doc ")[1:] or [""]:
+    """`<doc title="...">` or a JSON line, and a paragraph a line. A heading leaves a blank one."""
+    text = _text(file)
+    documents = text.split("<doc ")[1:]
+    for document in documents or map(
+        "{title}\n{text}".format_map, map(json.loads, text.split("\n"))
+    ):
         tag, _title, *lines = document.split("\n")
         for line in map(html.unescape, lines):
             yield tag, "" if _HOLE.search(line) else line
@@ -109,6 +115,12 @@ def _squad(file: File) -> Paragraphs:
             yield from ((article.get("title") or lines[0], line) for line in [*lines, ""])
 
 
+def _paragraphs(file: File) -> Paragraphs:
+    """A book with a paragraph a line. Dialogue opens with a dash, and notes have brackets."""
+    for number, line in file.lines():
+        yield f"{file.path.name} {number // _STRETCH}", "" if _ASIDE.search(line) else line
+
+
 def _text(file: File) -> str:
     return "\n".join(line for _, line in file.lines())
 
@@ -127,4 +139,5 @@ COLLECTIONS: dict[Collection, Callable[[File], Paragraphs]] = {
     "state-of-the-union": _state_of_the_union,
     "openstax": _openstax,
     "squad": _squad,
+    "paragraphs": _paragraphs,
 }

@@ -18,6 +18,7 @@ Collection = Literal[
     "state-of-the-union",
     "openstax",
     "squad",
+    "paragraphs",
 ]
 
 
