@@ -31,6 +31,7 @@ SAMPLES = {
     "squad": json.dumps(
         {"data": [{"title": "Otter", "paragraphs": [{"context": f"Otter [SEP] {TEXT}"}] * 2}]}
     ),
+    "paragraphs": f"Chapter I\n{TEXT}\n\u2014 {OTHER}\n{OTHER[:-1]}[1].\n",
 }
 
 
@@ -48,6 +49,12 @@ def test_the_prose_is_kept_and_the_rest_is_left(write, layout):
     write("DOCUMENT_IDS.tsv", "one\n" * 4)
     found = read_passages(File(write("sample", SAMPLES[layout])), layout, 3)
     assert [sentences for _, sentences in found] == [PASSAGE]
+
+
+def test_wikiextractors_json_lines_read_as_its_tags_do(write):
+    line = json.dumps({"title": "Otter", "text": f"Otter\n\n{TEXT}\n"})
+    found = read_passages(File(write("wiki", f"{line}\n{line}\n")), "wikiextractor", 3)
+    assert list(found) == [("Otter", PASSAGE)] * 2
 
 
 @pytest.mark.parametrize("layout", ["wikiextractor", "gutenberg", "wikinews", "squad"])

@@ -54,10 +54,8 @@ def read_passages(file: File, collection: Collection, join: int) -> Iterator[tup
 def _wikiextractor(file: File) -> Paragraphs:
     """`<doc title="...">` or a JSON line, and a paragraph a line. A heading leaves a blank one."""
     text = _text(file)
-    documents = text.split("<doc ")[1:]
-    for document in documents or map(
-        "{title}\n{text}".format_map, map(json.loads, text.split("\n"))
-    ):
+    records = map(json.loads, text.split("\n"))
+    for document in text.split("<doc ")[1:] or map("{title}\n{text}".format_map, records):
         tag, _title, *lines = document.split("\n")
         for line in map(html.unescape, lines):
             yield tag, "" if _HOLE.search(line) else line
