@@ -2,6 +2,10 @@
 # entry, on the artifacts that its slots name, and on the code that it imports.
 # docs/pipeline.md has the graph.
 
+# params.yaml need not have this table.
+vars:
+  - critics: {}
+
 stages:
   # An unused slot names one of these constant files. data/inputs/TABLE/ENTRY holds what this file
   # cannot name: an entry less the keys that only describe it, and what its optional keys name.
@@ -10,6 +14,7 @@ stages:
     cmd: >-
       python -m stages.check_params data/checked data/none data/models/none
       data/embeddings/none/training.sha256 data/walks/none data/generations/none
+      data/critics/none
     params:
       - params.yaml:
     outs:
@@ -20,6 +25,7 @@ stages:
       - data/embeddings/none
       - data/walks/none
       - data/generations/none
+      - data/critics/none
       - results/${preset}/runs/none
     # `pipeline` is for pipeline/recheck (see stages/list_code.py) and, if installed, the links.
     deps: [pipeline, pipeline/ordo, stages]
@@ -191,6 +197,18 @@ stages:
         - data/plans/${item.plan}/valid.parquet
         - data/models/${item.model}
 
+  train_critic:
+    foreach: ${critics}
+    do:
+      cmd: python -m stages.train_critic ${key}
+      params: ["critics.${key}"]
+      outs: ["data/critics/${key}"]
+      deps:
+        - data/code/train_critic
+        - data/inputs/critics/${key}
+        - data/models/${item.model}
+        - ${item.path}
+
   generate:
     foreach: ${generations}
     do:
@@ -200,6 +218,7 @@ stages:
         - data/code/generate
         - data/inputs/generations/${key}
         - data/generators/${item.generator}
+        - data/critics  # All of them, since `critic` is an optional key.
         - data/plans/${item.plan}
 
   evaluate_sentences:

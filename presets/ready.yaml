@@ -346,6 +346,9 @@ sources:
         sha256: d0a4faeced8af82ad6918ee5b6dc6235c87792403926af5a42b0cbf1fa41bc20
       - url: https://raw.githubusercontent.com/INK-USC/CommonGen/f5a4d0140876cf862cb41ffc9aefa834d0d6d0f7/dataset/final_data/commongen/commongen.dev.tgt.txt
         sha256: 8e88da53f6ca3ce372ac33bae60c022617ee9a67d841420c330ae2f3fd0895bd
+  written:
+    path: data/written/sentences.tsv
+    credit: Ordo's own model-written sentences (MIT licence).
 
 models:
   roberta-base:
@@ -492,6 +495,7 @@ concept_sets:
     train: [src.txt, tgt.txt]
     valid: {of_test: 0.3333}
     test: [commongen.dev.src_alpha.txt, commongen.dev.tgt.txt]
+  written: {source: written, valid: 32, test: 2}
 
 graphs: {}
 
@@ -499,37 +503,41 @@ walks: {}
 
 plans:
   learned: {sets: commongen, strategy: learned, walks: none, generation: none}
+  listed: {sets: written, strategy: original, walks: none, generation: none}
 
 generators:
   writer: &writer
-    sets: commongen
-    plan: learned
+    sets: written
+    plan: listed
     model: flan-t5-base
     format: commas
     prompt: "Concepts: {}\n\nWrite a sentence that includes all these words."
-    tune: false
-  # It learns from the orders that it will be given. The references' own teach it to obey a poor plan.
-  writer-large:
-    <<: *writer
-    model: flan-t5-large
-    tune: true
-    lora: {rank: 4, modules: [q, v]}
+    # Only the decoder has these layers, so no gradient goes through the encoder.
+    lora: {rank: 8, modules: [EncDecAttention.q, EncDecAttention.v, EncDecAttention.o]}
+    # All of it would give every sentence one opening, and lose 1 CIDEr.
+    adapter_share: 0.5
     dropout: 0.0
-    examples: {limit: 6000, sentence_weight: 50.0, size_weight: 2.5, rarity: 0.8, tidy: true}
-    training: {epochs: 1, batch_size: 32, learning_rate: 1.0e-3, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
+    training: {epochs: 1, batch_size: 16, learning_rate: 1.0e-3, schedule: linear, warmup: 0.06, clip: 1.0, sort_by_size: true}
+  writer-large: {<<: *writer, model: flan-t5-large, examples: {limit: 1200}}
+
+critics:
+  sense: {model: flan-t5-base, path: data/written/sense.tsv}
+  sense-large: {model: flan-t5-large, path: data/written/sense.tsv}
 
 generations:
   writer: &writing
     sets: commongen
     generator: writer
     plan: learned
-    beams: 8
-    length_penalty: 0.3
+    ideas: true
+    beams: 3
+    margin: 3.0
+    length_penalty: 0.0
     language_model: smollm2
-    language_weight: 0.4
+    language_weight: 0.8
+    critic: sense
     guarantee: true
     tidy: true
     clause_concepts: 6
-    margin: 3.0
     weights: fp16
-  writer-large: {<<: *writing, generator: writer-large, beams: 6, length_penalty: 0.0, language_weight: 1.0, margin: null, weights: fp32}
+  writer-large: {<<: *writing, generator: writer-large, critic: sense-large, beams: 4, margin: 3.5, stock_penalty: 1.5}

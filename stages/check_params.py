@@ -19,9 +19,9 @@ from stages.workspace import CHECKED, PARAMS, stage
 
 
 def _check_paths(params: Params) -> None:
-    for key in params.keys("sources", "models"):
+    for key in params.keys("sources", "models", "critics"):
         path = params.entry(key).path
-        if path != NO_PATH and not params.named_by(key) and not Path(path).exists():
+        if path != NO_PATH and "path" not in params.named_by(key) and not Path(path).exists():
             raise OrdoError(f"{PARAMS}: {key}.path: {path} does not exist")
     for name, other in params.report.others.items():
         if not other.model and not Path(other.path).is_file():

@@ -1,6 +1,8 @@
+from ordo.concepts.critics.settings import read_critic_card
 from ordo.concepts.generations.generate import generate_sentences
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.settings import read_generator_settings
+from ordo.settings import NONE
 from stages.language_model import language_model
 from stages.workspace import SCRATCH, SHARDS, artifact, listed_entry, parallel_stage
 
@@ -15,4 +17,9 @@ def generate(name: str) -> None:
     models = {base: artifact("models", base)}
     if judge := language_model(settings.language_model):
         models[settings.language_model] = judge
-    generate_sentences(settings, generator, plan, models, SHARDS, SCRATCH / "replies", folder)
+    critic = None if settings.critic == NONE else artifact("critics", settings.critic)
+    if critic:
+        encoder = read_critic_card(critic).model
+        models[encoder] = artifact("models", encoder)
+    replies = SCRATCH / "replies"
+    generate_sentences(settings, generator, plan, models, SHARDS, replies, folder, critic)

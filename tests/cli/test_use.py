@@ -71,7 +71,7 @@ def test_a_copy_of_edited_params_is_a_preset(workspace, ordo):
     ("arguments", "message"),
     [
         (["gpu"], "gpu is neither a file nor a preset"),
-        (["dvc.yaml"], "dvc.yaml: stages: unknown key"),
+        (["dvc.yaml"], "dvc.yaml: vars: unknown key"),
         (["demo", "--only", "stak"], "did you mean stack?"),
         (["demo", "--set", "epochs"], "takes KEY=VALUE"),
         (["demo", "--set", "orderers.stak.method=stack"], "orderers has no stak; did you mean"),
@@ -94,3 +94,12 @@ def test_it_works_below_a_workspace_and_says_so_outside_one(workspace, ordo, mon
     assert read_params(workspace / "params.yaml").preset == "cpu"
     monkeypatch.chdir(workspace.parent)
     assert "ordo init" in ordo("use", "cpu", status=1).err
+
+
+def test_the_ready_preset_brings_the_files_that_its_writers_learn_from(workspace, ordo):
+    ordo("use", "ready", "--only", "sentences")
+    assert not (workspace / "data/written").exists()
+    ordo("use", "ready")
+    params = read_params(workspace / "params.yaml")
+    for each in (params.sources["written"], params.critics["sense"]):
+        assert (workspace / each.path).is_file()

@@ -16,6 +16,16 @@ def _sentences():
     return [sentence for line in lines for sentence in json.loads(line)["scene"]]
 
 
+def labelled_sentences():
+    """For a critic: the demo's sentences are fine, and each is odd with its words reversed."""
+    rows = [
+        f"set {number}\t{text}\t{label}\n"
+        for number, each in enumerate(_sentences()[:20])
+        for text, label in ((each, "fine"), (" ".join(each.split()[::-1]), "odd"))
+    ]
+    return "".join(["concepts\tsentence\tlabel\n", *rows])
+
+
 def _byte_pairs(template):
     tokeniser = Tokenizer(models.BPE())
     tokeniser.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)

@@ -27,8 +27,8 @@ STEPS = {
         "orderer",
     ],
     "concepts": [
-        "words", "sets", "graphs", "plans", "generators", "generations", "evaluation", "export",
-        "generator",
+        "words", "sets", "graphs", "plans", "generators", "critics", "generations", "evaluation",
+        "export", "generator",
     ],
 }  # fmt: skip
 """A part may import only itself and those before it."""

@@ -28,6 +28,7 @@ STAGES = {
     "walks": ["walk"],
     "plans": ["plan", "evaluate_plans"],
     "generators": ["train_generator"],
+    "critics": ["train_critic"],
     "generations": ["generate", "evaluate_sentences"],
 }
 """Those that an entry's keys start. The first makes the entry's artifact."""

@@ -45,5 +45,8 @@ plans:
 generators:
   bart: {sets: tiny, plan: example, model: bart, examples: {limit: 20}, training: *training}
 
+critics:
+  sense: {model: bart, path: own/sense.tsv}
+
 generations:
   bart: {sets: tiny, generator: bart, plan: example, beams: 2, max_tokens: 6, shard_sets: 3}

@@ -131,9 +131,10 @@ def stage_code(stage):
 
 def write_own_data(folder):
     """What tiny.yaml names: the start of the demo data, and a model with random weights."""
-    from tests.concepts.tiny import save_bart
+    from tests.concepts.tiny import labelled_sentences, save_bart
 
     save_bart(folder / "bart")
+    (folder / "sense.tsv").write_text(labelled_sentences())
     for kind, suffix in (("documents", "tsv"), ("concepts", "jsonl")):
         (folder / kind).mkdir()
         for split, count in (("train", 28), ("valid", 5), ("test", 7)):

@@ -27,6 +27,11 @@ def path_digest(path: Path) -> str:
     return digest(folder_checksums(path))
 
 
+def same_weights(*models: Path) -> bool:
+    weights = (sorted(folder.glob("*.safetensors")) for folder in models)
+    return len({tuple(map(file_sha256, each)) for each in weights}) == 1
+
+
 def folder_checksums(folder: Path, only: Container[str] | None = None) -> dict[str, str]:
     """The checksum of each file below `folder`, by its path from there."""
     files = {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*"))}

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from ordo.concepts.generator import Model
     from ordo.reading.text import File
 
+_LOW_SENSE = 0.6
+"""On the validation sets, most sentences below this are odd."""
+
 _Set = tuple[int, list[str], dict[str, object]]
 """A set's number, its concepts, and its `line` and any `id`."""
 
@@ -115,10 +118,12 @@ def generate(
             return
         for (number, given, origin), found in zip(batch, results, strict=True):
             faults = ["lacks a concept"] if found[0].coverage < 100 else []
-            for fault in faults + request.faults(given, found[0].sentence):
+            for fault in (
+                faults + request.faults(given, found[0].sentence) + _doubts(found[0].sense)
+            ):
                 print(f"set {number}: the sentence {fault}", file=sys.stderr)
             for rank, each in enumerate(found[1:], 2):
-                for fault in request.faults(given, each.sentence):
+                for fault in request.faults(given, each.sentence) + _doubts(each.sense):
                     print(f"set {number}: sentence {rank} {fault}", file=sys.stderr)
             if varied and len(found) < count:
                 print(f"set {number}: found only {len(found)} that differ", file=sys.stderr)
@@ -139,6 +144,11 @@ def generate(
         one: _Set = 1, parse_arguments(concepts or []), {}
         request.ban.check(one[1], "the arguments")
         job.run([(1, one)], texts, lambda: parts().files, layout)
+
+
+def _doubts(sense: float | None) -> list[str]:
+    low = sense is not None and sense < _LOW_SENSE
+    return [f"may make no sense (its sense is {sense:.2f})"] if low else []
 
 
 def _concept_sets(

@@ -97,8 +97,13 @@ def _restore_links(here: Path) -> None:
 
 def _link_own_files(workspace: Path, here: Path) -> None:
     params = read_params(Path("params.yaml"))
-    owned = (key for key in params.keys("sources", "models") if not params.named_by(key))
-    starts = (params.entry(key).start_from for key in params.keys("orderers", "generators"))
+    owned = (
+        key
+        for key in params.keys("sources", "models", "critics")
+        if "path" not in params.named_by(key)
+    )
+    trained = params.keys("orderers", "generators", "critics")
+    starts = (params.entry(key).start_from for key in trained)
     paths = (each.path for each in (*map(params.entry, owned), *params.report.others.values()))
     models = (each.model for each in params.report.others.values())
     for path in {"data/mirror", *paths, *filter(None, (*starts, *models))}:

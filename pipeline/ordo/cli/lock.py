@@ -9,6 +9,8 @@ from ordo.errors import OrdoError
 from ordo.params.yaml import read_yaml
 
 _PARTS = ("models", "embeddings", "orderers", "pairs", "plans", "generators", "generations")
+_CRITICS = PurePosixPath("data/critics")
+"""A generation depends on the whole folder, which no one stage makes."""
 
 
 def require_matching_parts(workspace: Path, run: Path) -> None:
@@ -41,12 +43,12 @@ def require_matching_parts(workspace: Path, run: Path) -> None:
             if current(part[0]) != part[1]:
                 fault = f"{part[0]} has changed since {name} ran, so the model's parts don't fit"
                 raise OrdoError(f"{fault}; run `dvc repro {last}`")
-            waiting.append(maker(part[0]))
+            waiting += [maker(part[0])] if part[0] != _CRITICS else []
 
 
 def _parts(stage: dict[str, Any]) -> set[tuple[PurePosixPath, str]]:
     used = {(PurePosixPath(each["path"]), each["md5"]) for each in stage.get("deps", [])}
-    kinds = [("data", table) for table in _PARTS]
+    kinds = [("data", table) for table in _PARTS] + [_CRITICS.parts]
     return {each for each in used if each[0].parts[:2] in kinds and "none" not in each[0].parts}
 
 

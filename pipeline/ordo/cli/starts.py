@@ -116,8 +116,13 @@ def _writer(params: dict[str, Any], run: str, model: str) -> Changes:
     start["examples"] = {"tidy": generation.get("tidy", False), "unordered": unordered}
     if start.get("lora"):
         start |= {"start_from": model, "shortlist": False, "training": {"epochs": 0}}
+        start.pop("adapter_share", None)  # The stored adapter is that share already.
     tuned = {"lora": {"rank": 8}} | start | {"tune": True, "dropout": 0.0}
     tuned["training"] = _WRITER_TRAINING
     # Of two runs that validate alike, a command takes the first.
     runs = {"start": start, "tuned" if run == "start" else run: tuned}
-    return {"generators": runs, "generations": {x: generation | {"generator": x} for x in runs}}
+    changes = {"generators": runs, "generations": {x: generation | {"generator": x} for x in runs}}
+    if critic := params.get("critics", {}).get(generation.get("critic")):
+        taken = {"model": critic["model"], "path": NO_PATH, "start_from": model}
+        changes["critics"] = {generation["critic"]: taken}
+    return changes

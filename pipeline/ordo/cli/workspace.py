@@ -13,6 +13,9 @@ PACKAGE = Path(__file__).resolve().parent.parent
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parent.parent
 """Where dvc.yaml, the stages, the presets and the demo data are: in the wheel, or in a clone."""
 
+_WRITTEN = "data/written"
+"""What the ready writers learn from. A workspace gets it when a preset first names it."""
+
 _STORES = ("shards", "checkpoints", "downloads", "corpora", "exports", "predictions")
 """Not `replies`: an endpoint's were paid for."""
 
@@ -68,6 +71,8 @@ def use(
             f"{params} has edits that would be lost; copy it to a preset file of your own, "
             "or pass --force"
         )
+    if _WRITTEN in text and not (written := params.parent / _WRITTEN).exists():
+        shutil.copytree(TEMPLATE / _WRITTEN, written, copy_function=shutil.copyfile)
     write_params(params, text)
     print(f"Wrote {params}. Next: dvc repro", file=sys.stderr)
 

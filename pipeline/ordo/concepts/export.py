@@ -8,6 +8,7 @@ from typing import Self
 
 from ordo.artifacts.atomic import copy
 from ordo.artifacts.cards import read_card, write_card
+from ordo.concepts.critics.settings import read_critic_card
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import CARD, read_generation_card
 from ordo.concepts.generators.settings import CHATS, EXAMPLES, read_generator_settings
@@ -29,13 +30,15 @@ class GeneratorParts:
     """Finds a pretrained model by its name in params."""
     exported: bool
     """If so, somebody else may have chosen its settings."""
+    critic: Path | None = None
 
     @cached_property
     def models(self) -> dict[str, Path]:
         """The pretrained models that it and its planner use unchanged."""
         own = read_generator_settings(self.generator)
-        names = {own.model if own.shares_model else NONE, self.settings.language_model} - {NONE}
-        found = {name: self.locate(name) for name in sorted(names)}
+        names = {own.model if own.shares_model else NONE, self.settings.language_model}
+        names.add(read_critic_card(self.critic).model if self.critic else NONE)
+        found = {name: self.locate(name) for name in sorted(names - {NONE})}
         return found | (self.planner.models if self.planner else {})
 
     @classmethod
@@ -48,7 +51,8 @@ class GeneratorParts:
         drafts = read_plan_card(plan := artifact("plans", settings.plan)).settings.generation
         first = None if drafts == NONE else cls.of_run(drafts, artifact)
         generator = artifact("generators", settings.generator)
-        return cls(settings, generator, plan, first, partial(artifact, "models"), False)
+        critic = None if settings.critic == NONE else artifact("critics", settings.critic)
+        return cls(settings, generator, plan, first, partial(artifact, "models"), False, critic)
 
     @classmethod
     def of_export(cls, folder: Path, root: Path | None = None) -> Self:
@@ -60,12 +64,14 @@ class GeneratorParts:
         root = root or folder
         generated = read_plan_card(plan).settings.strategy == "generated"
         first = cls.of_export(plan / "generation", root) if generated else None
-        return cls(settings, generator, plan, first, partial(pretrained, root), True)
+        critic = None if settings.critic == NONE else folder / "critic"
+        return cls(settings, generator, plan, first, partial(pretrained, root), True, critic)
 
     @property
     def files(self) -> list[Path | str]:
         """All that its answers depend on, with its settings as text."""
         own: list[Path | str] = [self.settings.model_dump_json(), self.generator, self.plan]
+        own += [self.critic] if self.critic else []
         return [*own, *self.models.values(), *(self.planner.files if self.planner else [])]
 
     def export(self, folder: Path) -> None:
@@ -74,6 +80,8 @@ class GeneratorParts:
         data = (EXAMPLES, CHATS, *(f"{split}.parquet" for split in SPLITS))
         copy(self.generator, folder / "generator", *data)
         copy(self.plan, folder / "plan", *data)
+        if self.critic:
+            copy(self.critic, folder / "critic")
         if self.planner:
             self.planner.export(folder / "plan" / "generation")
         write_card(folder / CARD, settings=self.settings.model_dump())

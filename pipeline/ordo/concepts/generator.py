@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, Self, TypedDict, Unpack
 
 from ordo import shell
@@ -45,6 +46,8 @@ class Sentence:
     sentence: str
     coverage: float
     """The share of the concepts that it has, from 0 to 100."""
+    sense: float | None = None
+    """The chance that it makes sense, from 0 to 1. None if the model has no critic."""
 
 
 class Model:
@@ -63,7 +66,7 @@ class Model:
             if own.endpoint and (parts.exported or url or variable):
                 own = own.model_copy(update={"endpoint": _named(own.endpoint, url, variable)})
             self._writer = open_writer(
-                parts.generator, own, parts.settings, parts.models, device=device
+                parts.generator, own, parts.settings, parts.models, None, device, parts.critic
             )
             self._planner = (
                 Model(parts.planner, url, variable, device)
@@ -74,9 +77,15 @@ class Model:
     def answer(self, sets: list[list[str]], request: Request) -> list[list[Sentence]]:
         with self._turn:
             outputs = write(self._writer, sets if request.keep_order else self._plan(sets), request)
+            pools = [output.candidates[: request.count] for output in outputs]
+            critic, texts = self._writer.critic, [x.sentence for pool in pools for x in pool]
+            senses = (round(each, 2) for each in critic(texts)) if critic else repeat(None)
         return [
-            [Sentence(list(map(untagged, x.order)), x.sentence, 100 * x.coverage) for x in pool]
-            for pool in (output.candidates[: request.count] for output in outputs)
+            [
+                Sentence(list(map(untagged, x.order)), x.sentence, 100 * x.coverage, next(senses))
+                for x in pool
+            ]
+            for pool in pools
         ]
 
     def _plan(self, sets: list[list[str]]) -> list[list[str]]:

@@ -98,9 +98,12 @@ def _generations(params: Params) -> Iterator[Fault]:
     for name, generation in params.generations.items():
         key, generator = f"generations.{name}", params.generators[generation.generator]
         reads_sets = generation.search or generation.input == "set"
-        judged = generation.language_model != NONE
+        judged = {generation.language_model, generation.critic} != {NONE}
         if not generator.traits.network and (reads_sets or generation.guarantee or judged):
-            yield key, "an endpoint takes no search, guarantee, language_model or `input: set`"
+            yield (
+                key,
+                "an endpoint takes no search, guarantee, language_model, critic or `input: set`",
+            )
         elif reads_sets and not generator.examples.unordered:
             cure = f"set generators.{generation.generator}.examples.unordered above 0"
             yield key, f"shows a set to a generator that is trained on orders alone; {cure}"

@@ -23,7 +23,7 @@ _FETCH = "ordo.sentences.corpora.fetch"
 
 def listed_keys(keys: Sequence[Key]) -> list[Key]:
     """The files of these entries. An orderer has another for its `pairs`, which trains nothing."""
-    own = [key for key in keys if key.table in (*UNREAD, "orderers", "orderings")]
+    own = [key for key in keys if key.table in (*UNREAD, "orderers", "orderings", "critics")]
     return own + [Key("pairs", key.name) for key in keys if key.table == "orderers"]
 
 

@@ -86,7 +86,7 @@ def keep_only(values: dict[str, Any], params: Params, wanted: Sequence[str]) -> 
     for name, other in params.report.others.items():
         if (other.table, other.dataset) not in kept:
             del values["report"]["others"][name]
-    for table in SLOTS:
+    for table in SLOTS.keys() & values:
         values[table] = {key.name: values[table][key.name] for key in needed if key.table == table}
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from ordo.concepts.critics.settings import CriticSettings
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.graphs.settings import GraphSettings, WalkSettings
@@ -73,6 +74,7 @@ class Params(Settings):
     walks: dict[Name, WalkSettings]
     plans: dict[Name, PlanSettings]
     generators: dict[Name, GeneratorSettings]
+    critics: dict[Name, CriticSettings] = Field(default_factory=dict)
     generations: dict[Name, GenerationSettings]
     report: ReportSettings = ReportSettings()
     groups: dict[Name, list[str]] = Field(default_factory=dict)

@@ -25,11 +25,13 @@ SLOTS: dict[str, dict[str, str]] = {
     "walks": {"graph": "graphs", "sets": "concept_sets"},
     "plans": {"sets": "concept_sets", "walks": "walks", "generation": "generations"},
     "generators": {"sets": "concept_sets", "plan": "plans", "model": "models"},
+    "critics": {"model": "models"},
     "generations": {
         "sets": "concept_sets",
         "generator": "generators",
         "plan": "plans",
         "language_model": "models",
+        "critic": "critics",
     },
 }
 """For each table, its slots and the table that each points into."""

@@ -130,6 +130,10 @@ def _generation(params: Params, name: str) -> dict[str, str]:
     decoder += ["fp16 weights"] * (generation.weights == "fp16")
     if generation.language_model != NONE:
         decoder.append(f"ranked with {model_name(params, generation.language_model)}")
+    decoder += ["one wording of each idea"] * generation.ideas
+    if generation.critic != NONE:
+        encoder = model_name(params, params.critics[generation.critic].model)
+        decoder.append(f"ranked by a critic over {encoder}")
     local = params.generators[generation.generator].traits.network
     return {
         "test order": "none" if generation.input == "set" else order,

@@ -8,11 +8,15 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import TypeVar
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
+from ordo.concepts.critics.critic import Critic
 from ordo.concepts.generations.bans import NO_BAN, Ban
 from ordo.concepts.generations.beams import Beam, Hypothesis, Rule, run_beams
 from ordo.concepts.generations.constraints import ConstrainedBeam, concept_tokens, run_constrained
+from ordo.concepts.generations.ideas import OneWording, merged
 from ordo.concepts.generations.margins import Margin
 from ordo.concepts.generations.search import likely_plans, ranked
 from ordo.concepts.generations.settings import GenerationSettings, SearchSettings
@@ -34,6 +38,7 @@ _Wanted = Sequence[Wishes | None]
 _Rules = Sequence[Rule | None]
 _Beam = TypeVar("_Beam", bound=Beam)
 
+_STOCK = re.compile(r"(A man|A woman|The man)\b")
 _ROWS = {"cuda": 1024}
 """Hypotheses in a batch, where `batch_size` is not set. Any other device takes 128."""
 
@@ -52,6 +57,7 @@ class Decoder:
     judge: LanguageModel | None = None
     ban: Ban = NO_BAN
     """It holds in every search, so a set may get no sentence."""
+    critic: Critic | None = None
 
     def write(self, orders: Sequence[_Order], wanted: _Wanted = ()) -> list[Output]:
         """With wishes for each order, only sentences that meet them, which may be none."""
@@ -66,6 +72,8 @@ class Decoder:
         with torch.inference_mode(), autocast(precision, device):
             if self.settings.search:
                 pools = self._search(clauses, self.settings.search)
+            elif self.settings.ideas:
+                pools = self._ideas(clauses, wishes)
             else:
                 rules = [self._rule(each, self.settings.tidy) for each in wishes]
                 pools = self._free(
@@ -77,6 +85,14 @@ class Decoder:
         found = iter(pools)
         pairs = zip(orders, runs, strict=True)
         return [Output(joined(order, list(islice(found, len(each))))) for order, each in pairs]
+
+    def _ideas(self, orders: Sequence[_Order], wanted: _Wanted) -> list[_Pool]:
+        """Whole sentences from each order and from its reverse, which gives other roles."""
+        turns = [[x] if self.in_order or len(x) < 2 else [x, x[::-1]] for x in orders]
+        plans = [(plan, wish) for own, wish in zip(turns, wanted, strict=True) for plan in own]
+        rules = [OneWording(self._text, self._rule(wish, True, plan)) for plan, wish in plans]
+        found = iter(self._free([plan for plan, _ in plans], self.settings.beams, False, rules))
+        return [merged(chain(*islice(found, len(own))), self._margin(own[0])) for own in turns]
 
     def _search(self, orders: Sequence[_Order], search: SearchSettings) -> list[_Pool]:
         """Draft from the set, realise the drafts' plans, and score all as written from the set."""
@@ -111,7 +127,7 @@ class Decoder:
         """Search again, more firmly each time, for the sets whose best sentence falls short."""
         # A sentence reads best if it is free, but may not close before it has every concept.
         attempts = [(False, True), (True, True)] if self.settings.tidy else []
-        for forced, whole in [*attempts, (True, False)]:
+        for forced, whole in [*attempts[self.settings.ideas :], (True, False)]:
             lacking = [
                 index
                 for index, pool in enumerate(pools)
@@ -217,16 +233,16 @@ class Decoder:
         return list(found.values())
 
     def _rank(self, orders: Sequence[_Order], pools: list[_Pool]) -> list[_Pool]:
-        search, weight = self.settings.search, self.settings.language_weight
-        if not (search or self.judge or self.settings.guarantee):
+        search, judged = self.settings.search, self.judge or self.critic
+        if not (search or judged or self.settings.stock_penalty or self.settings.guarantee):
             return pools  # Plain beam search, as in the paper.
         # Only the fullest can win, and one that is alone needs no judge.
         fullest = [
             [x.sentence for x in xs if x.coverage == max(y.coverage for y in xs)] for xs in pools
         ]
-        rivals = [each if self.judge and len(each) > 1 else [] for each in fullest]
-        scores = iter(self.judge.of_beginnings([*chain(*rivals)]) if self.judge else [])
-        opinions = [{sentence: weight * next(scores) for sentence in each} for each in rivals]
+        rivals = [each if len(each) > 1 else [] for each in fullest]
+        scores = iter(self._opinions([*chain(*rivals)]).tolist())
+        opinions = [{sentence: next(scores) for sentence in each} for each in rivals]
         penalty, agreement = self.settings.length_penalty, search.agreement if search else 0.0
         return [
             sorted(
@@ -235,6 +251,14 @@ class Decoder:
             )
             for order, pool, own in zip(orders, pools, opinions, strict=True)
         ]
+
+    def _opinions(self, sentences: Sequence[str]) -> NDArray[np.float64]:
+        found = -self.settings.stock_penalty * np.array([bool(_STOCK.match(x)) for x in sentences])
+        if self.judge:
+            found += self.settings.language_weight * np.array(self.judge.of_beginnings(sentences))
+        if self.critic:
+            found += self.settings.critic_weight * np.log(self.critic(sentences))
+        return found
 
     def _satisfies(self, order: _Order, candidate: Candidate) -> bool:
         return candidate.coverage == 1 and (not self.in_order or candidate.order == list(order))

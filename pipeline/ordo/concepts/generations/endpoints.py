@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 
 class Endpoint:
+    critic = None
+
     def __init__(
         self,
         settings: EndpointSettings,

@@ -29,16 +29,17 @@ def generate_sentences(
     store: Path,
     replies: Path,
     folder: Path,
+    critic: Path | None = None,
 ) -> None:
     planned, own = read_plan_card(plan), read_generator_settings(generator)
-    writer = cache(lambda: open_writer(generator, own, settings, models, replies))
+    writer = cache(lambda: open_writer(generator, own, settings, models, replies, critic=critic))
 
     def write_shard(orders: Sequence[list[str]], path: Path) -> None:
         write_outputs(path, write(writer(), orders))
 
     recipe = digest(
         settings.model_dump(exclude={"sets", "generator", "plan", "shard_sets", "coco"}),
-        path_digest(generator),
+        [path_digest(each) for each in (generator, critic) if each],
         [path_digest(models[name]) for name in models if name == settings.language_model],
         uses_bf16(own.training.precision, processes().device),
         list(code_checksums(__name__).values()),

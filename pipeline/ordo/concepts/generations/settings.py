@@ -43,9 +43,17 @@ class GenerationSettings(Settings):
     guarantee: bool = False
     """Decode under constraints when no candidate has every concept."""
     language_model: Slot = NONE
-    """An entry of `models`, to judge the candidates' sense."""
+    """An entry of `models`, to judge the candidates' fluency."""
     language_weight: PositiveFloat = 0.5
     """Of its log-probability, beside 1 for the generator's."""
+    critic: Slot = NONE
+    """An entry of `critics`, which ranks the candidates and gives each its `sense`."""
+    critic_weight: PositiveFloat = 8.0
+    """Of the logarithm of a sentence's sense, beside 1 for its log-probability."""
+    stock_penalty: NonNegativeFloat = 0.0
+    """What a candidate loses for opening with "A man", "A woman" or "The man"."""
+    ideas: bool = False
+    """Search from the plan and from its reverse, and keep one wording of each idea."""
     tidy: bool = False
     """Search only for one whole sentence, with a capital and a full stop."""
     clause_concepts: PositiveInt | None = None
@@ -63,4 +71,6 @@ class GenerationSettings(Settings):
             raise ValueError("input", "a search shows both the set and its orders; leave this out")
         if self.tidy and not self.guarantee:
             raise ValueError("tidy", "may leave a search with no sentence; set guarantee too")
+        if self.ideas and (self.search or not self.tidy):
+            raise ValueError("ideas", "needs tidy, and no search")
         return self

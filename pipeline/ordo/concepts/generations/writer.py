@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ordo.artifacts.cards import read_card
+from ordo.concepts.critics.critic import Critic
 from ordo.concepts.generations.bans import NO_BAN
 from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.endpoints import Endpoint
@@ -31,6 +32,7 @@ def open_writer(
     models: Mapping[str, Path],
     replies: Path | None = None,
     device: str | None = None,
+    critic: Path | None = None,
 ) -> Writer:
     """`models` has the pretrained models that are used unchanged."""
     if generator.endpoint:
@@ -40,10 +42,11 @@ def open_writer(
     network = load_network(weights, generator, folder).to(choose_device(device))
     name = settings.language_model
     judge = None if name == NONE else LanguageModel(models[name], "bos_token", device)
+    judging = Critic(critic, models, device) if critic else None
     if settings.weights == "fp16" and can_pack(network.model.device):
-        for each in filter(None, (network, judge)):
+        for each in filter(None, (network, judge, judging)):
             pack(each.model)
-    return Decoder(network, generator, settings, judge=judge)
+    return Decoder(network, generator, settings, judge=judge, critic=judging)
 
 
 def write(writer: Writer, orders: Sequence[_Order], request: Request = PLAIN) -> list[Output]:

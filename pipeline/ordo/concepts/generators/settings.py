@@ -107,6 +107,8 @@ class GeneratorSettings(Settings):
     """The model's input, with `{}` where the formatted concepts go."""
     tune: bool = True
     lora: LoraSettings | None = None
+    adapter_share: float = Field(default=1.0, gt=0, le=1)
+    """How much of the trained adapter is kept. A part keeps more of what the model knew."""
     start_from: str | None = Field(default=None, min_length=1)
     """A ready or exported generator, whose adapter training goes on from."""
     examples: ExampleSettings = ExampleSettings()
@@ -148,6 +150,8 @@ class GeneratorSettings(Settings):
             raise ValueError("tune", "must be true for lora and for shortlist")
         if self.start_from and not self.lora:
             raise ValueError("start_from", "goes on from an adapter; set lora as that model has it")
+        if self.adapter_share < 1 and not self.lora:
+            raise ValueError("adapter_share", "is a share of an adapter; set lora too")
         if self.shares_model and self.format == "token":
             raise ValueError(
                 "format", "token adds an embedding, which needs full tuning; use commas"

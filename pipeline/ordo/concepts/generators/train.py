@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import torch
 
-from ordo.artifacts.digests import file_sha256
+from ordo.artifacts.digests import same_weights
 from ordo.concepts.generators.examples import Example, chance
 from ordo.concepts.generators.load import add_adapter, load_adapter, load_network
 from ordo.concepts.generators.network import Batch, Network
@@ -79,7 +79,11 @@ def finetune(
         prepare=prepare,
         pretrained=bool(settings.lora),
     )
-    return network, train(task, settings.training, checkpoint)
+    curve = train(task, settings.training, checkpoint)
+    for name, weight in network.named_parameters():
+        if "lora_B" in name:
+            weight.data *= settings.adapter_share
+    return network, curve
 
 
 def _prepare(settings: GeneratorSettings, model: Path) -> Network:
@@ -106,11 +110,7 @@ def _require_fit(settings: GeneratorSettings, model: Path, export: Path) -> None
     if theirs.lora != settings.lora:
         fault = f"needs lora to be {theirs.lora.model_dump()}" if theirs.lora else "has no adapter"
         raise OrdoError(f"start_from: {start} {fault}")
-    ours, wanted = (
-        list(map(file_sha256, sorted(folder.glob("*.safetensors"))))
-        for folder in (model, pretrained(export, theirs.model))
-    )
-    if ours != wanted:
+    if not same_weights(model, pretrained(export, theirs.model)):
         raise OrdoError(f"start_from: {start} adapts {theirs.model}; use that, as its card pins it")
 
 

@@ -1,6 +1,7 @@
 """A word's part of speech and a sentence's tense, by rule of thumb from the words around."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from ordo.concepts.words.lexicon import readings, verb
@@ -32,6 +33,8 @@ _OTHERS = _listed(
     "and or but so if as than that then there here when while where which what why how because "
     "be been being me him us them all both one up down out off very just also too more most 'd"
 )
+_MODALS = _listed("would could may might must should cannot")
+_SUBORDINATORS = _listed("although though because unless if when while whereas whether until since")
 FUNCTION_WORDS = _DETERMINERS | _PREPOSITIONS | _BEFORE_VERBS - {"people"} | {*_TENSES, *_OTHERS}
 
 
@@ -122,3 +125,28 @@ def tense(text: Sequence[str]) -> Tense | None:
                 if word == lemma or word in forms.present:
                     return "present"
     return None
+
+
+def has_main_clause(text: Sequence[str]) -> bool:
+    """Not so for a caption such as "a dog running", or for "unless you fail to study"."""
+    verbs = [place for place in range(len(text)) if _may_be_finite(text, place)]
+    if text and text[0] in _SUBORDINATORS:
+        return any(b - a > 1 for a, b in pairwise(verbs)) or ("," in text and bool(verbs))
+    return bool(verbs)
+
+
+def _may_be_finite(text: Sequence[str], place: int) -> bool:
+    word, before = text[place], text[place - 1] if place else ""
+    if before in _DETERMINERS | _PREPOSITIONS | {"to"}:
+        return before in ("this", "these", "those") and word in _TENSES
+    if word in _TENSES or word in _MODALS:
+        return True
+    if word in FUNCTION_WORDS or word.endswith("ing") or "verb" not in readings(word):
+        return not readings(word) and word.endswith("ed")
+    if not place:
+        return word in readings(word)["verb"] and "noun" not in readings(word)  # A command.
+    after = text[place + 1] if place + 1 < len(text) else ""
+    plural = "noun" in readings(before) and before not in readings(before)["noun"]
+    # "A dog walks" and "dogs walk" agree, where "a dog walk" is two nouns.
+    agrees = plural != word.endswith("s") or "and" in text[:place]
+    return part_of_speech(text, place) == "verb" or (agrees and after not in ("of", "."))

@@ -6,7 +6,7 @@ from typing import Any
 
 from torch import nn
 
-from ordo.artifacts.digests import path_digest
+from ordo.artifacts.digests import same_weights
 from ordo.errors import OrdoError, loading
 from ordo.ready.find import open_export, pretrained, starting_point
 from ordo.sentences.embeddings.stored import read_settings
@@ -55,11 +55,7 @@ def _shape(settings: OrdererSettings) -> Iterator[tuple[str, Any]]:
 
 def _require_model(settings: OrdererSettings, ours: Path, export: Path, name: str) -> None:
     """Frozen layers are not among the weights, so they must be the same pretrained ones."""
-    mine, wanted = (
-        [path_digest(file) for file in sorted(model.glob("*.safetensors"))]
-        for model in (ours, pretrained(export, name))
-    )
-    if mine != wanted:
+    if not same_weights(ours, pretrained(export, name)):
         raise OrdoError(
             f"start_from: {settings.start_from} reads another encoder than {ours.name}; "
             f"use its {name}, as its README.md pins it"

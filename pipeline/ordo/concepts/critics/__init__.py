@@ -1,0 +1,1 @@
+"""Critics: a small head that says whether a sentence makes sense."""
