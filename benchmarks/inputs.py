@@ -38,11 +38,11 @@ class Inputs:
     @cached_property
     def sets(self) -> list[ConceptSet]:
         settings = self.cpu.concept_sets["commongen"]
-        return prepare_dataset(settings, self._source(settings.source)).splits["train"]
+        return prepare_dataset(settings, self.source(settings.source)).splits["train"]
 
     @cached_property
     def edges(self) -> pa.Table:
-        source = self.graph.parent if self.graph else self._source("conceptnet")
+        source = self.graph.parent if self.graph else self.source("conceptnet")
         settings = GraphSettings(source="graph", file=self.graph and self.graph.name)
         with new_folder(FOLDER / "graph") as folder:
             prepare_graph(settings, source, folder)
@@ -50,9 +50,9 @@ class Inputs:
 
     def _documents(self, corpus: str) -> list[Document]:
         settings = self.cpu.corpora[corpus]
-        return prepare_corpus(settings, self._source(settings.source)).splits["train"]
+        return prepare_corpus(settings, self.source(settings.source)).splits["train"]
 
-    def _source(self, name: str) -> Path:
+    def source(self, name: str) -> Path:
         if not (path := FOLDER / "sources" / name).exists():
             with new_folder(path) as folder:
                 gather(name, self.cpu.sources[name], folder, mirror(), FOLDER / "downloads" / name)

@@ -4,7 +4,9 @@ from ordo.artifacts.cards import read_card
 from ordo.ready.find import PROVENANCE, open_export
 
 
-@pytest.mark.parametrize(("name", "rounded"), [("writer", False), ("writer-large", True)])
+@pytest.mark.parametrize(
+    ("name", "rounded"), [("writer", False), ("writer-large", False), ("writer-large@1", True)]
+)
 def test_what_a_card_says_of_its_making_is_in_its_data(name, rounded):
     folder = open_export(name, "concepts")
     data, card = read_card(folder / PROVENANCE), (folder / "README.md").read_text()

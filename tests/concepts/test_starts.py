@@ -97,6 +97,19 @@ def test_a_writer_with_an_adapter_goes_on_from_it(start, exports):
     assert untuned.valid - 0.01 > first.valid == pytest.approx(tuned.valid, abs=1e-3)
 
 
+def test_a_share_of_an_adapter_changes_each_weight_by_that_share(exports, tmp_path):
+    settings = read_generator_settings(exports / "adapted/generator")
+    known, changes = [Example(["dog"], "A dog runs.")] * 4, []
+    for share in (1.0, 0.25):
+        own = settings.model_copy(update={"adapter_share": share})
+        network, _ = finetune(
+            own, exports / "data/models/bart", known, known, tmp_path / f"{share}"
+        )
+        changes.append(network.model.model.decoder.layers[0].fc2.get_delta_weight("default"))
+    assert changes[0].any()
+    assert torch.allclose(changes[0] / 4, changes[1])
+
+
 @pytest.mark.parametrize("name", GENERATORS)
 def test_the_start_is_kept_if_training_does_not_beat_it(start, name):
     data = start(name, learning_rate=30.0)
@@ -123,5 +136,5 @@ def test_an_adapter_that_does_not_fit_is_refused(exports, tmp_path, name, rank, 
 def test_the_real_writer_large_starts_a_workspace(ordo, write, tmp_path):
     ordo("init", tmp_path / "w", "--concepts", write("mine.txt", ""), "--model", "writer-large")
     start, tuned = read_params(tmp_path / "w/params.yaml").generators.values()
-    assert start.start_from == tuned.start_from == "writer-large@1"
-    assert (start.training.epochs, tuned.lora.rank, tuned.examples.limit) == (0, 4, None)
+    assert start.start_from == tuned.start_from == "writer-large@2"
+    assert (start.training.epochs, tuned.lora.rank, tuned.examples.limit) == (0, 8, None)

@@ -81,6 +81,19 @@ def test_a_writer_gives_a_short_sentence_with_each_concept_in_its_role(ready, na
 
 
 @models("writer")
+def test_a_writer_tells_sense_from_nonsense(ready, name):
+    writer = ready(name)
+    pairs = {
+        "The girl kicks the ball into the net.": "The net kicks the girl into the ball.",
+        "The bus is late because it snowed.": "The bus is late because it is late.",
+        "You will fail unless you study.": "Unless you fail to study.",
+    }
+    for fine, odd in map(writer._model._writer.critic, pairs.items()):
+        assert fine > odd + 0.1
+    assert 0.6 < writer.generate("boy kick ball").sense <= 1
+
+
+@models("writer")
 def test_a_writer_keeps_to_a_tense(ready, name):
     found = ready(name).generate(["girl", "throw", "ball"], tense="past")
     assert re.search(r"\b(threw|(was|were|had) throw\w+)\b", found.sentence)
