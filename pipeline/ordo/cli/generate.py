@@ -117,14 +117,12 @@ def generate(
                 raise
             return
         for (number, given, origin), found in zip(batch, results, strict=True):
-            faults = ["lacks a concept"] if found[0].coverage < 100 else []
-            for fault in (
-                faults + request.faults(given, found[0].sentence) + _doubts(found[0].sense)
-            ):
-                print(f"set {number}: the sentence {fault}", file=sys.stderr)
-            for rank, each in enumerate(found[1:], 2):
+            if found[0].coverage < 100:
+                print(f"set {number}: the sentence lacks a concept", file=sys.stderr)
+            for rank, each in enumerate(found, 1):
+                name = "the sentence" if rank == 1 else f"sentence {rank}"
                 for fault in request.faults(given, each.sentence) + _doubts(each.sense):
-                    print(f"set {number}: sentence {rank} {fault}", file=sys.stderr)
+                    print(f"set {number}: {name} {fault}", file=sys.stderr)
             if varied and len(found) < count:
                 print(f"set {number}: found only {len(found)} that differ", file=sys.stderr)
             if as_json:

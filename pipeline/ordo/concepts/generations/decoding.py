@@ -127,7 +127,8 @@ class Decoder:
         """Search again, more firmly each time, for the sets whose best sentence falls short."""
         # A sentence reads best if it is free, but may not close before it has every concept.
         attempts = [(False, True), (True, True)] if self.settings.tidy else []
-        for forced, whole in [*attempts[self.settings.ideas :], (True, False)]:
+        untried = attempts[1:] if self.settings.ideas else attempts  # `_ideas` was the first.
+        for forced, whole in [*untried, (True, False)]:
             lacking = [
                 index
                 for index, pool in enumerate(pools)
