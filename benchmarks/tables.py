@@ -1,19 +1,32 @@
-"""Write the manual's tables of the ready orderers, from the scores that each was shipped with.
+"""Write the manual's tables of results from the committed scores.
 
 python -m benchmarks.tables
+
+A row's first cell names its scores in a comment, and each column's heading says which to show:
+
+    <!-- cpu: nips -->   a run in predictions/scores/cpu.json, which is a preset's metrics.json
+    <!-- nips-test -->   predictions/scores/nips-test.json, as `ordo score --json` prints it
+    <!-- writer@2 -->    what a ready model was shipped with
+
+Of several runs, the first that has a score gives it. A cell that none of them has is left alone.
 """
 
+import json
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ordo.artifacts.cards import read_card
-from ordo.ready.find import PROVENANCE, ready_models
+from ordo.ready.find import PROVENANCE, READY
 
-PAGE = Path(__file__).parents[1] / "docs/results-sentences.md"
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / f"docs/results-{track}.md" for track in ("sentences", "concepts")]
 
-_MODELS = ("english", "english-large")
+_Scores = dict[str, Any]
+_METRICS = {"Test tau": "tau", "D-Win=1": "dwin1", "ROUGE-L": "rougeL"}
+"""Any other heading is its metric's name, but for capitals and hyphens."""
+_WITH_INTERVAL = ("tau", "bleu4", "cider")
+
+_ORDERERS = ("english@2", "english-large@1")
 _KINDS = {
     "roc": "Stories (ROC)",
     "nips": "NIPS abstracts",
@@ -25,32 +38,88 @@ _KINDS = {
 }
 
 
-def _tau(part: dict[str, Any]) -> str:
-    low, high = part["intervals"]["tau"]
-    return f"{part['test']['tau']:.3f} [{low:.3f}, {high:.3f}] of {part['counts']['test']:,}"
+def written(page: str) -> str:
+    return re.sub(r"(?m)(?:^\|.*\n)+", lambda found: _table(found[0]), page)
 
 
-def _check(part: dict[str, Any]) -> str:
+def _table(text: str) -> str:
+    heading, rule, *lines = text.splitlines()
+    headings = _cells(heading)
+    if headings[0] in _BY_KIND:
+        parts = [_read(READY / name / PROVENANCE)["scores"]["parts"] for name in _ORDERERS]
+        cell = _BY_KIND[headings[0]]
+        rows = [[label, *(cell(each[kind]) for each in parts)] for kind, label in _KINDS.items()]
+    else:
+        rows = [_row(headings, _cells(line)) for line in lines]
+    lines = ["|" + "".join(f" {cell} |" if cell else " |" for cell in row) for row in rows]
+    return "\n".join([heading, rule, *lines, ""])
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("|")[1:-1]]
+
+
+def _row(headings: list[str], cells: list[str]) -> list[str]:
+    mark = re.search("<!-- (.+) -->", cells[0])
+    runs = _runs(mark[1]) if mark else []
+    return [
+        next(filter(None, (_cell(heading, run) for run in runs)), old)
+        for heading, old in zip(headings, cells, strict=True)
+    ]
+
+
+def _runs(mark: str) -> list[_Scores]:
+    if "@" in mark:
+        return [_read(READY / mark / PROVENANCE)["scores"]]
+    file, _, names = mark.partition(": ")
+    scores = _read(ROOT / f"predictions/scores/{file}.json")
+    if not names:
+        return [{"test": scores, "intervals": scores["intervals"]}]
+    runs = scores["orderings"] | scores["plans"] | scores["generations"]
+    for group in scores["seeds"]:
+        seeds = [runs[name]["valid"]["tau"] for name in group["runs"]]
+        mean = {"valid": {"tau": sum(seeds) / len(seeds)}, "test": group["mean"]}
+        runs[group["runs"][0]] = group | mean
+    base = next(iter(scores["orderings"]), None)
+    for test in scores["paired_tests"]:
+        if test["first"] == base:
+            runs[test["second"]]["p"] = test["p"]
+    return [runs[name] for name in names.split()]
+
+
+def _cell(heading: str, run: _Scores) -> str | None:
+    if heading == "Valid tau" and "valid" in run:
+        return f"{run['valid']['tau']:.3f}"
+    if heading == "p" and "p" in run:
+        return "< 0.001" if run["p"] < 0.001 else f"{run['p']:.3f}"
+    metric = _METRICS.get(heading, heading.lower().replace("-", ""))
+    if run["test"].get(metric) is None:
+        return None
+    number = ("{:.3f}" if metric == "tau" else "{:.1f}").format
+    shown = number(run["test"][metric])
+    if metric not in _WITH_INTERVAL:
+        return shown
+    if "deviation" in run:
+        return f"{shown} ± {number(run['deviation'][metric])}"
+    low, high = run["intervals"][metric]
+    return shown if low == high else f"{shown} [{number(low)}, {number(high)}]"
+
+
+def _read(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def _tau(part: _Scores) -> str:
+    return f"{_cell('Tau', part)} of {part['counts']['test']:,}"
+
+
+def _check(part: _Scores) -> str:
     return "{false_alarms:.1f} / {restored:.1f}".format(**part["check"])
 
 
-_TABLES = {"Test tau": _tau, "False alarms / restored, in per cent": _check}
-
-
-def written(page: str) -> str:
-    """The page with fresh rows under each table's heading."""
-    for title, cell in _TABLES.items():
-        heading = f"| {title} | {' | '.join(f'`{name}`' for name in _MODELS)} |\n|---|---|---|\n"
-        [old] = re.findall(rf"{re.escape(heading)}(?:\|.*\n)*", page)
-        page = page.replace(old, heading + _rows(cell))
-    return page
-
-
-def _rows(cell: Callable[[dict[str, Any]], str]) -> str:
-    cards = [read_card(ready_models()[name] / PROVENANCE)["scores"]["parts"] for name in _MODELS]
-    rows = ([label, *(cell(parts[kind]) for parts in cards)] for kind, label in _KINDS.items())
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
-
+_BY_KIND = {"Test tau": _tau, "False alarms / restored, in per cent": _check}
+"""The ready orderers' tables, by their first heading. They have a row for each kind of text."""
 
 if __name__ == "__main__":
-    PAGE.write_text(written(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for each in PAGES:
+        each.write_text(written(each.read_text(encoding="utf-8")), encoding="utf-8")

@@ -32,6 +32,6 @@ def test_the_documented_tau_and_pmr_are_those_of_the_orders(name):
     tau = np.mean([taus[order] for order in orders])
     pmr = 100 * np.mean([list(order) == sorted(order) for order in orders])
 
-    page = (ROOT / "docs/results-sentences.md").read_text().replace("*", "")
+    page = re.sub(r"\*| <!--.*?-->", "", (ROOT / "docs/results-sentences.md").read_text("utf-8"))
     rows = re.findall(rf"^\| {label} \| \S+ \| (\S+) \[.*?\] \| (\S+) \|", page, re.MULTILINE)
     assert (f"{tau:.3f}", f"{pmr:.1f}") in rows

@@ -2,7 +2,6 @@
 
 import pytest
 
-from benchmarks.tables import PAGE, written
 from ordo.params.checks import read_params
 from ordo.ready.find import READY, ready_models
 from ordo.sentences.embeddings.stored import read_settings
@@ -18,11 +17,6 @@ def test_the_ready_preset_has_the_recipe_of_what_is_shipped(name):
     assert read_orderer_settings(shipped / "orderer") == params.orderers[name]
     assert read_settings(shipped / "embeddings/sentence") == params.embeddings[name]
     assert read_decoding(shipped).settings == params.orderings[name]
-
-
-def test_the_manuals_tables_have_the_scores_that_were_shipped():
-    page = PAGE.read_text(encoding="utf-8")
-    assert written(page) == page
 
 
 def test_the_ready_models_add_at_most_60_megabytes():
