@@ -540,4 +540,12 @@ generations:
     tidy: true
     clause_concepts: 6
     weights: fp16
-  writer-large: {<<: *writing, generator: writer-large, critic: sense-large, beams: 4, margin: 3.5, stock_penalty: 1.5}
+  writer-large:
+    <<: *writing
+    generator: writer-large
+    critic: sense-large
+    beams: 4
+    margin: 3.5
+    stock_penalty: 1.5
+    # Flan-T5 learned captions under the first prompt. This one suits a vocabulary list better.
+    second_prompt: "Write a logical example sentence for a school dictionary. It must use all these words: {}."

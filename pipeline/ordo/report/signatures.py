@@ -134,6 +134,7 @@ def _generation(params: Params, name: str) -> dict[str, str]:
     if generation.critic != NONE:
         encoder = model_name(params, params.critics[generation.critic].model)
         decoder.append(f"ranked by a critic over {encoder}")
+    decoder += ["a second prompt where it doubts"] * bool(generation.second_prompt)
     local = params.generators[generation.generator].traits.network
     return {
         "test order": "none" if generation.input == "set" else order,

@@ -1,10 +1,15 @@
 from dataclasses import replace
 
+import pytest
+
 from ordo.concepts.generations.beams import Hypothesis
+from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.ideas import OneWording, merged
 from ordo.concepts.generations.margins import Margin
 from ordo.concepts.generations.stored import Candidate
-from tests.concepts.generations.test_decoding import decoder
+from tests.concepts.generations.test_decoding import decoder, generation
+
+DOUBTING = {"ideas": True, "tidy": True, "guarantee": True, "critic": "sense"}
 
 
 def spelled(words):
@@ -49,6 +54,39 @@ def test_a_set_is_searched_from_its_reverse_too_unless_its_order_is_to_be_kept(
     shown.clear()
     [kept] = replace(writer, in_order=True).write([["dog", "throw", "cat"]])
     assert (shown[0], kept.order) == (["dog throw cat"], ["dog", "throw", "cat"])
+
+
+def test_a_second_prompt_is_searched_only_for_doubted_sets_and_may_win(tiny_generator, monkeypatch):
+    senses = {"Dogs run.": 0.9, "Cats bark.": 0.7, "Cats fear a bark.": 0.95, "Cows fly.": 0.5}
+    senses["Flies cow."] = 0.1
+    first = {"dog": "Dogs run.", "cat": "Cats bark.", "cow": "Cows fly."}
+    answers = {"{}": first, "again: {}": {"cat": "Cats fear a bark.", "cow": "Flies cow."}}
+
+    def ideas(self, orders, wanted):
+        return [[Candidate.of(x, answers[self.generator.prompt][x[0]], x, -1)] for x in orders]
+
+    monkeypatch.setattr(Decoder, "_ideas", ideas)
+    writer = decoder(tiny_generator, "t5", second_prompt="again: {}", **DOUBTING)
+    writer = replace(writer, critic=lambda sentences: [senses[each] for each in sentences])
+    found = writer.write([["dog"], ["cat"], ["cow"]])
+    assert [[x.sentence for x in each.candidates] for each in found] == [
+        ["Dogs run."],
+        ["Cats fear a bark.", "Cats bark."],
+        ["Cows fly.", "Flies cow."],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"second_prompt": "Write:"}, "where the concepts go"),
+        ({"critic": "none"}, "needs ideas and a critic"),
+        ({"ideas": False}, "needs ideas and a critic"),
+    ],
+)
+def test_a_second_prompt_that_could_not_work_is_refused(change, message):
+    with pytest.raises(ValueError, match=message):
+        generation(**DOUBTING | {"second_prompt": "{}"} | change)
 
 
 def test_a_stock_opening_wins_only_by_more_than_its_penalty(tiny_generator):

@@ -39,6 +39,8 @@ _Rules = Sequence[Rule | None]
 _Beam = TypeVar("_Beam", bound=Beam)
 
 _STOCK = re.compile(r"(A man|A woman|The man)\b")
+_SURE = 0.8
+"""The sense below which a second prompt is tried."""
 _ROWS = {"cuda": 1024}
 """Hypotheses in a batch, where `batch_size` is not set. Any other device takes 128."""
 
@@ -80,6 +82,8 @@ class Decoder:
                     clauses, self.settings.beams, self.settings.input == "set", rules
                 )
             pools = self._rank(clauses, pools)
+            if self.settings.second_prompt:
+                self._ask_again(clauses, pools, wishes)
             if self.settings.guarantee:
                 self._guarantee(clauses, pools, wishes)
         found = iter(pools)
@@ -93,6 +97,18 @@ class Decoder:
         rules = [OneWording(self._text, self._rule(wish, True, plan)) for plan, wish in plans]
         found = iter(self._free([plan for plan, _ in plans], self.settings.beams, False, rules))
         return [merged(chain(*islice(found, len(own))), self._margin(own[0])) for own in turns]
+
+    def _ask_again(self, orders: Sequence[_Order], pools: list[_Pool], wanted: _Wanted) -> None:
+        """Add the second prompt's ideas to each pool that has no sentence to be sure of."""
+        assert self.critic
+        senses = iter(self.critic([pool[0].sentence for pool in pools if pool]))
+        doubted = [index for index, pool in enumerate(pools) if not pool or next(senses) < _SURE]
+        own = [orders[index] for index in doubted]
+        prompted = self.generator.model_copy(update={"prompt": self.settings.second_prompt})
+        found = replace(self, generator=prompted)._ideas(own, [wanted[index] for index in doubted])
+        both = [merged(pools[x] + more, None) for x, more in zip(doubted, found, strict=True)]
+        for index, pool in zip(doubted, self._rank(own, both), strict=True):
+            pools[index] = pool
 
     def _search(self, orders: Sequence[_Order], search: SearchSettings) -> list[_Pool]:
         """Draft from the set, realise the drafts' plans, and score all as written from the set."""

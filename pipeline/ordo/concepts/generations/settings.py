@@ -54,6 +54,8 @@ class GenerationSettings(Settings):
     """What a candidate loses for opening with "A man", "A woman" or "The man"."""
     ideas: bool = False
     """Search from the plan and from its reverse, and keep one wording of each idea."""
+    second_prompt: str | None = None
+    """In place of the generator's, for more ideas where the critic doubts the best sentence."""
     tidy: bool = False
     """Search only for one whole sentence, with a capital and a full stop."""
     clause_concepts: PositiveInt | None = None
@@ -73,4 +75,9 @@ class GenerationSettings(Settings):
             raise ValueError("tidy", "may leave a search with no sentence; set guarantee too")
         if self.ideas and (self.search or not self.tidy):
             raise ValueError("ideas", "needs tidy, and no search")
+        if self.second_prompt is not None:
+            if "{}" not in self.second_prompt:
+                raise ValueError("second_prompt", "needs {} where the concepts go")
+            if self.critic == NONE or not self.ideas:
+                raise ValueError("second_prompt", "needs ideas and a critic")
         return self
