@@ -7,6 +7,7 @@ from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.ideas import OneWording, merged
 from ordo.concepts.generations.margins import Margin
 from ordo.concepts.generations.stored import Candidate
+from ordo.errors import OrdoError
 from tests.concepts.generations.test_decoding import decoder, generation
 
 DOUBTING = {"ideas": True, "tidy": True, "guarantee": True, "critic": "sense"}
@@ -85,7 +86,7 @@ def test_a_second_prompt_is_searched_only_for_doubted_sets_and_may_win(tiny_gene
     ],
 )
 def test_a_second_prompt_that_could_not_work_is_refused(change, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(OrdoError, match=message):
         generation(**DOUBTING | {"second_prompt": "{}"} | change)
 
 
