@@ -57,10 +57,11 @@ def test_the_manual_has_the_figures_of_the_blind_labels():
         assert f"| {name} | {' | '.join(cells)} |" in page
 
 
-def test_bert_gen_on_all_of_dev(dev_sets):
+def test_the_cpu_presets_generators_on_all_of_dev(dev_sets):
     sets = dev_sets["valid"] + dev_sets["test"]
     assert len(sets) == 993
     assert scores(PREDICTIONS / "commongen-dev-bert-gen.txt", sets) == [24.9, 13.8, 83.0]
+    assert scores(PREDICTIONS / "commongen-dev.txt", sets) == [30.4, 16.6, 100]
 
 
 @pytest.mark.parametrize("name", ["sentences.tsv", "sense.tsv"])
