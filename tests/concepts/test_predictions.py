@@ -37,7 +37,7 @@ def test_the_writers_beside_the_paper_on_the_sets_that_validation_left_alone(dev
     paper = shared_data / "outputs/zhang2023-example-bart-large.txt"
     assert scores(paper, sets) == [34.3, 17.5, 99.6]
     assert scores(PREDICTIONS / "commongen-dev-writer.txt", sets) == [35.0, 18.0, 100]
-    assert scores(PREDICTIONS / "commongen-dev-writer-large.txt", sets) == [38.7, 18.7, 100]
+    assert scores(PREDICTIONS / "commongen-dev-writer-large.txt", sets) == [39.0, 18.8, 100]
 
 
 def test_the_manual_has_the_figures_of_the_blind_labels():
