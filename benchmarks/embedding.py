@@ -10,6 +10,7 @@ from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import EmbeddingSettings
+from ordo.training.products import frozen_linear
 
 _SHAPES = [(512, 512, 512), (2048, 384, 1536), (2048, 2048, 2048)]
 
@@ -49,5 +50,6 @@ def matmul_peak() -> float:
         left, right = torch.randn(rows, inner), torch.randn(inner, columns)
         work = 2 * rows * inner * columns
         product = partial(torch.mm, left, right, out=torch.empty(rows, columns))
-        rates.append(work / race(product, rounds=10**11 // work)[0])
+        ours = partial(frozen_linear, left, right.T.contiguous())
+        rates.append(work / min(race(product, ours, rounds=10**11 // work)))
     return max(rates)

@@ -133,8 +133,12 @@ def published(encoders, tmp_path):
     return tmp_path
 
 
+@pytest.mark.parametrize("onednn", [False, True])
 @pytest.mark.parametrize("layers", [None, [1, 2]])
-def test_a_published_roberta_gives_what_transformers_gives(published, stories, layers):
+def test_a_published_roberta_gives_what_transformers_gives(
+    published, stories, layers, onednn, monkeypatch
+):
+    monkeypatch.setattr("ordo.training.products._MKL_IS_SLOW", onednn)
     keys = {"layers": layers, "pooling": "mean", "keep_tokens": True}
     settings = EmbeddingSettings(corpus="c", model="m", node="sentence", **keys)
     own, theirs = (NodeEncoder(published, settings, tuned) for tuned in (False, True))

@@ -14,9 +14,10 @@ import torch
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.functional import layer_norm, linear, scaled_dot_product_attention
+from torch.nn.functional import layer_norm, scaled_dot_product_attention
 
 from ordo.errors import loading
+from ordo.training.products import frozen_linear
 
 _FILES = {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"}
 _CHANGES = {"added_tokens.json", "special_tokens_map.json", "adapter_config.json"}
@@ -86,7 +87,7 @@ class Roberta(nn.Module):
         return self._norm(name, self._linear(f"{name}.dense", news) + x)
 
     def _linear(self, name: str, x: Tensor) -> Tensor:
-        return linear(x, self._weight(name), self._weight(name, "bias"))
+        return frozen_linear(x, self._weight(name), self._weight(name, "bias"))
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
         weight, bias = (self._weight(f"{name}.LayerNorm", part) for part in _AFFINE)
