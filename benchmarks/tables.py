@@ -4,9 +4,9 @@ python -m benchmarks.tables
 
 A row's first cell names its scores in a comment, and each column's heading says which to show:
 
-    <!-- cpu: nips -->   a run in predictions/scores/cpu.json, which is a preset's metrics.json
-    <!-- nips-test -->   predictions/scores/nips-test.json, as `ordo score --json` prints it
-    <!-- writer@2 -->    what a ready model was shipped with
+    <!-- large: nips -->   a run in predictions/scores/large.json, which is a preset's metrics.json
+    <!-- roc-test -->      predictions/scores/roc-test.json, as `ordo score --json` prints it
+    <!-- writer@2 -->      what a ready model was shipped with
 
 Of several runs, the first that has a score gives it. A cell that none of them has is left alone.
 """

@@ -14,8 +14,8 @@ def test_a_pages_tables_have_the_committed_scores(path):
 
 
 def test_a_stale_figure_is_renewed_and_the_rest_is_left():
-    table = "| Model | PMR | Published PMR |\n|---|---|---|\n| Ours <!-- nips-test --> | {} | 1 |\n"
-    orders = [x.split() for x in (ROOT / "predictions/nips-test.txt").read_text().splitlines()]
+    table = "| Model | PMR | Published PMR |\n|---|---|---|\n| Ours <!-- roc-test --> | {} | 1 |\n"
+    orders = [x.split() for x in (ROOT / "predictions/roc-test.txt").read_text().splitlines()]
     pmr = 100 * sum(order == sorted(order, key=int) for order in orders) / len(orders)
     assert written(table.format(0)) == table.format(f"{pmr:.1f}")
 
