@@ -1,10 +1,13 @@
 """A frozen layer's matrix product, by the faster of torch's two libraries for this CPU."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-_CPU = getattr(torch.cpu, "get_capabilities", dict)()  # An older torch cannot say.
+_CPU: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()  # Older torch lacks it.
 _MKL_IS_SLOW = bool(_CPU.get("avx512_f")) and "AMD" in _CPU.get("cpu_name", "")
 """MKL, which torch takes by default, has half of oneDNN's speed on AMD's AVX-512 cores."""
 
