@@ -10,10 +10,17 @@ from torch.nn import functional
 _CPU: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()  # Older torch lacks it.
 _MKL_IS_SLOW = bool(_CPU.get("avx512_f")) and "AMD" in _CPU.get("cpu_name", "")
 """MKL, which torch takes by default, has half of oneDNN's speed on AMD's AVX-512 cores."""
+_MOST_ROWS, _STEP = 256, 16
+"""oneDNN keeps a kernel for each shape. With few shapes, a long job's memory stays flat."""
 
 
 def frozen_linear(states: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     onednn = _MKL_IS_SLOW and states.is_cpu and torch.backends.mkldnn.is_available()
-    if onednn and not torch.is_autocast_enabled("cpu"):  # In bf16, torch takes oneDNN itself.
-        return functional.linear(states.to_mkldnn(), weight, bias).to_dense()
-    return functional.linear(states, weight, bias)
+    if not onednn or torch.is_autocast_enabled("cpu"):  # In bf16, torch takes oneDNN itself.
+        return functional.linear(states, weight, bias)
+    found = states.new_empty(*states.shape[:-1], len(weight))
+    pieces = (each.flatten(0, -2).split(_MOST_ROWS) for each in (states, found))
+    for rows, place in zip(*pieces, strict=True):
+        padded = functional.pad(rows, (0, 0, 0, -len(rows) % _STEP)).to_mkldnn()
+        place.copy_(functional.linear(padded, weight, bias).to_dense()[: len(rows)])
+    return found
