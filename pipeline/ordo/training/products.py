@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 _CPU: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()  # Older torch lacks it.
@@ -24,3 +24,16 @@ def frozen_linear(states: Tensor, weight: Tensor, bias: Tensor | None = None) ->
         padded = functional.pad(rows, (0, 0, 0, -len(rows) % _STEP)).to_mkldnn()
         place.copy_(functional.linear(padded, weight, bias).to_dense()[: len(rows)])
     return found
+
+
+class _Linear(nn.Linear):
+    def forward(self, states: Tensor) -> Tensor:
+        product = functional.linear if torch.is_grad_enabled() else frozen_linear
+        return product(states, self.weight, self.bias)
+
+
+def hasten(model: nn.Module) -> None:
+    """Have a model's linear layers take `frozen_linear` whenever they are not learning."""
+    for layer in model.modules():
+        if type(layer) is nn.Linear:
+            layer.__class__ = _Linear
