@@ -24,12 +24,18 @@ _STAMP = "# Edit freely: `ordo use` overwrites this file only while it matches t
 _ANY_STAMP = re.compile(re.escape(_STAMP).replace(r"\{\}", "([0-9a-f]+)"))
 
 
+def read_preset(preset: Path) -> dict[str, Any]:
+    """The preset's values, as params.yaml would hold them."""
+    values = parse_yaml(_read(preset), str(preset))
+    if not isinstance(values, dict):
+        raise OrdoError(f"{preset} is not a params file; start from one in presets/")
+    return values
+
+
 def render_preset(preset: Path, only: Sequence[str] = (), assignments: Sequence[str] = ()) -> str:
     """The preset's text, checked. If it is changed, its anchors are written out."""
     text = _read(preset)
-    values = parse_yaml(text, str(preset))
-    if not isinstance(values, dict):
-        raise OrdoError(f"{preset} is not a params file; start from one in presets/")
+    values = read_preset(preset)
     for assignment in assignments:
         assign(values, assignment)
     params = check_params(values, f"{preset} with --set" if assignments else str(preset))
