@@ -1,30 +1,32 @@
-"""How a run was made, from its params."""
+"""How a run was made, built from its settings. Any key that is not at its default is named."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping
+from pathlib import PureWindowsPath
 from typing import Any
 
 from ordo.artifacts.digests import digest
-from ordo.concepts.sets.settings import PartOfTest
 from ordo.params.schema import Params
 from ordo.params.slots import Key
-from ordo.sentences.corpora.settings import Fold
-from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.settings import NONE
 from ordo.sources.settings import NO_PATH
-from ordo.training.settings import Precision, TrainingSettings
+from ordo.training.settings import TrainingSettings
+
+_UNSAID = ("url", "key_variable", "stand_in_for", "published")
+"""An endpoint's address may be private, and the last two are in the run's notes."""
+_PATHS = ("path", "start_from")
+"""Shown by their last part, so that no report names a folder of the user's machine."""
+_ALWAYS_SAID = {"epochs", "batch_size", "learning_rate", "seed"}
+_SHORT_COMMIT = 7
 
 
 def signature(params: Params, run: Key) -> dict[str, str]:
-    entry, words = params.entry(run), {"data": _data(params, params.dataset(run))}
-    if params.transfers(run):
-        words["training data"] = _data(
-            params, params.named_by(Key("orderers", entry.orderer))["corpus"]
-        )
+    """Return a line of words for each part of a run: its data, models, training and decoder."""
+    lines = {"data": _describe(params, params.dataset(run))}
     if run.table == "orderings":
-        return words | _orderer(params, entry.orderer) | {"decoder": _decoder(params, entry)}
+        return lines | _ordering(params, run)
     if run.table == "plans":
-        return words | {"strategy": _strategy(params, run.name)}
-    return words | _generator(params, entry.generator, entry.sets) | _generation(params, run.name)
+        return lines | {"strategy": _describe(params, run)}
+    return lines | _generation(params, run)
 
 
 def model_name(params: Params, name: str) -> str:
@@ -48,112 +50,92 @@ def _without(values: Any, keys: Container[str]) -> Any:
     return {key: _without(value, keys) for key, value in values.items() if key not in keys}
 
 
-def _data(params: Params, key: Key) -> str:
-    data, splits = params.entry(key), []
-    if parts := getattr(data, "parts", None):
-        mixed = (f"{name} x {part.weight:g}" for name, part in sorted(parts.items()))
-        return f"{data.source} (a mix of {', '.join(mixed)})"
-    for split in ("train", "valid", "test"):
-        given = getattr(data, split)
-        if isinstance(given, int | float):
-            splits.append(f"{split} {given:g} held out")
-        elif isinstance(given, Fold):
-            splits.append(f"{split} fold {given.fold} of {given.of}")
-        elif isinstance(given, PartOfTest):
-            splits.append(f"{split} {given.of_test:g} of the test file")
-        elif given:
-            splits.append(f"{split} {given if isinstance(given, str) else ' + '.join(given)}")
-    return f"{data.source} ({', '.join(splits)})" if splits else data.source
+def _ordering(params: Params, run: Key) -> dict[str, str]:
+    key = params.named_by(run)["orderer"]
+    orderer = params.entry(key)
+    lines = {}
+    if params.transfers(run):
+        lines["training data"] = _describe(params, params.named_by(key)["corpus"])
+    apart = ("method", "corpus", "embeddings", "encoders", "training")
+    lines["method"] = _line(orderer.method, _settings(params, key, *apart))
+    for node, name in orderer.embeddings.used().items():
+        model = _describe(params, Key("models", params.embeddings[name].model))
+        settings = _settings(params, Key("embeddings", name), "corpus", "model", "node")
+        lines[node] = _line(f"{model}, frozen", settings)
+    for node, name in orderer.encoders.used().items():
+        lines[f"{node} encoder"] = f"{_describe(params, Key('models', name))}, tuned"
+    if orderer.traits.trained:
+        lines["training"] = _training(orderer.training)
+    decoder = _settings(params, run, "orderer", "corpus", "decoder")
+    return lines | {"decoder": _line(params.entry(run).decoder, decoder)}
 
 
-def _decoder(params: Params, ordering: OrderingSettings) -> str:
-    if ordering.decoder != "rerank":
-        return ordering.decoder
-    return f"best, reranked by {model_name(params, ordering.language_model)}"
+def _generation(params: Params, run: Key) -> dict[str, str]:
+    named = params.named_by(run)
+    generation = params.entry(run)
+    generator = params.entry(named["generator"])
+    trained_on = params.named_by(named["generator"])
+    settings = _settings(params, named["generator"], "sets", "plan", "model", "training")
+    model = "an endpoint" if generator.endpoint else _describe(params, trained_on["model"])
+    lines = {"model": _line(model, settings)}
+    if generator.sets != generation.sets:
+        lines["training data"] = _describe(params, trained_on["sets"])
+    # An endpoint is not trained, but its shots are training examples.
+    if generator.tune:
+        lines["training order"] = _describe(params, trained_on["plan"])
+    if generator.traits.network:
+        lines["training"] = _training(generator.training) if generator.tune else "none"
+    lines["test order"] = "none" if generation.input == "set" else _describe(params, named["plan"])
+    decoder = f"{generation.beams} beams" if generator.traits.network else "the endpoint's"
+    settings = _settings(params, run, "sets", "generator", "plan", "beams", "coco")
+    return lines | {"decoder": _line(decoder, settings)}
 
 
-def _orderer(params: Params, name: str) -> dict[str, str]:
-    orderer = params.orderers[name]
-    network, tuning = orderer.network, orderer.tuning
-    method = [str(orderer.method)]
-    method += [f"{network.members} members"] * (network.members > 1)
-    method += ["one commonsense relation"] * network.one_commonsense_relation
-    method += [f"started from {orderer.start_from}"] * bool(orderer.start_from)
-    words = {"method": ", ".join(method)}
-    for node, used in orderer.embeddings.used().items():
-        embedding = params.embeddings[used]
-        layers = "+".join(map(str, embedding.layers or []))
-        parts = [model_name(params, embedding.model), "frozen"]
-        parts += [f"layer {layers}" if layers else "top layer", f"{embedding.pooling} pooling"]
-        parts += ["normalised text"] * embedding.normalise
-        words[node] = ", ".join(
-            parts + (embedding.relations or []) + _rounding(embedding.precision)
-        )
-    for node, model in orderer.encoders.used().items():
-        depth = f" of its first {tuning.depth}" if tuning.depth else ""
-        tuned = f"{tuning.layers} layers tuned{depth}"
-        parts = [model_name(params, model), tuned, f"{tuning.pooling} pooling"]
-        if orderer.method == "reread":
-            words["pair reader"] = f"{parts[0]}, LoRA on {tuning.layers} layers"
-            continue
-        if node == "sentence" and orderer.tunes_stored:
-            below = params.embeddings[orderer.embeddings.sentence]
-            parts += ["over stored token states", *["normalised text"] * below.normalise]
-            parts += _rounding(below.precision)
-        words[node] = ", ".join(parts)
-    return words | _training(orderer.training) if orderer.traits.trained else words
-
-
-def _generator(params: Params, name: str, sets: str) -> dict[str, str]:
-    generator = params.generators[name]
-    if endpoint := generator.endpoint:
-        order = "with" if endpoint.ordered else "without"
-        return {"model": endpoint.model, "prompt": f"{endpoint.shots}-shot, {order} an order"}
-    words = {"model": model_name(params, generator.model)}
-    shown = "a prompt" if generator.traits.prompted else f"the {generator.format} format"
-    shown += " in an instruction" * (generator.prompt != "{}")
-    if not generator.tune:
-        return words | {"training order": "none", "input": shown, "training": "none"}
-    if generator.lora:
-        words["model"] += f", LoRA of rank {generator.lora.rank}"
-    if generator.sets != sets:
-        words["training data"] = _data(params, Key("concept_sets", generator.sets))
-    words["training order"] = _strategy(params, generator.plan)
-    return words | {"input": shown} | _training(generator.training)
-
-
-def _generation(params: Params, name: str) -> dict[str, str]:
-    generation = params.generations[name]
-    order = "its own, by search" if generation.search else _strategy(params, generation.plan)
-    decoder = [f"{generation.beams} beams"] + ["guaranteed coverage"] * generation.guarantee
-    decoder += [f"a margin of {generation.margin:g}"] if generation.margin else []
-    decoder += ["fp16 weights"] * (generation.weights == "fp16")
-    if generation.language_model != NONE:
-        decoder.append(f"ranked with {model_name(params, generation.language_model)}")
-    decoder += ["one wording of each idea"] * generation.ideas
-    if generation.critic != NONE:
-        encoder = model_name(params, params.critics[generation.critic].model)
-        decoder.append(f"ranked by a critic over {encoder}")
-    decoder += ["a second prompt where it doubts"] * bool(generation.second_prompt)
-    local = params.generators[generation.generator].traits.network
-    return {
-        "test order": "none" if generation.input == "set" else order,
-        "decoder": ", ".join(decoder) if local else "the endpoint's",
-    }
-
-
-def _strategy(params: Params, name: str) -> str:
-    plan = params.plans[name]
-    return f"generated by {plan.generation}" if plan.strategy == "generated" else plan.strategy
-
-
-def _training(training: TrainingSettings) -> dict[str, str]:
+def _training(training: TrainingSettings) -> str:
     if not training.epochs:
-        return {"training": "none"}
-    steps = f"batch {training.batch_size}, rate {training.learning_rate:g}"
-    words = f"epochs {training.epochs}, {steps}, seed {training.seed}"
-    return {"training": ", ".join([words, *_rounding(training.precision)])}
+        return "none"
+    always = training.model_dump(include=_ALWAYS_SAID)
+    return ", ".join(_words(always | training.model_dump(exclude_defaults=True)))
 
 
-def _rounding(precision: Precision) -> list[str]:
-    return {"fp32": [], "bf16": ["bf16"], "auto": ["bf16 if the hardware has it"]}[precision]
+def _describe(params: Params, key: Key) -> str:
+    """Name an entry by what it is, followed by its settings in brackets."""
+    entry = params.entry(key)
+    if key.table == "models":
+        name = model_name(params, key.name)
+        pinned = entry.revision and entry.path == NO_PATH
+        return f"{name}@{entry.revision[:_SHORT_COMMIT]}" if pinned else name
+    name = entry.strategy if key.table == "plans" else getattr(entry, "source", key.name)
+    words = ", ".join(_words(_settings(params, key, "strategy", "source", "sets")))
+    return f"{name} ({words})" if words else name
+
+
+def _settings(params: Params, key: Key, *said_elsewhere: str) -> dict[str, Any]:
+    """Return an entry's keys that are not at their defaults, with each slot described."""
+    values = params.entry(key).model_dump(by_alias=True, exclude_defaults=True)
+    values = {name: value for name, value in values.items() if name not in said_elsewhere}
+    for slot, named in params.named_by(key).items():
+        if slot in values:
+            values[slot] = _describe(params, named)
+    return values
+
+
+def _line(subject: str, settings: Mapping[str, Any]) -> str:
+    return ", ".join([subject, *_words(settings)])
+
+
+def _words(settings: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in settings.items():
+        if key in _UNSAID or value in (NONE, NO_PATH):
+            continue
+        if isinstance(value, dict):
+            inner = ", ".join(_words(value))
+            yield f"{key} ({inner})" if inner else key
+        elif isinstance(value, list):
+            yield f"{key} {' + '.join(map(str, value))}"
+        elif isinstance(value, bool):
+            yield key if value else f"no {key}"
+        elif key in _PATHS:
+            yield f"{key} {PureWindowsPath(str(value)).name}"
+        else:
+            yield f"{key} {value}"

@@ -19,4 +19,4 @@ def test_folds_are_averaged_in_one_table(draft):
     ((row,),) = [table.rows for table in tables if table.title == "Cross-validation"]
     taus = [draft.run(f"orderings.{name}").scores["test"]["tau"] for name in ("stack", "plain")]
     assert (row.labels, row.cells["tau"].value) == (["fold1", "2 of 3"], pytest.approx(fmean(taus)))
-    assert draft.run("orderings.fold2").signature["data"] == "mine (test fold 2 of 3)"
+    assert draft.run("orderings.fold2").signature["data"] == "mine (test (fold 2, of 3))"
