@@ -1,0 +1,1 @@
+"""The step `systems`: any orderer, or its predictions, as a run."""
