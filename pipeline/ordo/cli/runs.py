@@ -11,18 +11,23 @@ from ordo.concepts.export import GeneratorParts
 from ordo.errors import OrdoError, loading
 from ordo.params.checks import read_params
 from ordo.params.schema import Params
-from ordo.params.slots import TRACKS, Key
+from ordo.params.slots import RUN_TABLES, Key
 from ordo.ready.find import DEFAULTS, PROVENANCE, Track, open_export
 from ordo.report.caveats import is_demo
 from ordo.report.model_card import NOTICE
 from ordo.report.runs import Run, best_run, read_run, run_folder
 from ordo.sentences.export import OrdererParts
 
+_TABLES = {"sentences": "orderings", "concepts": "generations"}
+
 
 def find_parts(model: str | Path | None, track: Track) -> Any:
     """The parts of the model named, else of the best run here, else of the ready model."""
-    if model is None and (workspace := nearest_workspace()):
-        return _best_parts(workspace, track)
+    workspace = nearest_workspace() if model is None else None
+    if workspace:
+        params = read_params(workspace / "params.yaml")
+        if not _only_demo(params, track):
+            return _best_parts(workspace, params, track)
     folder = open_export(model, track)
     with loading(folder):
         parts = (OrdererParts if track == "sentences" else GeneratorParts).of_export(folder)
@@ -31,23 +36,27 @@ def find_parts(model: str | Path | None, track: Track) -> Any:
     return parts
 
 
-def _best_parts(workspace: Path, track: Track) -> OrdererParts | GeneratorParts:
-    params, table = read_params(workspace / "params.yaml"), TRACKS[track][-1]
-    runs = [
-        finished_run(workspace, params, key)
-        for key in params.keys(table)
-        if not params.transfers(key)
-    ]
+def _only_demo(params: Params, track: Track) -> bool:
+    """Whether the track's runs, or else all runs, are on the demo data, whose models are toys."""
+    runs = params.keys(_TABLES[track]) or params.keys(*RUN_TABLES)
+    return bool(runs) and all(is_demo(params, run) for run in runs)
+
+
+def _best_parts(workspace: Path, params: Params, track: Track) -> OrdererParts | GeneratorParts:
+    table = _TABLES[track]
+    cure = f"name a model with --model, such as the ready {DEFAULTS[track]}"
+    keys = [key for key in params.keys(table) if not params.transfers(key)]
+    try:
+        runs = [finished_run(workspace, params, key) for key in keys]
+    except OrdoError as error:
+        raise OrdoError(f"{error}, or {cure}") from error
     if len(datasets := {run.dataset for run in runs}) > 1:
         raise OrdoError(
             f"there are runs on {' and '.join(sorted(datasets))}; "
             "export one with `ordo export RUN DIR`, and name it with --model"
         )
     if not (run := best_run(runs, table)):
-        cure = f"name a model with --model, such as the ready {DEFAULTS[track]}"
         raise OrdoError(f"params.yaml has no usable run in {table}; {cure}")
-    if is_demo(params, run.key):
-        print(NOTICE, file=sys.stderr)
     return run_parts(workspace, run)
 
 
