@@ -80,7 +80,7 @@ def study_values():
 
     whole = {"sentence": "sentence", "past": "past", "future": "future"}
     endpoint = {"url": "http://127.0.0.1:9/v1", "model": MARKUP, "shots": 3, "ordered": True}
-    return {table: {} for table in SLOTS} | {
+    return {table: {} for table in SLOTS if "." not in table} | {
         "format": 1,
         "preset": "study",
         "sources": {name: source(name) for name in ("nips", "roc-small", "commongen")}
