@@ -67,7 +67,7 @@ def started(warm):
     return lambda values: {x.name for x in stages if any(changed(y, values) for y in x.deps)}
 
 
-@pytest.mark.parametrize("table", SLOTS)
+@pytest.mark.parametrize("table", [table for table in SLOTS if "." not in table])
 def test_a_key_starts_the_stages_of_its_own_entry_that_read_it(warm, started, table):
     before = read_yaml(warm / "params.yaml")
     assert started(before) == set()

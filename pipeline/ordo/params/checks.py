@@ -7,7 +7,7 @@ from typing import Any
 
 from ordo.errors import OrdoError
 from ordo.params.schema import Params
-from ordo.params.slots import SLOTS
+from ordo.params.slots import RUN_TABLES, SLOTS, Key
 from ordo.params.yaml import read_yaml
 from ordo.settings import NONE, suggest
 
@@ -23,6 +23,7 @@ def check_params(values: Any, origin: str) -> Params:
     params = Params.parse(values, origin)
     for check in (
         _names,
+        _systems,
         _embeddings,
         _frozen_layers,
         _concept_sets,
@@ -40,13 +41,24 @@ def _names(params: Params) -> Iterator[Fault]:
     needs = {key: params.named_by(key) for key in params.keys(*SLOTS)}
     for key, slots in needs.items():
         for slot, named in slots.items():
-            if named.name not in (names := getattr(params, named.table)):
+            if named.name not in (names := params.table(named.table)):
                 cure = suggest(named.name, names, "add it")
                 yield f"{key}.{slot}", f"{named.table} has no {named.name}; {cure}"
     try:
         TopologicalSorter({key: slots.values() for key, slots in needs.items()}).prepare()
     except CycleError as error:
         yield "these entries are made from each other", " -> ".join(map(str, error.args[1]))
+
+
+def _systems(params: Params) -> Iterator[Fault]:
+    folders: dict[tuple[str, str], Key] = {}
+    for run in params.keys(*RUN_TABLES):
+        first = folders.setdefault((RUN_TABLES[run.table], run.name), run)
+        if first != run:
+            yield str(run), f"{first} has that name too; give it another"
+    for name, transfer in params.systems.transfers.items():
+        if transfer.corpus == params.dataset(Key("orderings", transfer.ordering)).name:
+            yield f"systems.transfers.{name}.corpus", "is its ordering's own; name another"
 
 
 def _embeddings(params: Params) -> Iterator[Fault]:
@@ -83,14 +95,17 @@ def _concept_sets(params: Params) -> Iterator[Fault]:
         ours = params.entry(key).sets
         for slot, named in params.named_by(key).items():
             # A generator may write for other sets than it was trained on.
-            if named.table in ("plans", "generations") and params.entry(named).sets != ours:
+            if named.table in RUN_TABLES and params.entry(named).sets != ours:
                 yield f"{key}.{slot}", f"{named.name} is of other concept sets than {ours}"
 
 
 def _generators(params: Params) -> Iterator[Fault]:
     for name, generator in params.generators.items():
-        strategy = params.plans[generator.plan].strategy
-        if strategy == "generated":
+        if system := params.systems.plans.get(generator.plan):
+            if system.held_out_only:
+                cure = f"set systems.plans.{generator.plan}.held_out_only to false"
+                yield f"generators.{name}.plan", f"has no orders for the training sets; {cure}"
+        elif params.plans[generator.plan].strategy == "generated":
             yield f"generators.{name}.plan", "a generated plan has no orders for the training sets"
 
 

@@ -1,6 +1,7 @@
 """params.yaml as typed objects."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -11,11 +12,13 @@ from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.graphs.settings import GraphSettings, WalkSettings
 from ordo.concepts.plans.settings import PlanSettings
 from ordo.concepts.sets.settings import ConceptSetSettings
+from ordo.concepts.systems.settings import GenerationSystem, PlanSystem
 from ordo.params.slots import SLOTS, Key, named_by
 from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderings.settings import OrderingSettings
+from ordo.sentences.systems.settings import OrderingSystem, Transfer
 from ordo.settings import NONE, Name, Settings, Slot
 from ordo.sources.settings import NO_PATH, ModelSettings, SourceSettings
 
@@ -60,6 +63,15 @@ class ReportSettings(Settings):
     others: dict[Name, OtherSystem] = Field(default_factory=dict)
 
 
+class Systems(Settings):
+    """Runs that Ordo's own methods do not make, by the kind of run."""
+
+    orderings: dict[Name, OrderingSystem] = Field(default_factory=dict)
+    transfers: dict[Name, Transfer] = Field(default_factory=dict)
+    plans: dict[Name, PlanSystem] = Field(default_factory=dict)
+    generations: dict[Name, GenerationSystem] = Field(default_factory=dict)
+
+
 class Params(Settings):
     format: int
     preset: Name
@@ -76,25 +88,31 @@ class Params(Settings):
     generators: dict[Name, GeneratorSettings]
     critics: dict[Name, CriticSettings] = Field(default_factory=dict)
     generations: dict[Name, GenerationSettings]
+    systems: Systems = Systems()
     report: ReportSettings = ReportSettings()
     groups: dict[Name, list[str]] = Field(default_factory=dict)
     """Names for `ordo use --only`: each a list of runs, with `*`."""
 
+    def table(self, name: str) -> dict[str, Any]:
+        """A table's entries. A part of `systems` has a dotted name, as `systems.plans`."""
+        return attrgetter(name)(self)
+
     def keys(self, *tables: str) -> list[Key]:
-        return [Key(table, name) for table in tables or SLOTS for name in getattr(self, table)]
+        return [Key(table, name) for table in tables or SLOTS for name in self.table(table)]
 
     def entry(self, key: Key) -> Any:
-        return getattr(self, key.table)[key.name]
+        return self.table(key.table)[key.name]
 
     def named_by(self, key: Key) -> dict[str, Key]:
-        return named_by(key.table, self.entry(key).model_dump(by_alias=True))
+        named = named_by(key.table, self.entry(key).model_dump(by_alias=True))
+        if "plan" in named and named["plan"].name in self.systems.plans:
+            named["plan"] = Key("systems.plans", named["plan"].name)
+        return named
 
     def dataset(self, run: Key) -> Key:
         """The corpus or the concept sets that a run is scored on."""
         named = self.named_by(run)
-        if run.table != "orderings":
-            return named["sets"]
-        return named.get("corpus") or self.named_by(named["orderer"])["corpus"]
+        return named.get("sets") or named.get("corpus") or self.named_by(named["orderer"])["corpus"]
 
     def transfers(self, run: Key) -> bool:
         """Whether it is an ordering that names its corpus."""

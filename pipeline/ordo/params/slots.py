@@ -33,13 +33,26 @@ SLOTS: dict[str, dict[str, str]] = {
         "language_model": "models",
         "critic": "critics",
     },
+    "systems.orderings": {"corpus": "corpora"},
+    "systems.transfers": {"ordering": "orderings", "corpus": "corpora"},
+    "systems.plans": {"sets": "concept_sets"},
+    "systems.generations": {"sets": "concept_sets"},
 }
 """For each table, its slots and the table that each points into."""
 
 TRACKS = {"sentences": ("orderings",), "concepts": ("plans", "generations")}
-"""The tables whose entries are runs: they are scored, and appear in the report."""
+"""Each track's kinds of run. A run is scored, and appears in the report."""
 
-RUN_TABLES = tuple(table for tables in TRACKS.values() for table in tables)
+RUN_TABLES = {
+    "orderings": "orderings",
+    "systems.orderings": "orderings",
+    "systems.transfers": "orderings",
+    "plans": "plans",
+    "systems.plans": "plans",
+    "generations": "generations",
+    "systems.generations": "generations",
+}
+"""The tables whose entries are runs, and the kind of each. Runs of a kind share a folder."""
 
 
 class Key(NamedTuple):
