@@ -17,6 +17,7 @@ from ordo.training.batches import Batch, epoch_batches, prefetched, rate_factor
 from ordo.training.checkpoints import Checkpoint, Progress, trained_weights
 from ordo.training.curves import Curve, Point
 from ordo.training.devices import autocast, cpu_only, processes, tf32
+from ordo.training.live import LiveLog
 from ordo.training.settings import TrainingSettings
 
 _UNREAD_STEPS = 32
@@ -47,10 +48,13 @@ class Task:
     """Whether the weights that it starts with are validated too, and kept if none beat them."""
 
 
-def train(task: Task, settings: TrainingSettings, checkpoint_path: Path) -> Curve:
+def train(
+    task: Task, settings: TrainingSettings, checkpoint_path: Path, logs: Path | None = None
+) -> Curve:
     """Train `task.model`, and leave it with the weights that validated best.
 
     The run resumes from `checkpoint_path`. The caller deletes that once the model is stored.
+    Its losses and validation scores are written to the folder `logs` as they come.
     """
     processes()  # Before Accelerator would join them with its own timeout.
     unused = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
@@ -61,6 +65,8 @@ def train(task: Task, settings: TrainingSettings, checkpoint_path: Path) -> Curv
     optimiser = _optimiser(task, settings)
     checkpoint = Checkpoint(checkpoint_path, task.model, optimiser)
     progress = checkpoint.restore()
+    log = LiveLog(logs if accelerator.is_main_process else None, task.measure)
+    log.resume(progress.step)
 
     per_epoch = math.ceil(len(task.sizes) / settings.batch_size)
     steps = settings.epochs * per_epoch
@@ -69,7 +75,9 @@ def train(task: Task, settings: TrainingSettings, checkpoint_path: Path) -> Curv
     }
     if (task.pretrained or not steps) and not progress.points:
         _validate_start(task, settings, progress)
+        log.add_validation(progress.points[0])
     losses: list[torch.Tensor] = []
+    unread_terms = 0
     hidden = not accelerator.is_main_process
     with (
         closing(checkpoint),
@@ -84,12 +92,14 @@ def train(task: Task, settings: TrainingSettings, checkpoint_path: Path) -> Curv
                 losses.append(_backward(task, settings, accelerator, model, batch, epoch))
             _update(optimiser, settings, rate_factor(settings, progress.step, steps))
             progress.step += 1
-            progress.loss_terms += sum(task.terms[index] for index in batch.indices)
+            unread_terms += sum(task.terms[index] for index in batch.indices)
             saving = accelerator.is_main_process and checkpoint.due
             if saving or place + 1 in stops or len(losses) == _UNREAD_STEPS:
-                _read_losses(losses, progress)
+                log.add_loss(progress.step, _read_losses(losses, unread_terms, progress))
+                unread_terms = 0
             if place + 1 in stops:
                 point = _validate(task, progress, progress.step / per_epoch)
+                log.add_validation(point)
                 bar.set_postfix({"loss": point.loss, f"valid {task.measure}": point.valid})
             if saving:
                 checkpoint.save(progress)
@@ -134,11 +144,15 @@ def training_mode(model: torch.nn.Module) -> None:
             module.eval()
 
 
-def _read_losses(losses: list[torch.Tensor], progress: Progress) -> None:
-    for step, loss in enumerate(torch.stack(losses).tolist(), progress.step - len(losses) + 1):
+def _read_losses(losses: list[torch.Tensor], terms: int, progress: Progress) -> float:
+    """Move the latest steps' summed losses into `progress`. Returns the mean of their terms."""
+    sums = torch.stack(losses).tolist()
+    for step, loss in enumerate(sums, progress.step - len(losses) + 1):
         _require_finite(loss, "training loss", step)
         progress.loss_sum += loss
+    progress.loss_terms += terms
     losses.clear()
+    return sum(sums) / terms
 
 
 def _update(optimiser: torch.optim.Optimizer, settings: TrainingSettings, factor: float) -> None:
