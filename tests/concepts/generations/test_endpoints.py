@@ -1,148 +1,134 @@
+# ruff: noqa: F811
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import requests
 
-from ordo.artifacts.cards import write_card
-from ordo.concepts.generations.endpoints import THINKING_TOKENS, Endpoint, find_sentence
+from ordo.concepts.generations.endpoints import Endpoint, find_sentence
 from ordo.concepts.generators.settings import EndpointSettings
+from ordo.endpoints.replies import Reply
 from ordo.errors import OrdoError
+from tests.endpoints.mock import completion, server  # noqa: F401
 
-REPLY = 'Sure:\n"A dog runs."'
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.seen.append((self.path, self.headers["Authorization"], body))
-        status = self.server.faults.pop(0) if self.server.faults else 200
-        text, finish = self.server.replies.pop(0) if self.server.replies else (REPLY, "stop")
-        choice = {"text": " A dog runs.", "message": {"content": text}, "finish_reason": finish}
-        reply = {"choices": [choice]} if status == 200 else {"error": {"message": "no such model"}}
-        if finish == 400:
-            message = "Could not finish the message because max_tokens or model output limit was "
-            status, reply = 400, {"error": {"message": message + "reached.", "code": None}}
-        if refused := [name for name in self.server.refuses if name in body]:
-            self.server.replies.insert(0, (text, finish))
-            error = {"message": "Unsupported", "param": refused[0], "code": "unsupported_parameter"}
-            status, reply = 400, {"error": error}
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Retry-After-Ms", "1")
-        self.end_headers()
-        self.wfile.write(json.dumps(reply).encode())
-
-    def log_message(self, *_):
-        pass
+SHOTS = [(["cat", "sit"], "A cat sits.")]
+RELEASED_NAMES = {
+    "chat": "43553e5e42d5ca25e98771df74ea396f0da21e75a08f38ece938511d324b9f84.json",
+    "completions": "4d36a71ec2a7b6dc90b5baeeaaedcbca7794167829289b31d110e92bf21b2e91.json",
+}
+"""The files in which 0.2.0 kept the replies to one request, with 40 as its max_tokens."""
 
 
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setenv("TEST_KEY", "not-a-real-key")
-    with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.seen, running.faults, running.replies, running.refuses = [], [], [], []
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
-        yield running
-        running.shutdown()
-
-
-def endpoint(server, replies=None, shots=(), **more):
-    url = f"http://127.0.0.1:{server.server_port}/v1"
-    settings = EndpointSettings(url=url, model="m", key_variable="TEST_KEY", **more)
-    return Endpoint(settings, shots, 40, replies)
+def endpoint(url, replies=None, max_tokens=40, **more):
+    return Endpoint(EndpointSettings(url=url, model="m", **more), SHOTS, max_tokens, replies)
 
 
 def test_a_few_shot_prompt_shows_its_examples_and_the_order(server):
-    shots = [(["cat", "sit"], "A cat sits.")]
-    (output,) = endpoint(server, shots=shots, ordered=True).write([["run", "dog"]])
-    ((path, key, body),) = server.seen
-    assert (path, key) == ("/v1/chat/completions", "Bearer not-a-real-key")
-    shown, answer, asked = (message["content"] for message in body["messages"])
+    (output,) = endpoint(server.url, ordered=True).write([["run", "dog"]])
+    (request,) = server.seen
+    assert request.path == "/v1/chat/completions"
+    shown, answer, asked = (message["content"] for message in request.body["messages"])
     assert ("[cat, sit]" in shown, answer, "[run, dog]" in asked) == (True, "A cat sits.", True)
     assert (output.sentence, output.order) == ("A dog runs.", ["dog", "run"])
 
 
 def test_a_fine_tuned_model_gets_the_prompt_that_it_was_trained_on(server):
-    (output,) = endpoint(server, api="completions").write([["dog", "run"]])
-    assert server.seen[0][2]["prompt"].endswith("in the concept set: dog run ->")
+    (output,) = endpoint(server.url, api="completions").write([["dog", "run"]])
+    assert server.seen[0].path == "/v1/completions"
+    assert server.seen[0].body["prompt"].endswith("in the concept set: dog run ->")
     assert output.sentence == "A dog runs."
 
 
-def test_passing_faults_are_retried_and_a_rerun_asks_for_nothing(server, tmp_path):
-    server.faults = [429, 500]
-    first = endpoint(server, tmp_path).write([["dog", "run"]])
-    assert endpoint(server, tmp_path).write([["dog", "run"]]) == first
-    assert len(server.seen) == 3
-    assert "not-a-real-key" not in next(tmp_path.iterdir()).read_text()
+@pytest.mark.parametrize("api", RELEASED_NAMES)
+@pytest.mark.parametrize(
+    ("kept", "max_tokens"),
+    [({"finish_reason": "stop"}, 40), ({"finish_reason": "stop"}, 64), ({}, 40)],
+)
+def test_replies_that_a_release_kept_are_found(write, monkeypatch, api, kept, max_tokens):
+    monkeypatch.delattr(requests.Session, "post")
+    card = {"format": 1, "reply": "Sure!\n\nThe dog ran.", **kept}
+    replies = write(RELEASED_NAMES[api], json.dumps(card)).parent
+    writer = endpoint("http://127.0.0.1:8000/v1", replies, max_tokens, api=api, ordered=True)
+    assert writer.write([["dog", "run"]])[0].sentence == "The dog ran."
 
 
-@pytest.mark.parametrize(("status", "message"), [(401, "in TEST_KEY"), (404, "no such model")])
-def test_a_refusal_is_explained_and_not_kept(server, tmp_path, status, message):
-    server.faults = [status]
-    with pytest.raises(OrdoError, match=message):
-        endpoint(server, tmp_path).write([["dog"]])
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize(
+    "kept", [{"reply": "A dog"}, {"reply": "A dog ran.", "finish_reason": "content_filter"}]
+)
+def test_a_bad_reply_that_a_release_kept_is_asked_for_again(server, tmp_path, kept):
+    endpoint(server.url, tmp_path).write([["dog", "run"]])
+    next(tmp_path.iterdir()).write_text(json.dumps({"format": 1, **kept}))
+    assert endpoint(server.url, tmp_path).write([["dog", "run"]])[0].sentence == "A dog runs."
 
 
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        (("A dog runs to the", "length"), "cut off; raise the generation's max_tokens"),
-        ((None, "stop"), r"for `dog run`, .* sent no sentence \(stop\)"),
-        (("A dog", "content_filter"), r"no sentence \(content_filter\)"),
-        (("<think>Dogs run.</think>", "stop"), "no sentence"),
+        (completion("A dog runs to the", "length"), "cut off; raise max_tokens"),
+        (completion("I'm sorry, but I can't help with that."), "no answer.*I'm sorry"),
     ],
 )
-def test_a_reply_with_no_whole_sentence_is_refused_and_not_kept(server, tmp_path, reply, message):
-    server.replies = [reply]
-    with pytest.raises(OrdoError, match=message):
-        endpoint(server, tmp_path).write([["dog", "run"]])
+def test_a_reply_with_no_sentence_names_its_set_and_is_not_kept(server, tmp_path, reply, message):
+    server.responses = [reply]
+    with pytest.raises(OrdoError, match=f"for `dog run`, .*{message}"):
+        endpoint(server.url, tmp_path).write([["dog", "run"]])
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(("kept", "asked"), [("", 1), ("A dog", 1), ("<think>So.", 1), ("Go.", 0)])
-def test_a_reply_kept_without_its_finish_reason_counts_only_if_whole(server, tmp_path, kept, asked):
-    endpoint(server, tmp_path).write([["dog"]])
-    write_card(next(tmp_path.iterdir()), reply=kept)
-    endpoint(server, tmp_path).write([["dog"]])
-    assert len(server.seen) == 1 + asked
-
-
-def test_a_model_that_thinks_aloud_is_given_room(server):
-    server.replies = [("<think>\nWell.", "length"), ("<think>\nWell.</think>\nDogs run.", "stop")]
-    outputs = endpoint(server).write([["dog", "run"], ["dog"]])
-    assert [each.sentence for each in outputs] == ["Dogs run.", "A dog runs."]
-    assert [body["max_tokens"] for *_, body in server.seen] == [40, *[40 + THINKING_TOKENS] * 2]
-
-
-def test_a_400_for_running_out_of_tokens_is_a_cut_off_reply(server):
-    server.replies = [("", 400)]
-    assert endpoint(server).write([["dog"]])[0].sentence == "A dog runs."
-    assert [body["max_tokens"] for *_, body in server.seen] == [40, 40 + THINKING_TOKENS]
-    server.replies = [("", 400)] * 2
-    with pytest.raises(OrdoError, match="cut off; raise the generation's max_tokens"):
-        endpoint(server).write([["dog"]])
-
-
-def test_a_reasoning_model_is_sent_only_what_it_takes(server, log):
-    server.refuses, server.replies = ["max_tokens", "temperature"], [("", "length")]
-    assert endpoint(server).write([["dog"], ["run"]])[0].sentence == "A dog runs."
-    assert len(server.seen) == 5
-    assert server.seen[-1][2]["max_completion_tokens"] == 40 + THINKING_TOKENS
-    assert "m takes no temperature" in log.text
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Sure!\n\n{}",
+        "Sure! {}",
+        'Sure:\n"{}"',
+        "What a fun challenge!\n{}",
+        "Sure, here is a sentence with dog, run and park.\n\n{}",
+        "Certainly! Here's one sentence for you: “{}”",
+        "**Sentence**\n\n{}",
+        "**Sentence:** {}",
+        "**A dog's run in the park!**\n{}",
+        "## Dog, run, park\n{}\n---",
+        "```text\n{}\n```",
+        "`{}`",
+        "> *{}*\n\nThis sentence has the concepts dog, run and park.",
+        "1. {}\n2. The dog runs in a park.",
+        "    {}",
+        "Hm, dogs.\n</think>\n\n{}",
+    ],
+)
+def test_the_sentence_is_found_among_what_chat_models_add(reply):
+    text = reply.format("The dog runs.")
+    assert find_sentence(Reply(text, "stop"), ["dog", "run", "park"]) == "The dog runs."
 
 
 @pytest.mark.parametrize(
-    ("reply", "finish", "sentence"),
+    ("text", "concepts"),
     [
-        ("One.\nTwo.", "stop", "One."),
-        ("One.\nIt has all the", "length", "One."),
-        ("Here it is:\n", "length", ""),
-        ("Hm, dogs.\n</think>\n\nDogs run", "stop", "Dogs run"),
-        ('"A" or "B"', "stop", '"A" or "B"'),
+        ("I can't throw the ball to the dog.", "throw ball dog"),
+        ("Sorry, the dog ate the ball.", "dog eat ball"),
+        ("The teacher writes a sentence on the board.", "teacher write board"),
+        ("Of course, the dog runs.", "dog course run"),
+        ("The judge has one answer: no.", "judge answer"),
+        ('"Run" or "dog"', "dog run"),
+        ("a dog runs", "dog run"),
+        ("A cat sleeps.", "dog run"),
     ],
 )
-def test_a_reply_is_cut_to_its_sentence(reply, finish, sentence):
-    assert find_sentence(reply, finish) == sentence
+def test_a_sentence_stays_as_it_is_however_poor(text, concepts):
+    assert find_sentence(Reply(text, "stop"), concepts.split()) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "finish", "sentence"),
+    [
+        ("The dog runs.\nIt has all the", "length", "The dog runs."),
+        ("Here it is:\n", "length", None),
+        ("What fun!\n\nThe dog runs to", "length", None),
+        ("Sure!", "stop", None),
+        ("Sure, I can help with that.", "stop", None),
+        ("**Result**\n```\n```", "stop", None),
+        ("I cannot write a sentence with dog and run.", "stop", None),
+        ("As an AI, I won't do that.\nAsk me about a dog that runs.", "stop", None),
+    ],
+)
+def test_only_a_whole_sentence_counts(text, finish, sentence):
+    assert find_sentence(Reply(text, finish), ["dog", "run"]) == sentence

@@ -1,28 +1,37 @@
-"""Table 4's prompts, sent to an OpenAI-compatible server, with each reply kept on disk."""
+"""Table 4's prompts, sent to a language model behind an endpoint, and the sentence in its reply."""
 
-import logging
-import os
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ordo.artifacts.cards import read_card, write_card
-from ordo.artifacts.digests import digest
+from markdown_it import MarkdownIt
+
 from ordo.concepts.generations.stored import Candidate, Output
 from ordo.concepts.generators.settings import EndpointSettings, messages, ordered_input
+from ordo.concepts.words.alignment import covered
+from ordo.endpoints.client import Client, UnusableReply
+from ordo.endpoints.replies import Reply
 from ordo.errors import OrdoError
 
-THINKING_TOKENS = 4000
-"""What a reasoning model may spend on top of `max_tokens`, before it writes."""
-
-# Some chat templates open the thought themselves, so that a reply holds only its end.
-_THOUGHT = re.compile(r".*</think(?:ing)?>|\s*<think(?:ing)?>.*", re.DOTALL)
-# OpenAI and Azure answer 400 with this, and no code, when reasoning takes all the tokens.
-_OUT_OF_TOKENS = re.compile(r"could not finish the message|output limit was reached", re.IGNORECASE)
-
-logger = logging.getLogger(__name__)
+_LEAD_IN = re.compile(
+    r"^((sure|sure thing|certainly|of course|okay|ok|absolutely|got it)[!.]+(\s+|$))?"
+    r"(((sure|okay|certainly), )?(here\b[^:]*\b(sentence|is|go)\b[^:]*|[\w ]{0,20}sentence"
+    r"|answer|output|example):(\s+|$))?",
+    re.IGNORECASE,
+)
+_APOLOGY = re.compile(
+    r"(sorry|unfortunately|as an ai|i.m (sorry|afraid|unable|not able)"
+    r"|i (apologi[sz]e|can.?not|can.t|won.t|will not|must decline|am (sorry|unable|not able)))\b",
+    re.IGNORECASE,
+)
+_ABOUT_THE_TASK = re.compile(
+    r"\b(sentences?|concepts?|requests?|these words|assist|help (you|with)|here you go)\b",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[.!?][\"”']?$")
+_QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 
 
 class Endpoint:
@@ -35,108 +44,90 @@ class Endpoint:
         max_tokens: int,
         replies: Path | None,
     ):
-        self.settings, self.shots = settings, shots
-        self.max_tokens, self.replies = max_tokens, replies
-        self._refused: set[str] = set()
-        self._thinks = False
+        self.settings = settings
+        self.shots = shots
+        self.max_tokens = max_tokens
+        self._client = Client(settings, replies)
 
     def write(self, orders: Sequence[Sequence[str]]) -> list[Output]:
-        sentences = map(self._sentence, orders)
-        pairs = zip(orders, sentences, strict=True)
-        return [Output([Candidate.of(order, sentence, order)]) for order, sentence in pairs]
-
-    def request(self, order: Sequence[str]) -> dict[str, Any]:
-        request = {
-            "model": self.settings.model,
-            "max_tokens": self.max_tokens,
-            "temperature": self.settings.temperature,
-        }
-        if self.settings.api == "completions":
-            shown = "".join(f"{ordered_input(x, 'prompt')} {y}\n" for x, y in self.shots)
-            return request | {"prompt": shown + ordered_input(order, "prompt"), "stop": "\n"}
-        examples = [*self.shots, (order, "")]
-        turns = [turn for x, y in examples for turn in messages(x, self.settings.ordered, y)]
-        return request | {"messages": turns}
+        return [Output([Candidate.of(order, self._sentence(order), order)]) for order in orders]
 
     def _sentence(self, order: Sequence[str]) -> str:
-        """Only a reply that holds a whole sentence is kept."""
-        request = self.request(order)
-        path = self.replies and self.replies / f"{digest(self.settings.url, request)}.json"
-        if path and path.is_file():
-            kept = read_card(path)
-            if sentence := find_sentence(kept["reply"], kept.get("finish_reason", "length")):
-                return sentence
-        reply, finish = self._ask(request)
-        if finish == "length" and not _THOUGHT.sub("", reply).strip() and not self._thinks:
-            self._allow_thinking()
-            reply, finish = self._ask(request)
-        if not (sentence := find_sentence(reply, finish)):
-            fault = f"no sentence ({finish}); run again, or name another endpoint.model"
-            if finish == "length":
-                fault = "a reply that was cut off; raise the generation's max_tokens"
-            raise OrdoError(f"for `{' '.join(order)}`, {self.settings.url} sent {fault}")
-        if path:
-            write_card(path, reply=reply, finish_reason=finish)
-        return sentence
-
-    def _allow_thinking(self) -> None:
-        logger.warning(
-            "%s reasons, so it gets %d more tokens", self.settings.model, THINKING_TOKENS
-        )
-        self._thinks = True
-
-    def _ask(self, request: dict[str, Any]) -> tuple[str, str]:
-        """The reply, and why it ended."""
-        client, url = self._client, self.settings.url
-        import openai
-
-        sent = {key: value for key, value in request.items() if key not in self._refused}
-        limit = "max_tokens" if "max_tokens" in sent else "max_completion_tokens"
-        sent[limit] = self.max_tokens + THINKING_TOKENS * self._thinks
+        read = partial(find_sentence, concepts=order)
         try:
-            if self.settings.api == "completions":
-                choice = client.completions.create(**sent).choices[0]
-                return choice.text or "", choice.finish_reason or "stop"
-            choice = client.chat.completions.create(**sent).choices[0]
-            return choice.message.content or "", choice.finish_reason or "stop"
-        except openai.AuthenticationError:
-            variable = self.settings.key_variable
-            raise OrdoError(f"{url} refused the key; put a valid one in {variable}") from None
-        except openai.APIConnectionError:
-            raise OrdoError(f"no answer from {url}; start the server or correct the url") from None
-        except openai.APIError as error:
-            if isinstance(error, openai.BadRequestError) and _OUT_OF_TOKENS.search(error.message):
-                return "", "length"
-            # OpenAI's reasoning models take neither, and say so one at a time.
-            unsupported = str(error.code).startswith("unsupported_") and "messages" in sent
-            if unsupported and error.param in {"max_tokens", "temperature"} & sent.keys():
-                logger.warning("%s takes no %s, so none is sent", self.settings.model, error.param)
-                self._refused.add(error.param)
-                return self._ask(request)
-            cause = " ".join(error.message.split())[:200]
-            raise OrdoError(
-                f"{url} answered: {cause}; check endpoint.model, and run again"
-            ) from None
-        except (AttributeError, IndexError, TypeError):
-            raise OrdoError(f"{url} sent no completion; such urls usually end in /v1") from None
+            return self._client.ask(self._prompt(order), self.max_tokens, read)
+        except UnusableReply as error:
+            raise OrdoError(f"for `{' '.join(order)}`, {error}") from None
 
-    @cached_property
-    def _client(self) -> Any:
-        try:
-            import openai
-        except ModuleNotFoundError:
-            raise OrdoError("an endpoint needs its client; run `pip install openai`") from None
-        # Local servers take any key, and the client refuses to start with none.
-        key = os.environ.get(self.settings.key_variable) or "none"
-        return openai.OpenAI(
-            base_url=self.settings.url, api_key=key, max_retries=self.settings.retries, timeout=120
-        )
+    def _prompt(self, order: Sequence[str]) -> dict[str, Any]:
+        if self.settings.api == "completions":
+            shown = [f"{ordered_input(shot, 'prompt')} {answer}\n" for shot, answer in self.shots]
+            return {"prompt": "".join(shown) + ordered_input(order, "prompt"), "stop": "\n"}
+        turns = []
+        for concepts, answer in [*self.shots, (order, "")]:
+            turns += messages(concepts, self.settings.ordered, answer)
+        return {"messages": turns}
 
 
-def find_sentence(reply: str, finish: str) -> str:
-    """The first whole line past any thought and lead-in, out of its quotation marks."""
-    lines = _THOUGHT.sub("", reply).split("\n")
-    if finish in ("length", "content_filter") and not re.search(r'[.!?]"?\s*$', lines[-1]):
-        lines.pop()
-    line = next((line for line in map(str.strip, lines) if line and not line.endswith(":")), "")
-    return line[1:-1] if line.count('"') == 2 and line[0] == line[-1] == '"' else line
+class _Line(NamedTuple):
+    text: str
+    emphasised: bool
+    """Whether all of it is a heading, bold or italic."""
+
+
+def find_sentence(reply: Reply, concepts: Sequence[str]) -> str | None:
+    """The first line that reads as the answer, past any greeting, heading or lead-in.
+
+    A line with more of the concepts does not beat an earlier one, which would flatter the model.
+    """
+    lines = list(_plain_lines(reply.answer))
+    if lines and _is_refusal(lines[0].text, concepts):
+        return None
+    if reply.cut_off:
+        lines = [line for line in lines if _SENTENCE_END.search(line.text)]
+
+    def faults(line: _Line) -> tuple[bool, ...]:
+        no_concept = not covered(concepts, line.text)
+        heading = line.emphasised and not line.text.endswith(".")
+        no_end = not _SENTENCE_END.search(line.text)
+        return no_concept, _is_about_the_task(line.text, concepts), heading, no_end
+
+    best = min(lines, key=faults, default=None)
+    if best is None:
+        return None
+    no_concept, about_the_task, heading, _ = faults(best)
+    if no_concept and (about_the_task or heading or reply.cut_off):
+        return None
+    return best.text
+
+
+def _plain_lines(markdown: str) -> Iterator[_Line]:
+    """Each line with words in it, without its markup, lead-in and quotation marks."""
+    for line in _rendered_lines(markdown):
+        text = _LEAD_IN.sub("", line.text.strip())
+        quoted = _QUOTED.fullmatch(text)
+        if re.search(r"\w", text) and not text.endswith(":"):
+            yield line._replace(text=quoted[1].strip() if quoted else text)
+
+
+def _rendered_lines(markdown: str) -> Iterator[_Line]:
+    """Read line by line, so that a fence or a rule leaves no text and what it holds stays."""
+    parser = MarkdownIt("commonmark", {"html": False})
+    for line in markdown.splitlines():
+        blocks = parser.parse(line.strip())
+        spans = [span for block in blocks for span in block.children or ()]
+        shown = [span for span in spans if span.type != "text" or span.content]
+        if shown:
+            wrapped = shown[0].nesting == 1 and shown[-1].nesting == -1
+            yield _Line("".join(span.content for span in shown), wrapped or line.startswith("#"))
+
+
+def _is_about_the_task(text: str, concepts: Sequence[str]) -> bool:
+    """Whether it has a word such as `sentence` that is not one of the concepts."""
+    return any(not covered(concepts, match[0]) for match in _ABOUT_THE_TASK.finditer(text))
+
+
+def _is_refusal(text: str, concepts: Sequence[str]) -> bool:
+    """`I can't throw the ball.` is an answer if those are its concepts."""
+    few_concepts = 2 * len(covered(concepts, text)) <= len(concepts)
+    return bool(_APOLOGY.match(text)) and (few_concepts or _is_about_the_task(text, concepts))

@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_va
 
 from ordo.artifacts.cards import read_card
 from ordo.concepts.words.lexicon import untagged
+from ordo.endpoints.settings import ServerSettings
 from ordo.permutations.canonical import canonical
 from ordo.settings import NONE, Name, Settings, Slot
 from ordo.training.settings import TrainingSettings
@@ -80,15 +81,10 @@ class ExampleSettings(Settings):
     """The share of examples that show a set, marked as one, in place of an order."""
 
 
-class EndpointSettings(Settings):
-    url: str = Field(pattern=r"^https?://.+")
-    model: str = Field(min_length=1)
-    key_variable: str = Field(default="OPENAI_API_KEY", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+class EndpointSettings(ServerSettings):
     api: Literal["chat", "completions"] = "chat"
     ordered: bool = False
     shots: NonNegativeInt = 0
-    temperature: float = Field(default=0.0, ge=0)
-    retries: NonNegativeInt = 5
 
 
 class LoraSettings(Settings):
