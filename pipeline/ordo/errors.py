@@ -20,9 +20,11 @@ def explain(error: Exception) -> str | None:
     text = str(error)
     if isinstance(error, OrdoError):
         return text
-    # torch and safetensors raise their own types for both of these, so the text has to tell.
+    # torch and safetensors raise their own types for these, so the text has to tell.
     if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or "No space left" in text:
         return "the disk is full; free some space (see `ordo clean` and `dvc gc`) and run again"
+    if "File too large" in text:
+        return "a file grew past the size that this system allows; see `ulimit -f`"
     if _out_of_memory(error):
         return (
             "out of memory; lower this run's batch_size or batch_tokens, "
@@ -30,6 +32,8 @@ def explain(error: Exception) -> str | None:
         )
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
+    if isinstance(error, OSError) and error.strerror and not isinstance(error, BrokenPipeError):
+        return error.strerror
     return None
 
 

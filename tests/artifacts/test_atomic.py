@@ -79,3 +79,13 @@ def test_a_folders_digest_follows_names_and_content_but_not_its_place(write):
 def test_a_digest_ignores_the_order_of_keys_but_not_the_borders_of_values():
     assert digest({"a": 1, "b": 2}) == digest({"b": 2, "a": 1})
     assert digest("ab", "c") != digest("a", "bc")
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o755])
+def test_a_replaced_file_keeps_its_permissions_and_its_links(tmp_path, write, mode):
+    (path := write("a", "old")).chmod(mode)
+    (link := tmp_path / "link").symlink_to(path)
+    with new_file(link) as partial:
+        partial.write_text("new")
+        assert partial.stat().st_mode & 0o077 == 0
+    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (True, "new", mode)

@@ -1,23 +1,48 @@
 """Writes that appear whole or not at all."""
 
+import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
-    """Yield a path to write, which becomes `path` if the block ends well."""
+    """Yield a path to write, which becomes `path` if the block ends well.
+
+    A file that is replaced keeps its permissions, and a link to it stays a link.
+    """
+    path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
     # Unique, because several processes may be writing the same shard.
     partial = path.with_name(f"{path.name}.{uuid.uuid4().hex}.partial")
     try:
+        if path.is_file():
+            touch_for(partial, path)
         yield partial
-        partial.replace(path)
+        replace_file(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def touch_for(partial: Path, path: Path) -> None:
+    """Make the file that will become `path`. It is private if it will replace another."""
+    partial.touch(0o600 if path.is_file() else 0o666)
+
+
+def replace_file(partial: Path, path: Path) -> None:
+    """Rename `partial` to `path`, with the owner and permissions of any file that is there."""
+    with suppress(FileNotFoundError):
+        old = path.stat()
+        if hasattr(os, "chown"):
+            with suppress(OSError):  # Only root may give a file away.
+                os.chown(partial, -1, old.st_gid)
+                os.chown(partial, old.st_uid, -1)
+        partial.chmod(stat.S_IMODE(old.st_mode))
+    partial.replace(path)
 
 
 @contextmanager
@@ -34,9 +59,13 @@ def new_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, data: bytes) -> None:
     with new_file(path) as partial:
-        partial.write_text(text, encoding="utf-8", newline="\n")
+        partial.write_bytes(data)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
 
 
 def copy(origin: Path, path: Path, *ignored: str) -> None:

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 OutputFile = Annotated[
     Path | None,
-    typer.Option("--output", metavar="FILE", help="Write here. Run again to resume after a kill."),
+    typer.Option(
+        "--output", metavar="FILE", help="Write here, gzipped for .gz. Run again to resume."
+    ),
 ]
 SkipBad = Annotated[
     bool, typer.Option("--skip-bad", help="Name each bad record on stderr, and go on.")
@@ -40,6 +42,8 @@ class Layout(NamedTuple):
     head: str = ""
     between: str = ""
     tail: str = ""
+    extension: str = ".txt"
+    """The form that the whole text has, as a file of it would be named."""
 
 
 @dataclass
@@ -52,10 +56,19 @@ class Job:
     file: "File | None" = None
     skipped: int = 0
 
+    def __post_init__(self) -> None:
+        if str(self.output) == "-":
+            self.output = None
+
     @contextmanager
     def reading(self, path: Path) -> Iterator["File"]:
         from ordo.reading.streams import open_stream
 
+        if self.output:
+            from ordo.cli.outputs import refuse_overwriting, working_files
+
+            for written in working_files(self.output):
+                refuse_overwriting("--output", written, [path])
         with open_stream(path, self._bad, live=not self.output) as self.file:
             yield self.file
         if self.skip_bad:
@@ -79,8 +92,9 @@ class Job:
         with ExitStack() as stack:
             output = None
             if self.output:
-                from ordo.cli.outputs import open_output
+                from ordo.cli.outputs import open_output, refuse_other_form
 
+                refuse_other_form("--output", self.output, layout.extension)
                 output = stack.enter_context(open_output(self.output, self._identity(model())))
             shown = self.file is not None and sys.stderr.isatty()
             total = count_lines(self.file) if self.file and shown else None
@@ -156,7 +170,7 @@ class _Writer:
         self._ending = layout.tail * ends_lines
 
     def write(self, parts: list[str]) -> None:
-        head, between, _ = self._layout
+        head, between = self._layout.head, self._layout.between
         numbered = enumerate(parts, self.parts)
         self._put("".join((between if n else head) + x + self._ending for n, x in numbered))
         self.parts += len(parts)

@@ -1,18 +1,79 @@
-"""`--output`: a file that grows under another name, resumes, and gets its own name when whole."""
+"""The files that commands write: which may be named, and how `--output` grows and resumes."""
 
+import gzip
 import hashlib
 import logging
 import os
-from collections.abc import Iterator
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ordo.artifacts.atomic import new_file, replace_file, touch_for
 from ordo.artifacts.cards import read_card, write_card
 from ordo.errors import OrdoError
 
+_SYNONYMS = {".ndjson": ".jsonl", ".tab": ".tsv", ".markdown": ".md"}
+_FORMS = {
+    ".jsonl",
+    ".json",
+    ".csv",
+    ".tsv",
+    ".md",
+    ".html",
+    ".xml",
+    ".yaml",
+    ".yml",
+    ".rst",
+    ".tex",
+}
+_FORMS |= {
+    ".parquet",
+    ".pq",
+    ".arrow",
+    ".feather",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".docx",
+    ".odt",
+    ".pdf",
+}
+_FORMS |= {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst"}
+"""The extensions that promise a form. Any other, such as `.txt` or `.out`, may hold any text."""
+
 logger = logging.getLogger(__name__)
+
+
+def refuse_overwriting(flag: str, output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Stop if the file that `flag` would write is an input, by any name, link or redirection."""
+    if output is None or str(output) == "-" or not output.is_file():
+        return
+    for path in filter(None, inputs):
+        with suppress(OSError):  # A missing input gets its own message when it is read.
+            status = os.fstat(sys.stdin.fileno()) if str(path) == "-" else path.stat()
+            if os.path.samestat(status, output.stat()):
+                raise OrdoError(f"{flag} would overwrite {output}, an input; name another file")
+
+
+def refuse_other_form(flag: str, output: Path, extension: str) -> None:
+    """Stop if the name of `output` promises another form than `extension`, the answers' own."""
+    named = Path(output.name.lower().removesuffix(".gz")).suffix
+    named = _SYNONYMS.get(named, named)
+    if named in _FORMS and named != extension:
+        cure = f"name a {extension} file"
+        if named == ".jsonl":
+            cure += ", or pass --json"
+        raise OrdoError(f"{flag} {output}: these answers cannot be written as {named}; {cure}")
+
+
+def working_files(path: Path) -> list[Path]:
+    """Every file that `open_output` may write or delete for this output."""
+    path = path.resolve() if path.is_symlink() else path
+    return [path, *(_beside(path, suffix) for suffix in ("partial", "progress", "partial.lock"))]
 
 
 class Output:
@@ -26,7 +87,7 @@ class Output:
             self._resume()
         else:
             self._note()
-            self.partial.touch()
+            touch_for(self.partial, path)
 
     def write(self, text: str) -> None:
         with self.partial.open("ab") as file:
@@ -69,6 +130,7 @@ def open_output(path: Path, job: dict[str, str]) -> Iterator[Output]:
     """`job` has whatever must be the same for a run to go on from another's answers."""
     if path.exists() and not path.is_file():
         raise OrdoError(f"{path} is a folder or a device; name a file for --output")
+    compress = path.suffix.lower() == ".gz"
     path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -84,12 +146,27 @@ def open_output(path: Path, job: dict[str, str]) -> Iterator[Output]:
                 output.partial.unlink()
                 output.progress.unlink()
             raise
-        output.partial.replace(path)
+        if compress:
+            _compress(output.partial, path)
+        else:
+            replace_file(output.partial, path)
         output.progress.unlink()
     finally:
         lock.release()
         with suppress(OSError):
             Path(lock.lock_file).unlink()
+
+
+def _compress(plain: Path, path: Path) -> None:
+    """Move `plain` into a gzip file with no name or time in it, so that its bytes repeat."""
+    with (
+        plain.open("rb") as text,
+        new_file(path) as partial,
+        partial.open("wb") as file,
+        gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed,
+    ):
+        shutil.copyfileobj(text, packed)
+    plain.unlink()
 
 
 def _beside(path: Path, suffix: str) -> Path:
