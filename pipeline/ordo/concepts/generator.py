@@ -22,7 +22,7 @@ from ordo.concepts.words.lexicon import untagged
 from ordo.errors import OrdoError, loading
 from ordo.reading.streams import batched
 from ordo.ready.find import open_export
-from ordo.ready.origins import Origin, reduced
+from ordo.ready.origins import Loadable, Origin
 
 Concepts = str | Sequence[str]
 """A list of words or phrases, or text such as "dog frisbee catch" or "ice cream, cone"."""
@@ -95,13 +95,11 @@ class Model:
         return [sorted(x, key=lambda each: y.concepts.index(untagged(each))) for x, (y,) in drafts]
 
 
-class Generator:
+class Generator(Loadable[Model]):
     """Plans an order for a set of concepts, and writes a sentence with all of them.
 
     Threads may share one. Their calls take turns.
     """
-
-    _origin: Origin | None = None
 
     def __init__(self, model: Model):
         self._model = model
@@ -126,9 +124,6 @@ class Generator:
                 path, folder, endpoint=endpoint, key_variable=key_variable, device=device
             )
         return generator
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return reduced(self, self._origin)
 
     def generate(
         self, concepts: Concepts, keep_order: bool = False, **style: Unpack[Style]

@@ -3,14 +3,16 @@
 import os
 import threading
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 
 from ordo.artifacts.cards import CHECKSUMS
 from ordo.errors import OrdoError
 from ordo.ready.find import READY, local_export
 from ordo.ready.verified import content_key
+
+Model = TypeVar("Model")
 
 _LOADING = threading.Lock()
 
@@ -35,21 +37,29 @@ class Origin:
         return cls(name, content_key(*parts), tuple(options.items()))
 
 
-def reduced(model: object, origin: Origin | None) -> tuple[Any, ...]:
-    if origin is None:
-        raise OrdoError(f"only a model from `{type(model).__name__}.load` can be pickled")
-    return restore, (type(model), origin)
+class Loadable(Generic[Model]):
+    """A public class around a loaded model. It pickles as its origin, and loads on first use.
 
+    So a scheduler that only passes it on, as Dask's does, loads nothing.
+    """
 
-def restore(kind: Any, origin: Origin) -> Any:
-    """An engine may unpickle a model for each task, and in several threads."""
-    with _LOADING:
-        return _load(kind, origin)
+    _origin: Origin | None = None
+
+    @cached_property
+    def _model(self) -> Model:
+        """`__init__` sets this, so only an unpickled copy comes here."""
+        with _LOADING:  # An engine may unpickle a copy for each task, and in several threads.
+            return _load(type(self), self._origin)._model
+
+    def __getstate__(self) -> dict[str, Origin]:
+        if self._origin is None:
+            raise OrdoError(f"only a model from `{type(self).__name__}.load` can be pickled")
+        return {"_origin": self._origin}
 
 
 @lru_cache(2)
 def _load(kind: Any, origin: Origin) -> Any:
-    model = kind.load(origin.name, **dict(origin.options))
-    if model._origin.key != origin.key:
+    loaded = kind.load(origin.name, **dict(origin.options))
+    if loaded._origin.key != origin.key:
         raise OrdoError(f"{origin.name} is not the model that was pickled; put the same one there")
-    return model
+    return loaded

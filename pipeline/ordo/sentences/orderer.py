@@ -11,9 +11,10 @@ from typing import Any, Self
 from ordo.errors import OrdoError, loading
 from ordo.reading.streams import batched
 from ordo.ready.find import open_export
-from ordo.ready.origins import Origin, reduced
+from ordo.ready.origins import Loadable, Origin
 from ordo.sentences.documents.settings import MAX_SENTENCES
 from ordo.sentences.export import OrdererParts
+from ordo.sentences.orderers.pairs import sigmoid
 from ordo.sentences.orderers.scorer import Scorer
 from ordo.sentences.orderings.coherence import Coherence
 from ordo.sentences.orderings.decode import Decoder, Ordering
@@ -26,17 +27,22 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 logger = logging.getLogger(__name__)
 
 
-class Orderer:
+class Model:
+    """An orderer's network and decoder, loaded."""
+
+    def __init__(self, parts: OrdererParts, device: str | None) -> None:
+        with loading(parts.run):
+            self.decoding = read_decoding(parts.run)
+            self.scorer = Scorer(parts.orderer, parts.embeddings, parts.models, device)
+            settings = self.decoding.settings
+            self.decoder = Decoder(settings, parts.models.get(settings.language_model), device)
+
+
+class Orderer(Loadable[Model]):
     """Puts a document's sentences in order. Get one with `Orderer.load`. Threads may share it."""
 
-    _origin: Origin | None = None
-
     def __init__(self, parts: OrdererParts, device: str | None = None) -> None:
-        with loading(parts.run):
-            self._decoding = read_decoding(parts.run)
-            self._scorer = Scorer(parts.orderer, parts.embeddings, parts.models, device)
-            settings = self._decoding.settings
-            self._decoder = Decoder(settings, parts.models.get(settings.language_model), device)
+        self._model = Model(parts, device)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Self:
@@ -48,9 +54,6 @@ class Orderer:
             orderer = cls(OrdererParts.of_export(folder), device)
             orderer._origin = Origin.of(path, folder, device=device)
         return orderer
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return reduced(self, self._origin)
 
     def order(
         self, sentences: Sequence[str], first: int | None = None, last: int | None = None
@@ -96,15 +99,25 @@ class Orderer:
         """Find a new sentence's place. The others keep their order, and it has the last index."""
         document = _checked([*_checked(sentences, least=0), sentence])
         asked = [(other, len(document) - 1) for other in range(len(document) - 1)]
-        return self._decoder.insertion(
-            *self._decoding.blended(self._scorer.score([document], asked))
+        return self._model.decoder.insertion(
+            *self._model.decoding.blended(self._model.scorer.score([document], asked))
         )
 
     def coherence(self, sentences: Sequence[str]) -> Coherence:
         """How well the sentences read in the order given, and where they read worst."""
         _warn_of_one_sentence([document := _checked(sentences)])
-        [scored] = self._scorer.score([document], list(pairwise(range(len(document)))))
-        return Coherence.of(scored, self._decoding.settings.coherence == "text")
+        [scored] = self._model.scorer.score([document], list(pairwise(range(len(document)))))
+        return Coherence.of(scored, self._model.decoding.settings.coherence == "text")
+
+    def belonging(self, sentences: Sequence[str]) -> list[float]:
+        """For each sentence, the chance that it belongs with the others, in whatever order."""
+        [scored] = self._model.scorer.score([_checked(sentences)], asked=[])
+        if scored.scores.belonging is None:
+            raise OrdoError(
+                "this orderer cannot tell a foreign sentence; use a ready one, or train with "
+                "`network.splice`"
+            )
+        return sigmoid(scored.scores.belonging)[scored.places].tolist()
 
     def choose(self, sentences: Sequence[str], orders: Iterable[Sequence[int]]) -> Ordering:
         """The best of some orders, each a list of indices. Its confidence is among those alone."""
@@ -115,11 +128,11 @@ class Orderer:
             if not whole or sorted(order or []) != list(range(len(document))):
                 last = len(document) - 1
                 raise OrdoError(f"give a list of orders, each with the indices 0 to {last} once")
-        [scored] = self._decoding.blended(self._scorer.score([document]))
+        [scored] = self._model.decoding.blended(self._model.scorer.score([document]))
         places = scored.places
         canonical = sorted([places[index] for index in order or []] for order in listed)
         distinct = {tuple(scored.sentences[index] for index in each): each for each in canonical}
-        return self._decoder.choice(scored, list(distinct.values()))
+        return self._model.decoder.choice(scored, list(distinct.values()))
 
     def check(self, sentences: Sequence[str], threshold: float | None = None) -> list[Finding]:
         """The sentence that seems out of place in a text that is mostly right, if one does.
@@ -128,18 +141,18 @@ class Orderer:
         """
         if not (threshold is None or (isinstance(threshold, Real) and 0 <= float(threshold) <= 1)):
             raise OrdoError(f"the threshold is {threshold!r:.20}; give a number from 0 to 1")
-        [scored] = self._decoding.blended(self._scorer.score([_checked(sentences)]))
-        return self._decoding.checker.findings((scored.scores, scored.places), threshold)
+        [scored] = self._model.decoding.blended(self._model.scorer.score([_checked(sentences)]))
+        return self._model.decoding.checker.findings((scored.scores, scored.places), threshold)
 
     def _best(
         self, checked: list[list[str]], count: int, first: int | None, last: int | None
     ) -> Iterator[list[Ordering]]:
         _warn_of_one_sentence(checked)
-        for batch in self._scorer.batches(checked):
-            for found in self._decoder.shortlists(
-                self._decoding.blended(batch), count, first, last
+        for batch in self._model.scorer.batches(checked):
+            for found in self._model.decoder.shortlists(
+                self._model.decoding.blended(batch), count, first, last
             ):
-                yield found.orderings(self._decoding, count)
+                yield found.orderings(self._model.decoding, count)
 
 
 def _has_items(items: object) -> bool:

@@ -4,23 +4,30 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import torch
-from accelerate import PartialState
-from accelerate.utils import gather_object
 from numpy.typing import NDArray
 
 from ordo.errors import OrdoError
 from ordo.training.settings import Precision
 
+if TYPE_CHECKING:
+    from accelerate import PartialState
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def processes() -> PartialState:
-    """This process's place among those launched, on CUDA, MPS or the CPU, whichever is there."""
+def processes() -> "PartialState":
+    """Join the processes that were launched together, and return this one's place among them.
+
+    Only a stage may call this. A program that merely loads a model may run under a launcher of
+    its own, whose variables Accelerate would take for a group to join.
+    """
+    from accelerate import PartialState
+
     # One process may have hours of shards left when the rest are done. NCCL would wait ten minutes.
     group = PartialState(cpu=cpu_only(), timeout=timedelta(days=1))
     if group.device.type == "cpu":
@@ -31,9 +38,13 @@ def processes() -> PartialState:
 
 
 def choose_device(name: str | torch.device | None) -> torch.device:
-    """The device that a user names, or else this process's own."""
+    """The device that a user names, or else a GPU if there is one."""
     if name is None:
-        return processes().device
+        if cpu_only():
+            return torch.device("cpu")
+        if torch.cuda.is_available():  # In a launched stage, `processes` has made its own current.
+            return torch.device("cuda", torch.cuda.current_device())
+        return torch.device("mps")
     cuda = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
     here = ["cpu", *["cuda"] * bool(cuda), *cuda, *["mps"] * torch.backends.mps.is_available()]
     if str(name) not in here:
@@ -49,6 +60,8 @@ def cpu_only() -> bool:
 
 def shared_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`map`, with the items dealt out to the processes. Each process gets all the results."""
+    from accelerate.utils import gather_object
+
     group = processes()
     mine = range(group.process_index, len(items), group.num_processes)
     results = dict(gather_object([(index, work(items[index])) for index in mine]))
