@@ -4,10 +4,12 @@ import shutil
 import numpy as np
 import pytest
 import torch
+from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.encoders import NodeEncoder
+from ordo.sentences.embeddings.node_inputs import NodeTokeniser
 from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.embeddings.stored import read_embeddings, write_embeddings
 
@@ -59,6 +61,25 @@ def test_a_commonsense_node_is_the_encoders_state_for_the_prompt(
     texts = [f"{text}{prompt}[GEN]" for text in ("He ran.", "Oh!") for prompt in prompts]
     expected = [plain_states(encoders / "bart", text)[-1][0] for text in texts]
     np.testing.assert_allclose(embedding.vectors, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("added", "pieces"),
+    [
+        (["isAfter", "[GEN]"], ["isAfter", "[GEN]"]),
+        (["isAfter"], ["isAfter", "[GEN]"]),
+        ([], [" isAfter [GEN]"]),
+    ],
+)
+def test_no_space_stands_beside_a_token_that_comet_added(stories, added, pieces):
+    """Transformers 3.0, which trained COMET, cut a text at its added tokens and stripped it."""
+    trained = ByteLevelBPETokenizer()
+    trained.train_from_iterator(stories, vocab_size=300, show_progress=False)
+    tokeniser = Tokenizer.from_str(trained.to_str())
+    tokeniser.add_tokens(added)
+    expected = [token for piece in ["He ran.", *pieces] for token in tokeniser.encode(piece).ids]
+    settings = EmbeddingSettings(corpus="c", model="m", node="past")
+    assert NodeTokeniser(tokeniser, settings, 100)([["He ran."]]) == [[tuple(expected)]]
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)

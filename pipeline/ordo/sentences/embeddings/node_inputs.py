@@ -22,13 +22,10 @@ class NodeTokeniser:
         tokeniser.no_padding()
         tokeniser.no_truncation()
         self.opening, closing = special_tokens(tokeniser)
-        # COMET has tokens of its own for these words, which must not be split.
-        # A space before one would become a token too, which COMET never saw.
+        # COMET has tokens of its own for the relations, which must not be split.
         added = tokeniser.get_added_tokens_decoder()
         own = {token.content for token in added.values()}
-        prompts = [
-            "".join(x if x in own else f" {x}" for x in each.split()) for each in settings.prompts
-        ]
+        prompts = [_as_comet_read(prompt, own) for prompt in settings.prompts]
         tokeniser.encode_special_tokens = False
         self.closings = [(*prompt, *closing) for prompt in self._encode(prompts)]
         # A user's "</s>" or "[SEP]" is text, not a command.
@@ -72,6 +69,13 @@ class NodeTokeniser:
             # Thin the sorted bag evenly, so that no sentence is favoured.
             return [tokens[index * len(tokens) // self.room] for index in range(self.room)]
         return tokens[: self.room]
+
+
+def _as_comet_read(prompt: str, added_tokens: set[str]) -> str:
+    """Drop the spaces on both sides of each added token, as COMET's tokeniser did in training."""
+    for word in added_tokens.intersection(prompt.split()):
+        prompt = prompt.replace(f" {word}", word).replace(f"{word} ", word)
+    return prompt
 
 
 def special_tokens(tokeniser: Tokenizer) -> tuple[Tokens, Tokens]:
