@@ -76,6 +76,11 @@ def test_beams_that_fork_die_and_leave_score_as_in_transformers_own_pass(
         assert torch.allclose(scores[row], plain[0, -1].log_softmax(0), atol=1e-3)
 
 
+def test_weights_are_not_packed_on_arm_whatever_torch_calls_its_engine(monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    assert not can_pack(torch.device("cpu"))
+
+
 @pytest.mark.skipif(not can_pack(torch.device("cpu")), reason="needs an x86 CPU")
 @pytest.mark.parametrize("name", ["bart", "t5", "bert"])
 @torch.no_grad()

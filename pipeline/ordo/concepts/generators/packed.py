@@ -6,6 +6,7 @@ of a batch into different sentences.
 """
 
 import math
+import platform
 from concurrent.futures import ThreadPoolExecutor
 
 import torch
@@ -35,7 +36,9 @@ class _Gelu(torch.nn.Module):
 
 
 def can_pack(device: torch.device) -> bool:
-    return device.type == "cpu" and torch.backends.quantized.engine in ("x86", "fbgemm")
+    """Packing needs FBGEMM's x86 kernels. torch may name its engine `x86` on ARM too."""
+    on_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return device.type == "cpu" and on_x86 and torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
 def pack(model: torch.nn.Module) -> None:
