@@ -16,7 +16,7 @@ SUPPORTED := import platform, sys; \
 	sys.exit("error: Ordo needs Python 3.11 to 3.14, on Linux or on Apple silicon with macOS 14 or " \
 	"later, and this is " + fault + ". To name another Python: make PYTHON=python3.13" if fault else 0)
 
-.PHONY: repro test pytest slow lint bench constraints
+.PHONY: repro test pytest debian slow lint bench constraints
 
 repro: .venv/installed
 	$(BIN)/dvc repro
@@ -26,6 +26,16 @@ test: lint pytest
 
 pytest: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadgroup
+
+# Debian 12's Python is 3.11.2, whose regular expressions and tarfile differ from later ones'.
+# It borrows the packages of .venv, so that must be a Python 3.11 too.
+DEBIAN_PYTHON ?= /usr/bin/python3.11
+READERS := tests/reading tests/sources tests/sentences/documents tests/sentences/corpora \
+	tests/concepts/sets $(wildcard tests/cli/test_score*.py)
+
+debian: .venv/installed-dev
+	PYTHONPATH=$(CURDIR)/.venv/lib/python3.11/site-packages:$(CURDIR)/pipeline \
+		$(DEBIAN_PYTHON) -m pytest --numprocesses=2 --dist=loadgroup $(READERS)
 
 slow: .venv/installed-dev
 	ORDO_SLOW_TESTS=1 $(BIN)/pytest -m slow $(ARGS)
