@@ -2,12 +2,14 @@ import gzip
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ordo.errors import OrdoError
-from ordo.reading.text import MAX_LINE, File, extension, read_lines
+from ordo.reading.text import MAX_LINE, File, extension, lines_of, read_lines
 
 LINES = [(1, "Zoë paid €3 for “tea”."), (2, ""), (3, "It was cold.")]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 
 
 def lines(content):
@@ -33,6 +35,19 @@ def test_utf_8_that_looks_like_noise_is_still_utf_8(text):
     assert "\n".join(line for _, line in lines(text.encode())) == text
 
 
+def test_utf_8_is_never_outranked_by_windows_1252():
+    text = "def f(x):  # a->b ==> {c}; <d> |e| $f ~g ^h\n" * 200 + "It\u2019s here.\n"
+    assert File(Path("a"), text.encode()).exact == text
+
+
+@given(st.text("a \r\né\u2028", min_size=1, max_size=20), st.sampled_from(["", "\ufeff"]))
+def test_lines_know_their_offsets_and_endings(text, mark):
+    file = File(Path("a"), (mark + text).encode())
+    assert file.mark + "".join(line.source for line in file.exact_lines()) == file.exact
+    assert all(file.exact.startswith(line.source, line.start) for line in file.exact_lines())
+    assert [line[2:] for line in lines_of(text)] == [line[2:] for line in file.exact_lines()]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("filler", ["It was cold.\n", "Zoë paid €3 for tea.\n"])
 def test_a_long_file_is_decoded_to_its_end(log, encoding, filler):
@@ -53,6 +68,7 @@ def test_a_file_is_refused_by_its_unpacked_size(write, monkeypatch, pack):
     ("content", "fault"),
     [
         pytest.param(b"fine\nbin\0ary\n", "stdin:2: a NUL byte", id="binary"),
+        pytest.param("No mark.".encode("utf-16-le"), "stdin:1: a NUL byte", id="unmarked"),
         pytest.param("Привет, мир.".encode("cp1251"), "unknown text encoding", id="cyrillic"),
         pytest.param("今天天气很好。".encode("gbk"), "unknown text encoding", id="chinese"),
         pytest.param(gzip.compress(b"line\n" * 99)[:-9], "gzip data is cut short", id="gzip"),

@@ -14,13 +14,18 @@ STOP = "[.!?\u2026\u3002\uff01\uff1f\u0964\u061f][\"')\\]\u2019\u201d\u00bb\u300
 NOTE = (
     r"(?:[*_~\u2020\u2021\u00b9\u00b2\u00b3\u2070-\u207e]|(?<=[\u00b9\u00b2\u00b3\u2070-\u2079]),"
     r"| ?[\u2600-\u27bf\u2b50\U0001f000-\U0001faff\ufe0f\u200d]"
-    r"|\[[^\]\n]{1,40}\]|(?<=\])\([^()\s]*\)|<(?:sup|ref)\b[^<>]*>[^<>]*|</\w+>|<br ?/?>)"
+    r"|\[[^\]\n]{1,40}\]|(?<=\])\([^()\s]*\)"
+    r"|<(?:sup|ref)\b[^<>]*>[^<>]*(?![^<>])|</\w+>|<br ?/?>)"
 )
 """What stays with a sentence after its full stop: a footnote, an emoji or the end of markup."""
 
-_END = re.compile(rf"{STOP}{NOTE}*+$")
-_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|None|nan""", re.DOTALL)
-_LIST = re.compile(rf"\[\s*(?:(?:{_ITEM.pattern})[\s,]*)*+\]", re.DOTALL)
+LIST_ITEM = re.compile(
+    r"""(?s)'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:[eE][-+]?\d+)?"""
+    r"|None|null|nan|NaN|[Tt]rue|[Ff]alse"
+)
+"""One value of a list that is printed in a cell."""
+
+_END = re.compile(rf"{STOP}{NOTE}*$")
 _BRACKETS = re.compile(r"""(?s)\[(.*)\]|array\(\[(.*)\][^\]]*\)|\((['"].*['"],.*)\)""")
 
 
@@ -56,25 +61,31 @@ def share(test: Callable[[Any], object], items: Iterable[Any]) -> float:
     return sum(passed) / max(len(passed), 1)
 
 
-def as_list(value: Any) -> list[Any] | None:
-    """A list, or the texts of one that JSON, pandas or NumPy wrote into a cell."""
+def as_list(value: Any, numbers: bool = False) -> list[Any] | None:
+    """A list, or the texts of one that JSON, pandas or NumPy wrote into a cell.
+
+    With `numbers`, the list in a cell may hold those too.
+    """
     if not isinstance(value, str):
         return value if isinstance(value, list) else None
-    if not (found := _BRACKETS.fullmatch(value.strip())):
+    brackets = _BRACKETS.fullmatch(value.strip())
+    inside = brackets[brackets.lastindex or 0] if brackets else ""
+    if not brackets or LIST_ITEM.sub("", inside).strip(", \t\r\n"):
         return None
     # Item by item, as NumPy separates them with spaces, which Python would read as one string.
-    for parse in (json.loads, _python_items):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                items: list[Any] = parse(f"[{found[found.lastindex or 0]}]")
-            "".join(item for item in items if item is not None).encode()
-        except (ValueError, SyntaxError, TypeError, RecursionError):
-            continue
-        return items
-    return None
+    try:
+        items = [_literal(item) for item in LIST_ITEM.findall(inside)]
+        "".join(filled(items)).encode()
+    except (ValueError, SyntaxError):
+        return None
+    return items if numbers or all(isinstance(item, str | None) for item in items) else None
 
 
-def _python_items(text: str) -> list[str | None]:
-    if not _LIST.fullmatch(text):
-        raise ValueError(text)
-    return [None if item == "nan" else ast.literal_eval(item) for item in _ITEM.findall(text)]
+def _literal(source: str) -> Any:
+    if source.lower() == "nan":
+        return None
+    try:
+        return json.loads(source)
+    except ValueError:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(source)

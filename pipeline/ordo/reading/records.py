@@ -228,8 +228,7 @@ def from_json(file: File, values: Iterable[tuple[int, Any]]) -> Records:
 
 def load_json(file: File, limit: int = MAX_JSON) -> Any:
     file.limit(limit, "save it as JSON lines, with a record on each line")
-    with file.text() as text:
-        return _parse(file, 1, text.read().removeprefix("\ufeff"))
+    return _parse(file, 1, file.exact.removeprefix(file.mark))
 
 
 def _is_one_value(file: File) -> bool:

@@ -19,8 +19,13 @@ Row = tuple[int, list[str]]
 SAMPLE = 200
 """Guesses about a file look at this many of its first rows, so they hold as it grows."""
 
+PREAMBLE = re.compile(
+    r'(?i)"?sep=(?P<excel>.)"?[,;\t]*\n|#separator:(?P<anki>\w+|.).*\n(?:#[a-z ]+:.*\n)*'
+)
+"""The lines in which Excel or Anki names the separator."""
+
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
-_WRAPPED = r' *"([^"]*+(?:""[^"]*+)*)"'
+_WRAPPED = r' *"([^"]*(?:""[^"]*)*)"'
 
 csv.field_size_limit(MAX_LINE)
 logger = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, Self, TextIO, cast
+from typing import BinaryIO, NamedTuple, Self, TextIO, cast
 
 from ordo.errors import OrdoError
 from ordo.reading.pipes import Pipe
@@ -22,11 +22,27 @@ MAX_BYTES = 250_000_000
 MAX_LINE = 1_000_000
 """Characters in a line. A 40-sentence abstract has about 6,000."""
 
+BYTE_ORDER_MARK = "\ufeff"
+LINE_BREAK = re.compile(r"\r\n?|\n")
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*(?=[\0-\x7f]{2})|")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _UNKNOWN = "unknown text encoding; save the file as UTF-8"
 
 logger = logging.getLogger(__name__)
+
+
+class Line(NamedTuple):
+    number: int
+    start: int
+    """Its offset in the text."""
+    text: str
+    ending: str
+
+    @property
+    def source(self) -> str:
+        return self.text + self.ending
 
 
 @dataclass(frozen=True)
@@ -81,7 +97,7 @@ class File:
         if not self.on_bad:
             return self
         other = replace(self, on_bad=lambda _: None, pipe=None)
-        vars(other)["_encoding"] = self._encoding
+        vars(other)["encoding"] = self.encoding
         return other
 
     def limit(self, size: int, cure: str = "split it into several files") -> None:
@@ -101,68 +117,88 @@ class File:
             raise OrdoError(
                 f"{self}: the gzip data is cut short or damaged; get it again"
             ) from error
-
-    @contextmanager
-    def text(self, newline: str | None = None, errors: str = "strict") -> Iterator[TextIO]:
-        try:
-            with self.bytes() as stream:
-                yield io.TextIOWrapper(stream, self._encoding, errors, newline)
         except UnicodeDecodeError:
             raise OrdoError(f"{self}: {_UNKNOWN}") from None
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Stream (line number, line without its ending)."""
-        with self.text(errors=self._errors) as text:
-            if self.pipe:
-                text = io.TextIOWrapper(io.BufferedReader(self.pipe), self._encoding, self._errors)
-            for number, read in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
-                line = read.removesuffix("\n").removeprefix("\ufeff")
-                if self.on_bad and not line.isascii() and _UNDECODED.search(line):
-                    fault = _UNKNOWN
-                elif "\0" in line:
-                    fault = "a NUL byte; save the file as UTF-8 text"
-                elif len(line) > MAX_LINE:
+        return ((line.number, line.text) for line in self.exact_lines())
+
+    def exact_lines(self) -> Iterator[Line]:
+        """Stream the lines, with their offsets and endings, but with no byte-order mark."""
+        with self.bytes() as stream:
+            text = self._decoded(io.BufferedReader(self.pipe) if self.pipe else stream)
+            end = 0
+            for number, read in enumerate(iter(lambda: text.readline(MAX_LINE + 2), ""), 1):
+                end += len(read)
+                whole = read.removeprefix(BYTE_ORDER_MARK)
+                line = whole.rstrip("\r\n")
+                fault = _fault(line)
+                if len(line) > MAX_LINE:
                     fault = f"over {MAX_LINE:,} characters; split it"
-                else:
-                    yield number, line
+                if not fault:
+                    yield Line(number, end - len(whole), line, whole[len(line) :])
                     continue
                 self.bad(OrdoError(f"{self}:{number}: {fault}"))
-                while read and not read.endswith("\n"):
+                while read and not read.endswith(("\n", "\r")):
                     read = text.readline(MAX_LINE)
-
-    @property
-    def _errors(self) -> str:
-        """In a stream, bytes that are no text spoil only their own line."""
-        return "surrogateescape" if self.on_bad else "strict"
+                    end += len(read)
 
     @cached_property
     def exact(self) -> str:
         """All of the text, with its own line endings and any UTF-8 byte-order mark."""
-        with self.text(newline="") as text:
-            return text.read()
+        with self.bytes() as stream:
+            text = self._decoded(stream).read()
+        if fault := _fault(text):
+            number = next(line.number for line in lines_of(text) if _fault(line.text) == fault)
+            raise OrdoError(f"{self}:{number}: {fault}")
+        return text
 
     @cached_property
     def start(self) -> str:
         """The first million characters or so. They decide a file's form, whatever comes later."""
-        with self.text(errors=self._errors) as text:
-            return (text.read(MAX_LINE) + text.readline(MAX_LINE)).removeprefix("\ufeff")
+        with self.bytes() as stream:
+            text = self._decoded(stream)
+            start = text.read(MAX_LINE) + text.readline(MAX_LINE)
+        return LINE_BREAK.sub("\n", start.removeprefix(BYTE_ORDER_MARK))
 
     @cached_property
-    def _encoding(self) -> str:
+    def mark(self) -> str:
+        """The UTF-8 byte-order mark that it opens with, if any."""
+        with self.bytes() as stream:
+            return BYTE_ORDER_MARK if stream.read(3) == BYTE_ORDER_MARK.encode() else ""
+
+    @cached_property
+    def encoding(self) -> str:
+        """The first of the known encodings that fits the first megabyte that is not ASCII."""
         from charset_normalizer import from_bytes
 
         with self.bytes() as stream:
             blocks = iter(lambda: stream.read(MAX_LINE), b"")
-            sample = next((each for each in blocks if b"\0" in each or not each.isascii()), b"")
+            sample = next((block for block in blocks if not block.isascii()), b"")
         if len(sample) == MAX_LINE and (whole := _WHOLE_CHARACTERS.match(sample)):
             sample = whole[0]
-        # Almost any bytes are valid in these too, and the library would rank them by taste.
-        allowed = ["utf_8", "utf_16", "utf_32"] + ["utf_16_le", "utf_16_be"] * (b"\0" in sample)
-        allowed += ["cp1252"] * ("\ufffd" in sample.decode(errors="replace"))
-        found = from_bytes(sample, cp_isolation=allowed, preemptive_behaviour=False).best()
-        if found and found.encoding == "cp1252":
+        fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+        # The library's own ranking takes one in a hundred UTF-8 files for Windows-1252.
+        encoding = min((fit.encoding for fit in fits), key=_ENCODINGS.index, default="utf_8")
+        if encoding == "cp1252":
             logger.warning("%s: not UTF-8, so read as Windows-1252", self)
-        return found.encoding if found else "utf_8"
+        return encoding
+
+    def _decoded(self, stream: BinaryIO) -> TextIO:
+        """Bytes that are no text become lone surrogates, and so spoil only their own line."""
+        return io.TextIOWrapper(stream, self.encoding, "surrogateescape", newline="")
+
+
+def _fault(text: str) -> str:
+    if not text.isascii() and _UNDECODED.search(text):
+        return _UNKNOWN
+    return "a NUL byte; save the file as UTF-8 text" if "\0" in text else ""
+
+
+def lines_of(text: str) -> list[Line]:
+    lines = enumerate(re.finditer(r"(?!\Z)([^\r\n]*)(\r\n?|\n|)", text), 1)
+    return [Line(number, line.start(), line[1], line[2]) for number, line in lines]
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -5,6 +5,7 @@ plain prose, so that no passage runs across a heading or a gap.
 """
 
 import csv
+import io
 import html
 import json
 import re
@@ -77,11 +78,10 @@ def _beeton(file: File) -> Paragraphs:
 
 def _wikinews(file: File) -> Paragraphs:
     """CSV with a `url` and a `text`. The turns of an interview start with a name and a colon."""
-    with file.text() as text:
-        for row in csv.DictReader(text):
-            for line in filter(str.strip, row["text"].split("\n")):
-                turn = re.match(r"[^.:]{1,30}:", line) or "Wikinews" in line
-                yield row["url"], "" if turn else line
+    for row in csv.DictReader(io.StringIO(file.exact, newline=None)):
+        for line in filter(str.strip, row["text"].split("\n")):
+            turn = re.match(r"[^.:]{1,30}:", line) or "Wikinews" in line
+            yield row["url"], "" if turn else line
 
 
 def _ntrex(file: File) -> Paragraphs:

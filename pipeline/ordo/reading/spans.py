@@ -1,0 +1,140 @@
+"""Where things stand in a file's text, and how to change them and leave all the rest."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from ordo.reading.cells import LIST_ITEM, as_list
+
+Span = tuple[int, int]
+"""The offsets of a first character, and of the one after the last."""
+
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
+_NOT_FINITE = {"NaN": "null", "Infinity": "1e999"}
+_BETWEEN = re.compile(r"[\s,:]*")
+_DECODER = json.JSONDecoder()
+
+
+def splice(text: str, changes: Mapping[Span, str]) -> str:
+    """Replace each of some spans, which don't overlap."""
+    pieces = []
+    done = 0
+    for (start, end), new in sorted(changes.items()):
+        pieces += [text[done:start], new]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def to_json(data: Any, ensure_ascii: bool = False) -> str:
+    """Write JSON that a strict parser reads: NaN is null, and infinity is a number too large."""
+    text = json.dumps(data, ensure_ascii=ensure_ascii, default=str)
+    return re.sub(f"{_STRING}|NaN|Infinity", lambda word: _NOT_FINITE.get(word[0], word[0]), text)
+
+
+class Syntax:
+    """How a form spells its values. Plain text, which this is, spells a string as itself."""
+
+    separator = ""
+    """What goes before a part that is added to a row or a list."""
+
+    def split(self, source: str) -> list[Span]:
+        """Find the cells of a row, or the values of a list or an object."""
+        return [(0, len(source))]
+
+    def spell(self, data: Any, like: str) -> str:
+        """Write a value in the style of another's source."""
+        return str(data)
+
+    def offset(self, source: str, index: int) -> int:
+        """Find where a string's source spells the character with this index."""
+        return index
+
+
+class Json(Syntax):
+    separator = ", "
+    _CHARACTER = re.compile(r"(?s)\\u[dD][89abAB]..\\u....|\\u....|\\x..|\\U.{8}|\\?.")
+
+    def split(self, source: str) -> list[Span]:
+        spans = []
+        end = 1
+        while source[start := _skip(source, end)] not in "]}":
+            end = _DECODER.raw_decode(source, start)[1]
+            spans.append((start, end))
+        if source.startswith("["):
+            return spans
+        # As in the parser, a key that comes twice has its first place and its last value.
+        names = (json.loads(source[start:end]) for start, end in spans[::2])
+        return list(dict(zip(names, spans[1::2], strict=True)).values())
+
+    def spell(self, data: Any, like: str) -> str:
+        return to_json(data, ensure_ascii=like.isascii() and "\\u" in like)
+
+    def offset(self, source: str, index: int) -> int:
+        return next(islice(self._CHARACTER.finditer(source, 1), index, None)).start()
+
+
+class _PrintedList(Json):
+    """A list as JSON, Python or NumPy prints it into a cell."""
+
+    def split(self, source: str) -> list[Span]:
+        end = source.rfind("]") if source.rstrip().endswith(("]", "object)")) else len(source)
+        return [item.span() for item in LIST_ITEM.finditer(source, 0, end)]
+
+
+def _skip(source: str, start: int) -> int:
+    gap = _BETWEEN.match(source, start)
+    return gap.end() if gap else start
+
+
+@dataclass(frozen=True)
+class Value:
+    """A row, a list, an object or a cell, with the text that spells it."""
+
+    data: Any
+    source: str
+    start: int
+    """The source's offset in the file or, for a list that is printed in a cell, in `cell.data`."""
+    syntax: Syntax
+    cell: "Value | None" = None
+
+    @cached_property
+    def parts(self) -> list["Value"]:
+        """Its cells or items. A row that ends early has fewer of them than of data."""
+        items = self.data.values() if isinstance(self.data, dict) else self.data
+        return [
+            Value(item, self.source[start:end], self.start + start, self.syntax, self.cell)
+            for item, (start, end) in zip(items, self.syntax.split(self.source), strict=False)
+        ]
+
+    @cached_property
+    def listed(self) -> "Value | None":
+        """The list that it is, or that is printed in it."""
+        if not isinstance(self.data, str):
+            return self if isinstance(self.data, list) else None
+        items = as_list(self.data, numbers=True)
+        return None if items is None else Value(items, self.data, 0, _PrintedList(), self)
+
+    def spell(self, data: Any) -> str:
+        """Write the source of other data in this one's style."""
+        return self.source if data == self.data else self.syntax.spell(data, self.source)
+
+    def with_parts(self, sources: Mapping[int, str]) -> str:
+        """Write its source with some parts replaced. Those past the last part are added."""
+        starts = [part.start - self.start for part in self.parts]
+        spans = [(at, at + len(part.source)) for at, part in zip(starts, self.parts, strict=True)]
+        changes = {spans[index]: new for index, new in sources.items() if index < len(spans)}
+        last = spans[-1]
+        for index in range(len(spans), max(sources, default=0) + 1):
+            source = changes.get(last, self.parts[-1].source)
+            changes[last] = source + self.syntax.separator + sources.get(index, "")
+        source = splice(self.source, changes)
+        return self.cell.spell(source) if self.cell and self.cell.listed is self else source
+
+    def locate(self, index: int) -> int:
+        """Find the offset in the file of a string's character."""
+        offset = self.start + self.syntax.offset(self.source, index)
+        return self.cell.locate(offset) if self.cell else offset
