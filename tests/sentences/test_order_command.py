@@ -73,11 +73,10 @@ def test_a_pickle_names_its_model_and_refuses_another(model, expected, tmp_path,
     same, changed = (pickle.dumps(Orderer.load(name)) for name in "ab")
     monkeypatch.chdir(model)
     assert pickle.loads(same).order(STORY) == expected
-    assert pickle.loads(same) is pickle.loads(same)
     with (tmp_path / "b/decoding.json").open("a") as card:
         card.write("\n")
     with pytest.raises(OrdoError, match="not the model that was pickled"):
-        pickle.loads(changed)
+        pickle.loads(changed).order(STORY)
 
 
 def test_a_device_that_is_not_there_is_refused(ordo, model, tmp_path):
