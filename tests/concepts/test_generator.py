@@ -16,8 +16,8 @@ from ordo.concepts.generator import Generator
 from ordo.concepts.sets.stored import read_sets
 from ordo.errors import OrdoError
 from ordo.ready.pins import add_models
-from tests.concepts.generations.test_endpoints import server  # noqa: F401
 from tests.concepts.test_track import run
+from tests.endpoints.mock import server  # noqa: F401
 
 SENTENCES = {
     "dog catch ball": [
@@ -191,10 +191,9 @@ def test_an_exported_endpoint_needs_its_url_and_its_key_variable_named(workspace
 
 
 def test_an_exported_endpoint_uses_only_what_was_named(workspace, server):  # noqa: F811
-    url = f"http://127.0.0.1:{server.server_port}/v1"
-    generator = Generator.load(workspace / "far", endpoint=url, key_variable="TEST_KEY")
+    generator = Generator.load(workspace / "far", endpoint=server.url, key_variable="TEST_KEY")
     assert generator.generate("dog_N").sentence == "A dog runs."
-    assert [key for _, key, _ in server.seen] == ["Bearer not-a-real-key"]
+    assert [request.headers["Authorization"] for request in server.seen] == ["Bearer not-a-real-key"]
     with pytest.raises(OrdoError, match="takes no tense"):
         generator.generate("dog", tense="past")
 

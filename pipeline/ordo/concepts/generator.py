@@ -205,10 +205,11 @@ def _parsed(sets: Iterable[Concepts], ban: Ban) -> Iterator[list[str]]:
 
 def _named(stored: EndpointSettings, url: str | None, key_variable: str | None) -> EndpointSettings:
     """A folder may be a stranger's, so it decides neither which secret is sent nor where."""
-    if not (url and key_variable):
-        flags = shell.join("--endpoint", stored.url, "--key-variable", stored.key_variable)
+    if not url or (stored.key_variable and not key_variable):
+        key = ["--key-variable", stored.key_variable] if stored.key_variable else []
+        flags = shell.join("--endpoint", stored.masked_url, *key)
         raise OrdoError(
-            "this model sends your concepts and a key to a server; if you trust it, name both: "
+            "this model sends your concepts, and any key, to a server; if you trust it, pass "
             f"{flags!a} (in Python, endpoint= and key_variable=)"
         )
     named = {"url": url, "key_variable": key_variable}
