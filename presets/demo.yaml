@@ -1,4 +1,4 @@
-# Both tracks on the small, model-written data in data/demo. docs/params.md explains each key.
+# Both tracks on the small, model-written data in data/demo.
 format: 1
 preset: demo
 
@@ -6,18 +6,6 @@ sources:
   demo-documents: {path: data/demo/documents}
   demo-concepts: {path: data/demo/concepts}
   demo-graph: {path: data/demo/graph}
-
-models:
-  minilm:
-    path: data/none
-    hub: sentence-transformers/all-MiniLM-L6-v2
-    revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-    sha256: 53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db
-  t5-small:
-    path: data/none
-    hub: google-t5/t5-small
-    revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
-    sha256: bd944e5f1b3ad9b70dd9d00010a517059e19265671076b8b0a4a58d9491842bc
 
 # Sentences
 
@@ -32,16 +20,15 @@ embeddings:
     layers: [3]
     pooling: mean
     stand_in_for: DeBERTa
-  past: &past {corpus: demo, node: past, model: minilm, layers: [1], pooling: mean, stand_in_for: COMET}
-  future: {<<: *past, node: future}
-  global: {<<: *past, node: global, stand_in_for: RoBERTa}
+  past: {like: sentence, node: past, layers: [1], stand_in_for: COMET}
+  future: {like: past, node: future}
+  global: {like: past, node: global, stand_in_for: RoBERTa}
 
 orderers:
   stack:
     corpus: demo
     method: stack
     embeddings: {sentence: sentence, past: past, future: future, global: global}
-    encoders: {sentence: none, global: none}
     network: {hidden: 64, dropout: 0.3, standardise: true, backend: auto}
     training: {epochs: 8, batch_size: 8, learning_rate: 1.0e-3}
 
@@ -60,10 +47,10 @@ walks:
   demo: {graph: demo, sets: demo, per_concept: 2000, length: 5}
 
 plans:
-  random: &plan {sets: demo, strategy: random, walks: none, generation: none}
-  probabilistic: {<<: *plan, strategy: probabilistic, walks: demo}
-  example: {<<: *plan, strategy: example}
-  learned: {<<: *plan, strategy: learned, walks: demo}
+  random: {sets: demo, strategy: random}
+  probabilistic: {sets: demo, strategy: probabilistic, walks: demo}
+  example: {sets: demo, strategy: example}
+  learned: {sets: demo, strategy: learned, walks: demo}
 
 generators:
   t5-small:
@@ -74,7 +61,20 @@ generators:
     dropout: 0.0
     freeze_embeddings: true
     shortlist: true
-    training: {epochs: 1, batch_size: 12, learning_rate: 1.0e-3, schedule: linear, warmup: 0.1, clip: 1.0, sort_by_size: true}
+    training:
+      epochs: 1
+      batch_size: 12
+      learning_rate: 1.0e-3
+      schedule: linear
+      warmup: 0.1
+      clip: 1.0
+      sort_by_size: true
 
 generations:
-  t5-small: {sets: demo, generator: t5-small, plan: learned, beams: 3, max_tokens: 24, guarantee: true}
+  t5-small:
+    sets: demo
+    generator: t5-small
+    plan: learned
+    beams: 3
+    max_tokens: 24
+    guarantee: true

@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_demo_preset_is_the_committed_params_file(workspace, ordo):
     ordo("use", "cpu")
-    assert read_params(workspace / "params.yaml") == read_params(ROOT / "presets" / "cpu.yaml")
+    assert read_params(workspace / "params.yaml").preset == "cpu"
     ordo("use", "demo")
     assert (workspace / "params.yaml").read_text() == (ROOT / "params.yaml").read_text()
 
@@ -31,6 +31,53 @@ def test_only_keeps_a_track(workspace, ordo):
     assert params.plans == read_params(ROOT / "params.yaml").plans
 
 
+def test_one_table_on_one_corpus_with_three_seeds_is_twelve_orderers(workspace, ordo):
+    ordo("use", "paper", "--only", "stack-2", "--corpus", "nips", "--seeds", "3")
+    params = read_params(workspace / "params.yaml")
+    systems = ("stack", "no-commonsense", "one-relation", "btsort")
+    seeds = {
+        f"nips-{system}{suffix}": seed
+        for system in systems
+        for seed, suffix in enumerate(("", "-seed1", "-seed2"))
+    }
+    assert {name: each.training.seed for name, each in params.orderers.items()} == seeds
+    assert {name: each.orderer for name, each in params.orderings.items()} == {x: x for x in seeds}
+    assert (list(params.corpora), len(params.embeddings), params.plans) == (["nips"], 2, {})
+    first, last = (params.orderers[name].training for name in ("nips-btsort", "nips-btsort-seed2"))
+    assert last == first.model_copy(update={"seed": 2})
+
+
+def test_corpus_alone_keeps_every_run_on_each_that_is_named(workspace, ordo):
+    ordo("use", "cpu", "--corpus", "roc-small", "--corpus", "commongen")
+    params = read_params(workspace / "params.yaml")
+    assert (list(params.orderings), list(params.generations)) == (["roc-small"], ["bart-base"])
+
+
+def test_list_describes_each_preset_and_needs_no_workspace(ordo, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    paragraphs = ordo("use", "--list").out.strip().split("\n\n")
+    assert len(paragraphs) == len(list((ROOT / "presets").iterdir()))
+    (paper,) = (text for text in paragraphs if text.startswith("paper: "))
+    assert all(word in paper for word in ("needs a GPU", "stack-2", "nsf-btsort", "deberta-base"))
+
+
+def test_list_shows_what_each_group_and_run_needs_and_writes_nothing(workspace, ordo):
+    before = (workspace / "params.yaml").read_text()
+    lines = [" ".join(line.split()) for line in ordo("use", "paper", "--list").out.splitlines()]
+    assert "concepts-4 2 commongen bart-large, gpt2" in lines
+    assert "sind-btsort orderings sind sind bert-base-uncased" in lines
+    assert (workspace / "params.yaml").read_text() == before
+
+
+def test_set_may_use_the_catalogue_and_like(workspace, ordo):
+    change = "embeddings.large={like: sentence, model: roberta-large}"
+    ordo("use", "demo", "--set", change, "--set", "models.roberta-large.revision=main")
+    params = read_params(workspace / "params.yaml")
+    assert params.embeddings["large"].layers == [3]
+    model = params.models["roberta-large"]
+    assert (model.hub, model.revision) == ("FacebookAI/roberta-large", "main")
+
+
 def test_set_changes_one_entry_although_others_share_its_anchor(workspace, ordo):
     ordo("use", "cpu-study", "--set", "orderers.nips-stack.training.learning_rate=3e-5")
     orderers = read_params(workspace / "params.yaml").orderers
@@ -47,7 +94,9 @@ def test_set_takes_a_wildcard_and_a_new_entry(workspace, ordo):
     assert list(params.orderings) == ["exact"]
 
 
-@pytest.mark.parametrize("edit", [("epochs: 8", "epochs: 9"), ("# Concepts", "# Mine")])
+@pytest.mark.parametrize(
+    "edit", [("epochs: 8", "epochs: 9"), ("concept_sets:", "# Mine\nconcept_sets:")]
+)
 def test_edits_are_kept_unless_forced(workspace, ordo, edit):
     params = workspace / "params.yaml"
     params.write_text(edited := params.read_text().replace(*edit))
@@ -73,6 +122,9 @@ def test_a_copy_of_edited_params_is_a_preset(workspace, ordo):
         (["gpu"], "gpu is neither a file nor a preset"),
         (["dvc.yaml"], "dvc.yaml: vars: unknown key"),
         (["demo", "--only", "stak"], "did you mean stack?"),
+        ([], "name a preset"),
+        (["paper", "--corpus", "nisp"], "did you mean nips?"),
+        (["paper", "--only", "stack-ablations", "--corpus", "roc"], "none of the chosen runs"),
         (["demo", "--set", "epochs"], "takes KEY=VALUE"),
         (["demo", "--set", "orderers.stak.method=stack"], "orderers has no stak; did you mean"),
         (["demo", "--set", "preset.name=x"], "preset is a value, not a table"),

@@ -4,7 +4,7 @@ import pytest
 from dvc.utils.hydra import apply_overrides
 
 from ordo.cli.workspace import presets
-from ordo.params.presets import assign, render_preset, separate_tables, shared_tables
+from ordo.params.presets import assign, read_preset, render_preset, separate_tables, shared_tables
 from ordo.params.yaml import parse_yaml, read_yaml
 
 TEXT = """\
@@ -49,6 +49,12 @@ def test_separating_tables_keeps_the_comments():
     assert "# Slow." in separate
 
 
+def test_dvc_sets_one_seed_of_what_use_writes(tmp_path):
+    text = render_preset(presets()["paper"], ["stack-2"], corpora=["nips"], seeds=2)
+    change = "orderers.nips-stack-seed1.training.epochs=2"
+    assert overridden(tmp_path, text, change) == meant(text, change)
+
+
 def test_shared_tables_are_named():
     assert shared_tables(TEXT) == [*((f"{x}.training", "a.training") for x in "bcd"), ("e", "a")]
 
@@ -57,4 +63,4 @@ def test_shared_tables_are_named():
 def test_a_preset_is_written_with_its_values_and_no_shared_table(name):
     text = render_preset(presets()[name])
     assert shared_tables(text) == []
-    assert parse_yaml(text, name) == read_yaml(presets()[name])
+    assert parse_yaml(text, name) == read_preset(presets()[name])

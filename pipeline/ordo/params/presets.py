@@ -1,4 +1,4 @@
-"""Write a preset over params.yaml, with `--set` and `--only`, without losing anyone's edits."""
+"""Write a preset over params.yaml as plain YAML, without losing anyone's edits."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,18 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import LiteralScalarString
 
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.digests import digest
 from ordo.errors import OrdoError
 from ordo.params.checks import check_params
 from ordo.params.schema import Params
-from ordo.params.slots import RUN_TABLES, SLOTS, TRACKS, Key
+from ordo.params.seeds import add_seeds
+from ordo.params.selection import keep_only, select_runs
+from ordo.params.shorthand import expand
+from ordo.params.slots import SLOTS
 from ordo.params.yaml import format_yaml, parse_yaml
 from ordo.reading.text import read_lines
 from ordo.settings import suggest
 
+_WIDTH = 100
 _STAMP = "# Edit freely: `ordo use` overwrites this file only while it matches the mark {}.\n"
 _ANY_STAMP = re.compile(re.escape(_STAMP).replace(r"\{\}", "([0-9a-f]+)"))
 
@@ -29,21 +34,73 @@ def read_preset(preset: Path) -> dict[str, Any]:
     values = parse_yaml(_read(preset), str(preset))
     if not isinstance(values, dict):
         raise OrdoError(f"{preset} is not a params file; start from one in presets/")
-    return values
+    return expand(values, str(preset))
 
 
-def render_preset(preset: Path, only: Sequence[str] = (), assignments: Sequence[str] = ()) -> str:
-    """The preset's text, checked. If it is changed, its anchors are written out."""
-    text = _read(preset)
+def render_preset(
+    preset: Path,
+    only: Sequence[str] = (),
+    assignments: Sequence[str] = (),
+    corpora: Sequence[str] = (),
+    seeds: int = 1,
+) -> str:
+    """The checked text of params.yaml. A preset that needs no change keeps its comments."""
     values = read_preset(preset)
+    origin = f"{preset} with --set" if assignments else str(preset)
     for assignment in assignments:
         assign(values, assignment)
-    params = check_params(values, f"{preset} with --set" if assignments else str(preset))
-    if only:
-        keep_only(values, params, only)
-    if only or assignments:
-        return format_yaml(values)
-    return separate_tables(_ANY_STAMP.sub("", text, count=1))
+        values = expand(values, origin)
+    params = check_params(values, origin)
+    if only or corpora:
+        keep_only(values, params, select_runs(params, only, corpora))
+    if seeds > 1:
+        add_seeds(values, check_params(values, origin), seeds)
+        check_params(values, f"{preset} with --seeds")
+    text = _ANY_STAMP.sub("", _read(preset), count=1)
+    if values == parse_yaml(text, origin):
+        return separate_tables(text)
+    return format_params(values, heading(preset))
+
+
+def heading(preset: Path) -> str:
+    """A preset's first line, if it is a comment."""
+    first = _ANY_STAMP.sub("", _read(preset), count=1).partition("\n")[0]
+    return first.lstrip("# ") if first.startswith("#") else ""
+
+
+def format_params(values: dict[str, Any], comment: str = "") -> str:
+    """YAML with no anchors: a paragraph for each table, and a line for each entry that fits one."""
+    text = f"# {comment}\n" if comment else ""
+    text += "# Ordo's docs/params.md explains each key.\n"
+    for key in sorted(values, key=_position):
+        value = values[key]
+        if isinstance(value, dict) and value:
+            entries = {name: _styled(entry, f"  {name}: ") for name, entry in value.items()}
+            text += "\n" + format_yaml({key: entries})
+        else:
+            text += "\n" * isinstance(value, dict) + format_yaml({key: value})
+    return text
+
+
+def _position(key: str) -> int:
+    known = list(Params.model_fields)
+    return known.index(key) if key in known else len(known)
+
+
+def _styled(value: Any, start: str) -> Any:
+    """The value, marked for one line if it fits after `start`, and else for a line for each key."""
+    if isinstance(value, str) and value.endswith("\n"):
+        return LiteralScalarString(value)
+    if not isinstance(value, dict | list):
+        return value
+    flow = CommentedMap(value) if isinstance(value, dict) else CommentedSeq(value)
+    flow.fa.set_flow_style()
+    if len(start) + len(format_yaml(flow).strip()) <= _WIDTH:
+        return flow
+    indent = " " * (len(start) - len(start.lstrip()) + 2)
+    if isinstance(value, list):
+        return [_styled(item, f"{indent}- ") for item in value]
+    return {key: _styled(item, f"{indent}{key}: ") for key, item in value.items()}
 
 
 def write_params(path: Path, text: str) -> None:
@@ -75,37 +132,13 @@ def assign(values: dict[str, Any], assignment: str) -> None:
         if not found:
             raise OrdoError(f"--set {key}: nothing matches {part}")
         # A whole new entry may be set, but a key in one that isn't there is a slip.
-        if depth == 2 < len(parts) and found[0][1] not in places[0]:
-            raise OrdoError(f"--set {key}: {parts[0]} has no {part}; {suggest(part, [*places[0]])}")
+        table = ".".join(parts[: depth - 1])
+        if table in SLOTS and depth < len(parts) and found[0][1] not in places[0]:
+            raise OrdoError(f"--set {key}: {table} has no {part}; {suggest(part, [*places[0]])}")
         if depth < len(parts):
             places = [place.setdefault(name, {}) for place, name in found]
     for place, name in found:
         place[name] = deepcopy(value)
-
-
-def keep_only(values: dict[str, Any], params: Params, wanted: Sequence[str]) -> None:
-    """Drop all but these tracks, groups and runs, and what they need."""
-    names = [each for name in wanted for each in params.groups.get(name, [name])]
-    needed = params.needed_by(key for name in names for key in _runs(params, name))
-    values.pop("groups", None)
-    kept = {(key.table, params.dataset(key)) for key in needed if key.table in RUN_TABLES}
-    for name, other in params.report.others.items():
-        if (other.table, other.dataset) not in kept:
-            del values["report"]["others"][name]
-    for table in SLOTS.keys() & values:
-        values[table] = {key.name: values[table][key.name] for key in needed if key.table == table}
-
-
-def _runs(params: Params, name: str) -> list[Key]:
-    if name in TRACKS:
-        if not (runs := params.keys(*TRACKS[name])):
-            raise OrdoError(f"--only {name}: the preset {params.preset} has no run of that track")
-        return runs
-    runs = params.keys(*RUN_TABLES)
-    if matched := [run for run in runs if fnmatchcase(run.name, name)]:
-        return matched
-    names = [*TRACKS, *params.groups, *dict.fromkeys(run.name for run in runs)]
-    raise OrdoError(f"--only {name}: no such track, group or run; {suggest(name, names)}")
 
 
 def _matches(table: dict[str, Any], part: str) -> list[str]:

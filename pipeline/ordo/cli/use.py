@@ -1,0 +1,120 @@
+"""`ordo use`: write a preset over params.yaml, or list what presets hold."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ordo.cli.workspace import TEMPLATE, find_workspace, presets
+from ordo.errors import OrdoError
+
+if TYPE_CHECKING:
+    from ordo.params.schema import Params
+    from ordo.params.slots import Key
+
+_WIDTH = 90
+
+
+def use(
+    preset: Annotated[
+        str | None, typer.Argument(metavar="PRESET|FILE", help="Ours by name, or your own.")
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Keep a track, a group or a run. Repeatable."),
+    ] = None,
+    corpora: Annotated[
+        list[str] | None,
+        typer.Option("--corpus", metavar="NAME", help="Keep only the runs on it. Repeatable."),
+    ] = None,
+    seeds: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Repeat each run that depends on chance.")
+    ] = 1,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a parameter. Repeatable."),
+    ] = None,
+    listing: Annotated[
+        bool, typer.Option("--list", help="Write nothing: show the runs and what they need.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite edits.")] = False,
+) -> None:
+    """Write a preset over params.yaml."""
+    from ordo.params.checks import check_params
+    from ordo.params.presets import has_edits, read_preset, render_preset, write_params
+    from ordo.params.yaml import parse_yaml
+
+    ours = presets()
+    if preset is None:
+        if not listing or only or corpora or assignments or seeds > 1:
+            raise OrdoError(f"name a preset ({', '.join(ours)}); `ordo use --list` describes them")
+        for path in ours.values():
+            _print_preset(path, check_params(read_preset(path), str(path)))
+        print("`ordo use PRESET --list` shows what each group and run needs.", file=sys.stderr)
+        return
+    path = ours.get(preset, Path(preset))
+    if not path.is_file():
+        raise OrdoError(f"{preset} is neither a file nor a preset; use {', '.join(ours)}")
+    text = render_preset(path, only or (), assignments or (), corpora or (), seeds)
+    if listing:
+        _print_runs(check_params(parse_yaml(text, str(path)), str(path)))
+        return
+    params = find_workspace() / "params.yaml"
+    if not force and has_edits(params, [path, *ours.values()]):
+        raise OrdoError(
+            f"{params} has edits that would be lost; copy it to a preset file of your own, "
+            "or pass --force"
+        )
+    if "data/written" in text and not (written := params.parent / "data/written").exists():
+        shutil.copytree(TEMPLATE / "data/written", written, copy_function=shutil.copyfile)
+    write_params(params, text)
+    print(f"Wrote {params}. Next: dvc repro", file=sys.stderr)
+
+
+def _print_preset(path: Path, params: "Params") -> None:
+    from ordo.params.presets import heading
+    from ordo.params.selection import select_runs
+
+    runs = select_runs(params)
+    sources, models = _needs(params, runs)
+    names = {
+        "data": sources,
+        "models": models,
+        "groups": ", ".join(params.groups),
+        "runs": ", ".join(dict.fromkeys(run.name for run in runs)),
+    }
+    print(f"{path.stem}: {heading(path)}")
+    for label, listed in names.items():
+        for number, line in enumerate(textwrap.wrap(listed, _WIDTH, break_on_hyphens=False)):
+            print(f"  {'' if number else label:<8}{line}")
+    print()
+
+
+def _print_runs(params: "Params") -> None:
+    from tabulate import tabulate
+
+    from ordo.params.selection import select_runs
+
+    groups = []
+    for name in params.groups:
+        runs = select_runs(params, [name])
+        groups.append([name, len(runs), *_needs(params, runs)])
+    if groups:
+        print(tabulate(groups, ["group", "runs", "data", "models"]), end="\n\n")
+    rows = [
+        [run.name, run.table, params.dataset(run).name, *_needs(params, [run])]
+        for run in select_runs(params)
+    ]
+    print(tabulate(rows, ["run", "table", "corpus", "data", "models"], disable_numparse=True))
+
+
+def _needs(params: "Params", runs: Sequence["Key"]) -> tuple[str, str]:
+    """The names of the sources and of the models that the runs are made from."""
+    needed = params.needed_by(runs)
+    sources = [key.name for key in needed if key.table == "sources"]
+    models = [key.name for key in needed if key.table == "models"]
+    return ", ".join(sources), ", ".join(models)
