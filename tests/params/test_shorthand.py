@@ -5,7 +5,7 @@ import pytest
 
 from ordo.errors import OrdoError
 from ordo.params.checks import check_params
-from ordo.params.presets import read_preset, render_preset
+from ordo.params.presets import preset_params, render_preset
 from ordo.params.shorthand import CATALOGUE, expand
 from ordo.params.slots import RUN_TABLES
 from ordo.params.yaml import parse_yaml, read_yaml
@@ -27,7 +27,7 @@ def expanded(text):
 
 @pytest.mark.parametrize("preset", PRESETS, ids=lambda path: path.stem)
 def test_each_preset_is_valid_and_holds_nothing_that_no_run_needs(preset):
-    params = check_params(read_preset(preset), preset.name)
+    params = preset_params(preset)
     assert params.preset == preset.stem
     assert params.needed_by(params.keys(*RUN_TABLES)) == params.keys()
 

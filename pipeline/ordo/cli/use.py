@@ -45,7 +45,7 @@ def use(
 ) -> None:
     """Write a preset over params.yaml."""
     from ordo.params.checks import check_params
-    from ordo.params.presets import has_edits, read_preset, render_preset, write_params
+    from ordo.params.presets import has_edits, preset_params, render_preset, write_params
     from ordo.params.yaml import parse_yaml
 
     ours = presets()
@@ -53,7 +53,7 @@ def use(
         if not listing or only or corpora or assignments or seeds > 1:
             raise OrdoError(f"name a preset ({', '.join(ours)}); `ordo use --list` describes them")
         for path in ours.values():
-            _print_preset(path, check_params(read_preset(path), str(path)))
+            _print_preset(path, preset_params(path))
         print("`ordo use PRESET --list` shows what each group and run needs.", file=sys.stderr)
         return
     path = ours.get(preset, Path(preset))

@@ -37,6 +37,10 @@ def read_preset(preset: Path) -> dict[str, Any]:
     return expand(values, str(preset))
 
 
+def preset_params(preset: Path) -> Params:
+    return check_params(read_preset(preset), str(preset))
+
+
 def render_preset(
     preset: Path,
     only: Sequence[str] = (),
