@@ -1,4 +1,5 @@
 import pytest
+from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
 from ordo.artifacts.cards import read_card
@@ -38,3 +39,13 @@ def test_a_users_text_cannot_end_its_code_block(draft, tmp_path):
     html = MarkdownIt().render((tmp_path / "README.md").read_text())
     assert "&lt;b&gt;bold" in html
     assert "<b>" not in html
+
+
+@pytest.mark.parametrize("key", ["orderings.plain", "generations.from-learned"])
+def test_the_hub_reads_a_licence_and_one_base_model(draft, tmp_path, key):
+    for name in draft.values["models"]:
+        draft.values["models"][name] = {"path": "data/none", "hub": f"owner/{name}"}
+    write_model_card(draft.params, draft.run(key), tmp_path)
+    about = ModelCard.load(tmp_path / "README.md").data
+    assert about.license == "other"
+    assert about.base_model in {f"owner/{name}" for name in draft.values["models"]}

@@ -39,7 +39,7 @@ def write_model_card(params: Params, run: Run, folder: Path) -> None:
     used = [key for key in params.needed_by([run.key]) if key.table in ("sources", "models")]
     credits = [f"{key.name}: {credit}" for key in used if (credit := params.entry(key).credit)]
     parts = [
-        _front_matter(entries.get("models", {})),
+        _front_matter(entries),
         f"# {run.key.name}",
         notice,
         "An Ordo model. Pass this folder as `--model`, or load it in Python:",
@@ -57,10 +57,17 @@ def write_model_card(params: Params, run: Run, folder: Path) -> None:
     write_text(folder / "README.md", "\n\n".join(filter(None, parts)) + "\n")
 
 
-def _front_matter(models: dict[str, Any]) -> str:
-    """What Hugging Face reads of a card."""
-    hubs = {each["hub"] for each in models.values() if each["path"] == NO_PATH}
-    about = {"library_name": "ordo"} | ({"base_model": sorted(hubs)} if hubs else {})
+def _front_matter(entries: dict[str, dict[str, Any]]) -> str:
+    """What Hugging Face reads of a card. It takes several base models for a merge, so name one."""
+    about = {"library_name": "ordo", "license": "other", "license_name": "see-credit-and-terms"}
+    readers = [*entries.get("generators", {}).values(), *entries.get("embeddings", {}).values()]
+    readers.sort(key=lambda reader: reader.get("node", "sentence") != "sentence")
+    tuned = [orderer["encoders"]["sentence"] for orderer in entries.get("orderers", {}).values()]
+    names = [*tuned, *(reader["model"] for reader in readers)]
+    models = entries.get("models", {})
+    base = next((models[name] for name in names if name in models), None)
+    if base and base["path"] == NO_PATH:
+        about["base_model"] = base["hub"]
     return f"---\n{format_yaml(about)}---"
 
 
