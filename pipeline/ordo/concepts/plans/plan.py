@@ -1,4 +1,4 @@
-"""The strategies that order a set, section 3.2's and one learned from sentences, and the stage."""
+"""Order concept sets by a plan's strategy: one set for a generator, or all for the stage."""
 
 import shutil
 from collections import Counter
@@ -6,70 +6,45 @@ from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
-import numpy as np
-
 from ordo.artifacts.cards import read_card
 from ordo.concepts.graphs.stored import COUNTS, PairCounts, write_counts
 from ordo.concepts.plans.settings import PlanSettings
 from ordo.concepts.plans.stored import PlanCard, write_orders, write_plan_card
+from ordo.concepts.plans.strategies import Counts
 from ordo.concepts.sets.stored import SPLITS, ConceptSet, read_sets
 from ordo.concepts.words.alignment import completed
 from ordo.concepts.words.lexicon import plain
-from ordo.permutations.best import best_order
 from ordo.permutations.canonical import canonical
-from ordo.permutations.scores import Matrix, OrderScores
 from ordo.settings import NONE
 
 PATH_COUNTS = "paths.parquet"
 SENTENCE_COUNTS = "sentences.parquet"
 
 
+def shuffled(concepts: Sequence[str], seed: int = 0) -> list[str]:
+    """Return the concepts in an order that depends on the set and the seed alone."""
+    typed = {plain(concept): concept for concept in concepts}
+    words = sorted(typed)
+    # Salted with the set, or a model could learn the one order that all sets would share.
+    return [typed[word] for word in canonical(words, f"{seed} {words}")]
+
+
 class Planner:
-    """Orders sets by the counts in a plan's folder. Only `original` heeds the order given."""
+    """Orders sets by the counts in a plan's folder."""
 
     def __init__(self, settings: PlanSettings, folder: Path):
-        self.settings = settings
-        self.paths = PairCounts(folder / PATH_COUNTS) if settings.walks != NONE else None
-        learned = settings.strategy == "learned"
-        self.sentences = PairCounts(folder / SENTENCE_COUNTS) if learned else None
+        self._strategy = settings.traits
+        self._seed = settings.seed
+        self._counts = Counts(
+            PairCounts(folder / PATH_COUNTS) if settings.walks != NONE else None,
+            PairCounts(folder / SENTENCE_COUNTS) if self._strategy.counts_sentences else None,
+            settings.smoothing,
+        )
 
     def order(self, concepts: Sequence[str]) -> list[str]:
-        if self.settings.strategy == "original":
-            return list(concepts)
-        typed = {plain(concept): concept for concept in concepts}
-        return [typed[item] for item in self._order(sorted(typed))]
-
-    def _order(self, concepts: list[str]) -> list[str]:
-        # Salted with the set, or a model could learn the one order that all sets would share.
-        items = canonical(concepts, f"{self.settings.seed} {concepts}")
-        if self.settings.strategy == "random":
-            return items
-        smoothing = self.settings.smoothing
-        counts = self.paths.between(items) if self.paths else np.zeros((len(items), len(items)))
-        chances = transition_probabilities(counts, smoothing)
-        if self.sentences:
-            scores = OrderScores.of(np.log(_learned(self.sentences, items, chances, smoothing)))
-        else:
-            # The first-order Markov chain: p(x) is the product of p(x_i | x_i-1).
-            scores = OrderScores.of(adjacency=np.log(chances))
-        return [items[index] for index in best_order(scores)]
-
-
-def transition_probabilities(counts: Matrix, smoothing: float) -> Matrix:
-    """Equation 2, smoothed: (m, m) counts #(x_i -> x_j) to (m, m) probabilities p(x_j | x_i)."""
-    return (counts + smoothing) / (counts + counts.T + 2 * smoothing)
-
-
-def _learned(sentences: PairCounts, items: list[str], paths: Matrix, smoothing: float) -> Matrix:
-    """(m, m): the chance that i precedes j, by the training sentences that have both.
-
-    With few of those, it backs off to how early each concept tends to come, and to the paths.
-    """
-    before, after = sentences.totals(items) + 4 * smoothing
-    earliness = before / after
-    odds = earliness[:, None] / earliness * np.sqrt(paths / paths.T)
-    counts = sentences.between(items)
-    return (counts + 2 * smoothing * odds / (1 + odds)) / (counts + counts.T + 2 * smoothing)
+        given = shuffled(concepts, self._seed) if self._strategy.shuffled else concepts
+        indices = self._strategy.order(list(map(plain, given)), self._counts)
+        return [given[index] for index in indices]
 
 
 def make_plan(settings: PlanSettings, sets: Path, walks: Path, folder: Path) -> None:
@@ -78,9 +53,9 @@ def make_plan(settings: PlanSettings, sets: Path, walks: Path, folder: Path) -> 
     if settings.walks != NONE:
         shutil.copyfile(walks / COUNTS, folder / PATH_COUNTS)
         notes += read_card(walks / "walks.json")["notes"]
-    if settings.strategy == "learned":
+    if settings.traits.counts_sentences:
         _count_pairs(splits["train"], folder / SENTENCE_COUNTS)
-    oracle = settings.strategy == "example"
+    oracle = settings.traits.oracle
     if oracle:
         notes.append("oracle: the orders come from the references")
     planner = Planner(settings, folder)

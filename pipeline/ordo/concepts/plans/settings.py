@@ -1,9 +1,10 @@
 """Which strategy orders the concept sets."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import NonNegativeInt, PositiveFloat, model_validator
 
+from ordo.concepts.plans.strategies import STRATEGIES, Strategy
 from ordo.settings import NONE, Name, Settings, Slot
 
 
@@ -11,16 +12,23 @@ class PlanSettings(Settings):
     sets: Name
     walks: Slot
     generation: Slot
-    strategy: Literal["original", "random", "probabilistic", "example", "learned", "generated"]
+    strategy: str
     smoothing: PositiveFloat = 1.0
     seed: NonNegativeInt = 0
 
+    @property
+    def traits(self) -> Strategy:
+        return STRATEGIES[self.strategy]
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.strategy != "learned" and (self.strategy == "probabilistic") == (
-            self.walks == NONE
-        ):
-            raise ValueError("walks", "is needed by probabilistic, optional for learned, else none")
-        if (self.strategy == "generated") == (self.generation == NONE):
-            raise ValueError("generation", "is needed by the strategy generated, and else is none")
+        if self.strategy not in STRATEGIES:
+            cure = f"use {', '.join(STRATEGIES)}, or bring in your own with `ordo add`"
+            raise ValueError("strategy", f"is {self.strategy!r}; {cure}")
+        for slot in ("walks", "generation"):
+            used = getattr(self, slot) != NONE
+            if slot in self.traits.needs and not used:
+                raise ValueError(slot, f"is needed by the strategy {self.strategy}")
+            if used and slot not in self.traits.needs + self.traits.takes:
+                raise ValueError(slot, f"is not for the strategy {self.strategy}; set it to none")
         return self
