@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 from markdown_it import MarkdownIt
@@ -71,7 +72,32 @@ def test_both_files_hold_every_table_with_its_scores_and_marks(study, section):
     cell = section["nips"].tables[0].rows[1].cells["tau"]
     assert re.search(rf"plain \(split\) +\| +{re.escape(f'{cell.text} {cell.doubt}')}", md)
     assert rf"plain \emph{{(split)}} & {cell.text} " in tex
-    assert r"STaCK & 0.8166 & 37.31 \\" in tex
+    assert r"STaCK & \textbf{0.8166} & \textbf{37.31} \\" in tex
+
+
+def test_each_latex_table_has_a_label_of_its_own(study):
+    tex = study.read("tables.tex")
+    labels = re.findall(r"\\label\{(.*)\}", tex)
+    assert len(set(labels)) == len(labels) == tex.count(r"\begin{table}")
+    assert "tab:sentence-ordering-on-nips:whole-orders" in labels
+
+
+def test_the_best_run_and_the_best_published_row_are_bold_and_no_oracle_is():
+    def row(name, tau, *marks, part=""):
+        scores = {"tau": Cell(f"{tau:.2f}", tau), "repaired": Cell("3", 3), "vs a": Cell("1", 1)}
+        return Row([name], scores, [Caveat(mark, "") for mark in marks], part)
+
+    ours = [row("a", 0.5), row("b", 0.701), row("tied", 0.699), row("cheat", 1, "oracle")]
+    ours.append(row("elsewhere", 0.1, part="recipes"))
+    theirs = [row("old", 0.6), row("new", 0.8)]
+    table = Table("Scores", "", ["Run"], ["tau", "repaired", "vs a"], ours, "A paper", theirs)
+    lines = latex.latex([("Mine", table)]).splitlines()
+    bold = [
+        (line.split()[0], *re.findall(r"textbf\{(.*?)\}", line))
+        for line in lines
+        if "textbf" in line
+    ]
+    assert bold == [("b", "0.70"), ("tied", "0.70"), ("elsewhere", "0.10"), ("new", "0.80")]
 
 
 def test_every_latex_row_has_as_many_cells_as_its_table(study):
@@ -83,16 +109,34 @@ def test_every_latex_row_has_as_many_cells_as_its_table(study):
         assert {len(re.split(r"(?<!\\)&", row)) for row in rows} == {len(sides)}
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
-def test_pdflatex_sets_the_tables(study, tmp_path):
+def typeset(tables, folder):
+    """What pdfLaTeX logs of a paper that reads the tables."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not on PATH")
     if subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True).returncode:
         pytest.skip("LaTeX has no booktabs")
-    shutil.copy(study.results / "tables.tex", tmp_path)
-    (tmp_path / "paper.tex").write_text(
+    (folder / "tables.tex").write_text(tables, encoding="utf-8")
+    (folder / "paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,graphicx}"
-        r"\begin{document}\input{tables}\end{document}"
+        r"\begin{document}\listoftables\input{tables}\end{document}"
     )
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
-    assert done.returncode == 0, done.stdout[-2000:]
-    assert "Overfull" not in done.stdout
+    for _ in range(2):  # The second pass reads the labels and captions back.
+        done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-2000:]
+    return done.stdout
+
+
+def test_pdflatex_sets_the_tables(study, tmp_path):
+    log = typeset(study.read("tables.tex"), tmp_path)
+    assert "Overfull" not in log
+    assert "multiply defined" not in log
+
+
+def test_pdflatex_sets_many_tall_tables_with_text_in_any_script(tmp_path):
+    text = " ".join(map(chr, range(0xA1, 0x180))) + " \u0436 \u4e2d \U0001f600 \u201ca\u201d \u2026"
+    tall = replace(table_of("a"), rows=table_of("a").rows * 70)
+    tables = [(f"Corpus {number}", tall) for number in range(60)] + [
+        ("Any", replace(table_of("\u0436"), caption=text))
+    ]
+    assert "too large" not in typeset(latex.latex(tables), tmp_path)

@@ -1,5 +1,7 @@
 """Tables as LaTeX, to be read with `\\input` under the packages booktabs and graphicx."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 
 from ordo.report.tables.table import Cell, Row, Table
@@ -20,18 +22,52 @@ _ESCAPES = str.maketrans(
         "±": r"$\pm$",
     }
 )
-_SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_OTHERS = "\u2013\u2014\u2018\u2019\u201c\u201d\u2026\xdf\xc6\xe6\xd8\xf8\u0141\u0142"
+"""With Latin letters under those accents, what pdfLaTeX's default fonts have besides ASCII."""
+_HEADER = r"""% Needs \usepackage{booktabs,graphicx}.
+% pdfLaTeX shows the code point of a character that it cannot set. LuaLaTeX and XeLaTeX set it.
+\providecommand{\ordochar}{}
+\DeclareRobustCommand{\ordochar}[2]{\ifdefined\Umathcode#1\else[U+#2]\fi}
+"""
+_SHRINK_TO_FIT = (
+    r"\resizebox*{!}{\ifdim\totalheight>.7\textheight.7\textheight\else\totalheight\fi}{%",
+    r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+)
+_MOST_FLOATS = 16
+"""LaTeX stops if too many tables wait for a page."""
 
 
 def latex(tables: Iterable[tuple[str, Table]]) -> str:
     """From each table, with the title of its section."""
-    floats = "\n".join(_float(section, table) for section, table in tables)
-    return "% Needs \\usepackage{booktabs,graphicx}.\n\n" + floats
+    parts = [_HEADER]
+    for count, (section, table) in enumerate(tables):
+        if count and count % _MOST_FLOATS == 0:
+            parts.append("\\clearpage\n")
+        parts.append(_float(section, table))
+    return "\n".join(parts)
 
 
 def escape(text: str) -> str:
-    printable = "".join(filter(str.isprintable, " ".join(text.split())))
-    return printable.translate(_ESCAPES).replace("--", "-{}-").replace("--", "-{}-")
+    printable = filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split()))
+    return "".join(map(_character, printable)).replace("--", "-{}-").replace("--", "-{}-")
+
+
+def _character(character: str) -> str:
+    if ord(character) in _ESCAPES:
+        return character.translate(_ESCAPES)
+    if character.isascii() or character in _OTHERS:
+        return character
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if ord(character) < 0x180 and letter.isascii() and set(marks) <= set(_ACCENTS):
+        return character
+    return rf"\ordochar{{{character}}}{{{ord(character):04X}}}"
+
+
+def _label(section: str, table: Table) -> str:
+    """As in `tab:sentence-ordering-on-nips:whole-orders`."""
+    titles = (re.sub(r"[^\w-]+", "-", title.lower()) for title in (section, table.title))
+    return ":".join(["tab", *titles])
 
 
 def _float(section: str, table: Table) -> str:
@@ -41,16 +77,18 @@ def _float(section: str, table: Table) -> str:
         paper = rf"\multicolumn{{{len(table.headings)}}}{{l}}{{\emph{{{escape(table.paper)}}}}}"
         body += [r"\midrule", _line([paper]), *(_row(table, row) for row in table.published)]
     notes = (rf"\par\emph{{{mark}}}: {escape(text)}" for mark, text in table.notes)
+    title = escape(f"{section}: {table.title.lower()}")
     lines = [
         r"\begin{table}[htbp]",
         r"\centering",
-        rf"\caption{{{escape(f'{section}: {table.title.lower()}. {table.caption}')}}}",
-        _SHRINK_TO_FIT,
+        rf"\caption[{title}]{{{title}. {escape(table.caption)}}}",
+        rf"\label{{{_label(section, table)}}}",
+        *_SHRINK_TO_FIT,
         rf"\begin{{tabular}}{{{'l' * len(table.labels)}{'r' * len(table.columns)}}}",
         r"\toprule",
         *body,
         r"\bottomrule",
-        r"\end{tabular}}",
+        r"\end{tabular}}}",
         r"\par\smallskip\footnotesize\raggedright",
         *notes,
         r"\end{table}",
@@ -61,13 +99,16 @@ def _float(section: str, table: Table) -> str:
 def _row(table: Table, row: Row) -> str:
     name, *labels = map(escape, row.labels)
     marks = rf" \emph{{({', '.join(row.marks)})}}" * bool(row.marks)
-    return _line([name + marks, *labels, *(_cell(row.cells.get(x)) for x in table.columns)])
+    figures = (_cell(row.cells.get(metric), table.is_best(row, metric)) for metric in table.columns)
+    return _line([name + marks, *labels, *figures])
 
 
-def _cell(cell: Cell | None) -> str:
+def _cell(cell: Cell | None, best: bool) -> str:
     if not cell:
         return "--"
     text, doubt = (escape(part).replace("-", "$-$") for part in (cell.text, cell.doubt))
+    if best:
+        text = rf"\textbf{{{text}}}"
     return rf"{text} {{\scriptsize {doubt}}}" if doubt else text
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, stdev
 
-from ordo.report.caveats import Caveat
+from ordo.report.caveats import ORACLE, Caveat
 from ordo.report.runs import Run
 from ordo.report.tables.published import Published
 
@@ -27,7 +27,10 @@ HEADINGS = {
     "coverage": "Coverage",
     "free_coverage": "Unconstrained",
     "constrained": "Constrained sets",
+    "repaired": "Repaired",
 }
+_UNRANKED = ("vs ", "constrained", "repaired")
+"""The columns in which a higher figure is not a better one, by how their names start."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class Row:
     cells: Mapping[str, Cell]
     """By metric. One that was not computed is left out."""
     caveats: Sequence[Caveat] = ()
+    part: str = ""
+    """The part of the test data that it is on. Only rows on one part compare."""
 
     @property
     def marks(self) -> list[str]:
@@ -80,6 +85,18 @@ class Table:
     def notes(self) -> list[Caveat]:
         return attributed((row.labels[0], row.caveats) for row in self.rows)
 
+    def is_best(self, row: Row, metric: str) -> bool:
+        """Whether a row's figure is the highest, as printed, of those that it compares with.
+
+        Runs compare with runs, and published rows with each other. An oracle compares with none.
+        """
+        if metric.startswith(_UNRANKED) or metric not in row.cells or ORACLE in row.marks:
+            return False
+        rows = self.rows if row in self.rows else self.published
+        rivals = [x for x in rows if x.part == row.part and ORACLE not in x.marks]
+        figures = [float(rival.cells[metric].text) for rival in rivals if metric in rival.cells]
+        return float(row.cells[metric].text) == max(figures)
+
 
 def attributed(named: Iterable[tuple[str, Sequence[Caveat]]]) -> list[Caveat]:
     """Each caveat once, with the names that it holds for unless it holds for all."""
@@ -93,6 +110,8 @@ def attributed(named: Iterable[tuple[str, Sequence[Caveat]]]) -> list[Caveat]:
 
 
 def number(metric: str, value: float) -> str:
+    if metric == "repaired":
+        return f"{value:.1f}".removesuffix(".0")
     return f"{value:z.3f}" if metric.endswith("tau") else f"{value:z.1f}"
 
 
@@ -122,7 +141,7 @@ def group_name(group: Sequence[Run]) -> str:
 
 def group_row(group: Sequence[Run], *labels: str) -> Row:
     """The test scores of runs that differ only in their seeds."""
-    scores = cells([run.scores["test"] for run in group], group[0].scores["intervals"])
+    scores = cells([run.figures("test") for run in group], group[0].scores["intervals"])
     return Row(labels, scores, list(dict.fromkeys(x for run in group for x in run.caveats)))
 
 
