@@ -3,13 +3,12 @@ from pathlib import Path
 from ordo.artifacts.atomic import write_text
 from ordo.params.checks import read_params
 from ordo.report.metrics import write_curves, write_headlines, write_metrics
-from ordo.report.others import read_others
 from ordo.report.runs import read_runs, remove_old_runs
 from ordo.report.sections import page, sections, titled_tables
 from ordo.report.summary import summary
 from ordo.report.tables.latex import latex
 from ordo.report.tables.markdown import markdown
-from stages.workspace import DATA, PARAMS, SCRATCH, stage
+from stages.workspace import PARAMS, stage
 
 
 @stage
@@ -18,12 +17,11 @@ def report(results: Path) -> None:
     params = read_params(PARAMS)
     remove_old_runs(params, results)
     runs = read_runs(params, results)
-    others = list(read_others(params, runs, DATA / "concept_sets", SCRATCH / "predictions"))
-    write_metrics(params.preset, runs, others, results)
+    write_metrics(params.preset, runs, results)
     write_headlines(runs, results / "metrics")
     write_curves(runs, results / "curves")
     write_text(results / "summary.txt", summary(runs))
-    found = list(sections(params, runs, others))
+    found = list(sections(params, runs))
     write_text(results / "report.html", page(params.preset, found))
     write_text(results / "tables.md", markdown(titled_tables(found)))
     write_text(results / "tables.tex", latex(titled_tables(found)))

@@ -38,3 +38,12 @@ def test_the_spread_is_the_sample_deviation_of_the_scores_that_all_have(study):
     assert found["mean"]["bleu4"] == pytest.approx(np.mean(scores))
     assert found["deviation"]["bleu4"] == pytest.approx(np.std(scores, ddof=1))
     assert "meteor" not in found["mean"]
+
+
+def test_the_summary_gives_seeds_one_row_with_their_mean_and_deviation(study):
+    taus = [study.run(f"orderings.{x}").scores["test"]["tau"] for x in ("stack", "stack-seed1")]
+    (row,) = [line for line in study.read("summary.txt").splitlines() if line.startswith("stack")]
+    assert (
+        row.split()[:6]
+        == f"stack (2 seeds) {np.mean(taus):.3f} ± {np.std(taus, ddof=1):.3f}".split()
+    )

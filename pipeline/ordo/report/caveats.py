@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ordo.concepts.sets.settings import PartOfTest
 from ordo.params.schema import Params
-from ordo.params.slots import Key
+from ordo.params.slots import RUN_TABLES, Key
 from ordo.report.signatures import model_name
 from ordo.report.tables.published import COMMONGEN, CORPORA, DEV_SETS, TEST_SETS
 from ordo.sources.settings import NO_PATH
@@ -14,7 +14,7 @@ from ordo.sources.settings import NO_PATH
 DEMO = "The demo data is small and model-written: it shows the pipeline, not its accuracy."
 ORACLE = "oracle"
 
-_MARKS = ("stand-in", "subset", "outside data", ORACLE)
+_MARKS = ("stand-in", "subset", "outside data", ORACLE, "predictions", "other model")
 """What the stages' own notes may begin with."""
 _SOURCES = {
     Key("corpora", "nips"): "NeurIPS",
@@ -38,9 +38,11 @@ def caveats(params: Params, run: Key, scores: dict[str, Any]) -> list[Caveat]:
     found = [Caveat("demo", DEMO)] * is_demo(params, run)
     found += _borrowed(params, run)
     splits = list(_splits(params, params.dataset(run), scores["counts"]))
-    if params.transfers(run):
-        own = params.orderers[params.entry(run).orderer].corpus
+    if run.table == "systems.transfers":
+        own = params.dataset(params.named_by(run)["ordering"]).name
         found.append(Caveat("transfer", f"Trained and selected on {own}, and only scored here."))
+    # Of the systems, only a class learns from the training split.
+    if run.table.startswith("systems.") and not getattr(params.entry(run), "class_", None):
         splits = [each for each in splits if each.mark != "subset"]
     found += splits
     found += (_stored(run, note) for note in scores["notes"])
@@ -74,6 +76,10 @@ def _borrowed(params: Params, run: Key) -> Iterator[Caveat]:
         if key.table == "generators" and entry.stand_in_for:
             model = entry.endpoint.model if entry.endpoint else entry.model
             yield Caveat("stand-in", f"{model} for {entry.stand_in_for}")
+        if key.table.startswith("systems.") and getattr(entry, "stand_in_for", None):
+            prompted = getattr(entry, "prompted", None)
+            model = prompted.model if prompted else key.name
+            yield Caveat("stand-in", f"{model} stands in for {entry.stand_in_for}.")
         if key.table == "models" and (entry.hub or "").startswith("google/flan-"):
             yield Caveat("outside data", "Flan's own training included CommonGen's train split.")
         if key.table in ("orderers", "generators") and entry.start_from:
@@ -109,5 +115,5 @@ def _splits(params: Params, data: Key, counts: dict[str, int]) -> Iterator[Cavea
 def _stored(run: Key, note: str) -> Caveat:
     mark, _, text = note.partition(": ")
     if mark not in _MARKS:
-        return Caveat("split" if run.table == "orderings" else "note", note)
+        return Caveat("split" if RUN_TABLES[run.table] == "orderings" else "note", note)
     return Caveat(mark, text)

@@ -24,7 +24,7 @@ def extremes(runs: Sequence[Run]) -> list[Extreme]:
 
     An oracle chooses no case, and none is chosen twice. Among equals, a longer one says more.
     """
-    shown = [run for run, *_ in seed_groups([x for x in runs if x.key.table != "plans"] or runs)]
+    shown = [run for run, *_ in seed_groups([x for x in runs if x.table != "plans"] or runs)]
     named = {run.key.name + f" ({ORACLE})" * run.scores.get("oracle", False): run for run in shown}
     judges = [run for run in shown if not run.scores.get("oracle")] or shown
     sizes = [len(x.gold if isinstance(x, OrderCase) else x.concepts) for x in judges[0].cases]

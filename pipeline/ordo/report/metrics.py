@@ -10,28 +10,26 @@ from typing import Any
 from ordo.artifacts.atomic import new_folder, write_text
 from ordo.artifacts.cards import write_card
 from ordo.params.slots import RUN_TABLES
-from ordo.report.others import Other
 from ordo.report.runs import Run, seed_groups
-from ordo.report.tables.significance import compare_orderings
+from ordo.report.tables.significance import comparisons
 from ordo.training.curves import read_curve
 from ordo.version import __version__
 
 _HEADLINES = ("tau", "pmr", "bleu4", "cider", "coverage")
 
 
-def write_metrics(preset: str, runs: Sequence[Run], others: Sequence[Other], results: Path) -> None:
-    tables: dict[str, dict[str, Any]] = {table: {} for table in RUN_TABLES}
+def write_metrics(preset: str, runs: Sequence[Run], results: Path) -> None:
+    tables: dict[str, dict[str, Any]] = {table: {} for table in RUN_TABLES.values()}
     for run in runs:
         made = {"dataset": run.dataset, "signature": run.signature, "notes": run.notes}
-        tables[run.key.table][run.key.name] = run.scores | made
+        tables[run.table][run.key.name] = run.scores | made
     write_card(
         results / "metrics.json",
         preset=preset,
         version=__version__,
         **tables,
         seeds=[spread(group) for group in seed_groups(runs) if len(group) > 1],
-        paired_tests=list(map(asdict, compare_orderings(runs))),
-        others=list(map(asdict, others)),
+        paired_tests=list(map(asdict, comparisons(runs))),
     )
 
 
@@ -51,7 +49,7 @@ def write_headlines(runs: Sequence[Run], folder: Path) -> None:
     with new_folder(folder) as partial:
         for run in runs:
             shown = _headlines(run.scores["valid"], "valid_") | _headlines(run.scores["test"], "")
-            write_text(partial / run.key.table / f"{run.key.name}.json", json.dumps(shown) + "\n")
+            write_text(partial / run.table / f"{run.key.name}.json", json.dumps(shown) + "\n")
 
 
 def _headlines(scores: dict[str, Any], prefix: str) -> dict[str, float]:
@@ -66,4 +64,4 @@ def write_curves(runs: Sequence[Run], folder: Path) -> None:
             if curve := read_curve(run.folder):
                 rows = [f"{x.epoch:.3f},{x.loss:.4f},{x.valid:.4f}" for x in curve.points]
                 text = "\n".join(["epoch,training loss,validation", *rows, ""])
-                write_text(partial / run.key.table / f"{run.key.name}.csv", text)
+                write_text(partial / run.table / f"{run.key.name}.csv", text)

@@ -34,6 +34,18 @@ class Run:
     """Equal for runs that differ only in their seeds."""
     scores: dict[str, Any]
     """Its scores.json: at least `valid`, `test`, `intervals`, `counts` and `variants`."""
+    from_system: bool = False
+    """Whether an entry of `systems` made it, or made the plan that it follows."""
+
+    @property
+    def table(self) -> str:
+        """Its kind: orderings, plans or generations, whether or not a system made it."""
+        return RUN_TABLES[self.key.table]
+
+    def figures(self, split: str) -> dict[str, float | None]:
+        """A split's scores and, if the system counts them, its repaired answers."""
+        repairs = self.scores.get("repairs")
+        return self.scores[split] | ({"repaired": repairs[split]} if repairs else {})
 
     @property
     def notes(self) -> list[str]:
@@ -52,7 +64,7 @@ class Run:
 
     @cached_property
     def cases(self) -> Sequence[OrderCase | Case]:
-        return self.order_cases if self.key.table == "orderings" else read_cases(self.folder)
+        return self.order_cases if self.table == "orderings" else read_cases(self.folder)
 
     @cached_property
     def case_scores(self) -> list[float]:
@@ -61,7 +73,7 @@ class Run:
 
 
 def run_folder(results: Path, key: Key) -> Path:
-    return results / "runs" / key.table / key.name
+    return results / "runs" / RUN_TABLES[key.table] / key.name
 
 
 def read_run(params: Params, results: Path, key: Key) -> Run:
@@ -77,7 +89,14 @@ def read_run(params: Params, results: Path, key: Key) -> Run:
         caveats(params, key, scores),
         signatures.recipe(params, key),
         {name: value for name, value in scores.items() if name != "notes"},
+        _from_system(params, key),
     )
+
+
+def _from_system(params: Params, key: Key) -> bool:
+    named = params.named_by(key)
+    followed = named.get("plan") or named.get("generation")
+    return key.table.startswith("systems.") or bool(followed and _from_system(params, followed))
 
 
 def read_runs(params: Params, results: Path) -> list[Run]:
@@ -86,9 +105,10 @@ def read_runs(params: Params, results: Path) -> list[Run]:
 
 def remove_old_runs(params: Params, results: Path) -> None:
     """DVC leaves a removed stage's outputs on disk. They stay in its cache."""
-    for table in RUN_TABLES:
+    named = {run_folder(results, key) for key in params.keys(*RUN_TABLES)}
+    for table in set(RUN_TABLES.values()):
         for folder in (results / "runs" / table).glob("*/"):
-            if folder.name not in getattr(params, table):
+            if folder not in named:
                 shutil.rmtree(folder)
 
 
@@ -98,7 +118,8 @@ def best_run(runs: Sequence[Run], table: str) -> Run | None:
     def worth(run: Run) -> list[float]:
         return [run.scores["valid"][name] or 0 for name in _MEASURES[table]]
 
-    usable = [run for run in runs if run.key.table == table and not run.scores.get("oracle")]
+    ours = [run for run in runs if run.table == table and not run.from_system]
+    usable = [run for run in ours if not run.scores.get("oracle")]
     return max(usable, key=worth, default=None)
 
 

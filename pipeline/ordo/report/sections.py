@@ -12,11 +12,11 @@ from ordo.report.caveats import Caveat
 from ordo.report.extremes import Extreme, extremes
 from ordo.report.figures.nodes import node_figures
 from ordo.report.figures.scores import Figure, accuracy_by_length, learning_curves, tau_against_bleu
-from ordo.report.others import Other
 from ordo.report.runs import Run
-from ordo.report.tables.comparisons import fold_tables, is_fold, other_tables, transfer_tables
+from ordo.report.tables.comparisons import fold_tables, is_fold, transfer_tables
 from ordo.report.tables.concepts import concept_tables, plan_table
 from ordo.report.tables.orders import order_tables
+from ordo.report.tables.significance import paired_tables
 from ordo.report.tables.table import HEADINGS, Table, attributed, group_row, number
 from ordo.training.curves import Curve, read_curve
 
@@ -41,18 +41,16 @@ class Section:
         return attributed((run.key.name, run.caveats) for run in self.runs)
 
 
-def sections(
-    params: Params, runs: Sequence[Run], others: Sequence[Other] = ()
-) -> Iterator[Section]:
+def sections(params: Params, runs: Sequence[Run]) -> Iterator[Section]:
     transfer, folds = list(transfer_tables(params, runs)), list(fold_tables(params, runs))
     for track in TRACKS:
-        on_track = [run for run in runs if run.key.table in TRACKS[track]]
+        on_track = [run for run in runs if run.table in TRACKS[track]]
         for dataset in dict.fromkeys(run.dataset for run in on_track):
             own = [run for run in on_track if run.dataset == dataset]
             first = order_tables(own) if track == "sentences" else concept_tables(params, own)
-            tables = [*first, *other_tables(own, others)]
+            tables = [*first, *paired_tables(own)]
             # These span corpora, and stand with the first that they concern.
-            if any(params.transfers(run.key) for run in own):
+            if any(run.key.table == "systems.transfers" for run in own):
                 tables, transfer = tables + transfer, []
             if is_fold(params, own[0]):
                 tables, folds = tables + folds, []
@@ -64,7 +62,7 @@ def titled_tables(found: Sequence[Section]) -> list[tuple[str, Table]]:
 
 
 def _figures(params: Params, runs: Sequence[Run]) -> Iterator[Figure]:
-    if runs[0].key.table == "orderings":
+    if runs[0].table == "orderings":
         yield from learning_curves(_curves(params, runs, "orderer"))
         yield from accuracy_by_length(runs)
         yield from node_figures(runs, params.report.projection)

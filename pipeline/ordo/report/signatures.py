@@ -22,6 +22,13 @@ _SHORT_COMMIT = 7
 def signature(params: Params, run: Key) -> dict[str, str]:
     """Return a line of words for each part of a run: its data, models, training and decoder."""
     lines = {"data": _describe(params, params.dataset(run))}
+    if run.table == "systems.transfers":
+        ordering = params.named_by(run)["ordering"]
+        lines["training data"] = _describe(params, params.dataset(ordering))
+        return lines | _ordering(params, ordering)
+    if run.table.startswith("systems."):
+        settings = _settings(params, run, "corpus", "sets", "coco")
+        return lines | {"system": ", ".join(_words(settings))}
     if run.table == "orderings":
         return lines | _ordering(params, run)
     if run.table == "plans":
@@ -53,11 +60,8 @@ def _without(values: Any, keys: Container[str]) -> Any:
 def _ordering(params: Params, run: Key) -> dict[str, str]:
     key = params.named_by(run)["orderer"]
     orderer = params.entry(key)
-    lines = {}
-    if params.transfers(run):
-        lines["training data"] = _describe(params, params.named_by(key)["corpus"])
     apart = ("method", "corpus", "embeddings", "encoders", "training")
-    lines["method"] = _line(orderer.method, _settings(params, key, *apart))
+    lines = {"method": _line(orderer.method, _settings(params, key, *apart))}
     for node, name in orderer.embeddings.used().items():
         model = _describe(params, Key("models", params.embeddings[name].model))
         settings = _settings(params, Key("embeddings", name), "corpus", "model", "node")
@@ -66,7 +70,7 @@ def _ordering(params: Params, run: Key) -> dict[str, str]:
         lines[f"{node} encoder"] = f"{_describe(params, Key('models', name))}, tuned"
     if orderer.traits.trained:
         lines["training"] = _training(orderer.training)
-    decoder = _settings(params, run, "orderer", "corpus", "decoder")
+    decoder = _settings(params, run, "orderer", "decoder")
     return lines | {"decoder": _line(params.entry(run).decoder, decoder)}
 
 

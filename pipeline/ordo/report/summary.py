@@ -1,12 +1,13 @@
 """The results in a screen of text: the scores, an ordered document and a generated sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tabulate import tabulate
 
 from ordo.concepts.evaluation.statistics import METRICS as TEXT_METRICS
 from ordo.concepts.evaluation.stored import read_cases
-from ordo.report.runs import Run, best_run
+from ordo.report.runs import Run, best_run, seed_groups
+from ordo.report.tables.table import Cell, cells, group_name
 from ordo.sentences.evaluation.metrics import METRICS as ORDER_METRICS
 
 _TITLES = {"orderings": "Sentence orders", "plans": "Concept orders", "generations": "Sentences"}
@@ -20,24 +21,31 @@ def summary(runs: Sequence[Run]) -> str:
 
 
 def score_table(runs: Sequence[Run], style: str = "simple") -> str:
-    """The test scores of runs from one table of params."""
-    tests = [run.scores["test"] for run in runs]
-    names = [
-        name for name in _COLUMNS[runs[0].key.table] if any(t[name] is not None for t in tests)
-    ]
-    rows = []
-    for run, test in zip(runs, tests, strict=True):
-        label = run.key.name + " (oracle)" * run.scores.get("oracle", False)
-        rows.append([label, *map(test.get, names)])
-        if len(parts := run.scores.get("parts", {})) > 1:
-            rows += ([f"{label}: {key}", *map(x["test"].get, names)] for key, x in parts.items())
-    formats = ["", *(".3f" if name == "tau" else ".1f" for name in names)]
-    return tabulate(rows, ["run", *names], style, formats, missingval="-", disable_numparse=[0])
+    """The test scores of runs of one kind. Seeds share a row: their mean and deviation."""
+    rows: dict[str, Mapping[str, Cell]] = {}
+    for group in seed_groups(runs):
+        label = group_name(group) + " (oracle)" * group[0].scores.get("oracle", False)
+        rows[label] = cells([run.figures("test") for run in group], {})
+        parts = group[0].scores.get("parts", {})
+        for part in parts if len(parts) > 1 else ():
+            tests = [run.scores["parts"][part]["test"] for run in group]
+            rows[f"{label}: {part}"] = cells(tests, {})
+    metrics = [*_COLUMNS[runs[0].table], "repaired"]
+    names = [name for name in metrics if any(name in row for row in rows.values())]
+    texts = [[label, *(_text(row.get(name)) for name in names)] for label, row in rows.items()]
+    # On the right, a lone run's score would stand under the others' deviations.
+    has_seeds = any(cell.doubt for row in rows.values() for cell in row.values())
+    sides = ["left", *["left" if has_seeds else "right"] * len(names)]
+    return tabulate(texts, ["run", *names], style, colalign=sides, disable_numparse=True)
+
+
+def _text(cell: Cell | None) -> str:
+    return f"{cell.text} {cell.doubt}".strip() if cell else "-"
 
 
 def _tables(runs: Sequence[Run]) -> Iterator[str]:
-    for table, dataset in dict.fromkeys((run.key.table, run.dataset) for run in runs):
-        chosen = [run for run in runs if (run.key.table, run.dataset) == (table, dataset)]
+    for table, dataset in dict.fromkeys((run.table, run.dataset) for run in runs):
+        chosen = [run for run in runs if (run.table, run.dataset) == (table, dataset)]
         items = "documents" if table == "orderings" else "sets"
         count = chosen[0].scores["counts"]["test"]
         yield f"{_TITLES[table]} on {dataset}, {count:,} test {items}\n{score_table(chosen)}"

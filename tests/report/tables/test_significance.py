@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from ordo.report.tables.significance import compare_orderings
+from ordo.report.tables.significance import comparisons
 from ordo.scores import paired_p
 
 
@@ -18,7 +18,7 @@ def test_gaps_without_variance_have_a_plain_answer(gaps, p):
 
 
 def test_runs_meet_only_on_their_own_corpus_with_seeds_averaged(study):
-    found = {(each.first, each.second): each for each in compare_orderings(study.runs)}
+    found = {(each.first, each.second): each for each in comparisons(study.runs)}
     assert list(found) == [("stack", "plain"), ("stack", "chance"), ("plain", "chance")]
     first, second, plain = (
         np.array([case.tau for case in study.run(f"orderings.{name}").order_cases])

@@ -4,7 +4,7 @@ import pytest
 
 from ordo.report.tables.concepts import concept_tables, plan_table
 from ordo.report.tables.table import number
-from ordo.sentences.evaluation.evaluate import LONG
+from ordo.sentences.evaluation.measure import LONG
 
 
 def titled(tables):

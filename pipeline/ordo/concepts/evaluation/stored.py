@@ -39,12 +39,12 @@ class Case:
 
 
 def write_scores(
-    folder: Path, valid: Scores, test: Scores, sets: Mapping[Any, Sized], **said: object
+    folder: Path, valid: Scores | None, test: Scores, sets: Mapping[Any, Sized], **said: object
 ) -> None:
     """`said` is what the plan's or the generation's card says: `oracle` and `notes`."""
     write_card(
         folder / "scores.json",
-        valid=valid.scores,
+        valid=valid.scores if valid else dict.fromkeys(test.scores),
         test=test.scores,
         intervals={k: x.interval() for k, x in test.measures.items() if k not in test.reasons},
         reasons=test.reasons,

@@ -1,16 +1,16 @@
-"""STaCK's tables 2, 3 and 5 and its paired test, for the orderings of one corpus."""
+"""STaCK's tables 2, 3 and 5, for the orderings of one corpus."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ordo.report.runs import Run, seed_groups
 from ordo.report.tables import published
-from ordo.report.tables.significance import compare_orderings, comparison_cell
 from ordo.report.tables.table import Cell, Row, Table, cells, group_name, group_row, published_row
-from ordo.sentences.evaluation.evaluate import LONG
+from ordo.sentences.evaluation.measure import LONG
 from ordo.sentences.evaluation.metrics import intervals, tally
 
 _Figures = dict[str, list[published.Published]]
+_REPAIRED = " Repaired counts the answers that were no whole order until the system mended them."
 
 
 def order_tables(runs: Sequence[Run]) -> Iterator[Table]:
@@ -23,11 +23,12 @@ def order_tables(runs: Sequence[Run]) -> Iterator[Table]:
         headline = "tau" if "tau" in names else None
         return Table(title, caption, ["Run"], names, rows, published.STACK, beside, headline)
 
+    repaired = _REPAIRED if any("repaired" in row.cells for row in rows) else ""
     yield table(
         "Whole orders",
         f"STaCK's table 2. Kendall's τ, and the percentage of the {counts['test']:,} test "
-        "documents that are ordered perfectly.",
-        "tau pmr",
+        "documents that are ordered perfectly." + repaired,
+        "tau pmr repaired",
         rows,
         published.STACK_2,
     )
@@ -49,8 +50,6 @@ def order_tables(runs: Sequence[Run]) -> Iterator[Table]:
             [replace(row, cells=_long(group)) for row, group in zip(rows, groups, strict=True)],
             published.STACK_5,
         )
-    if len(groups) > 1:
-        yield _paired_tests(runs)
 
 
 def _parts(groups: Sequence[Sequence[Run]]) -> Table:
@@ -59,7 +58,8 @@ def _parts(groups: Sequence[Sequence[Run]]) -> Table:
         for name, part in group[0].scores["parts"].items():
             tests = [run.scores["parts"][name]["test"] for run in group]
             labels = [group_name(group), name, f"{part['counts']['test']:,}"]
-            rows.append(replace(group_row(group, *labels), cells=cells(tests, part["intervals"])))
+            scores = cells(tests, part["intervals"])
+            rows.append(replace(group_row(group, *labels), cells=scores, part=name))
     caption = "The test documents of each part of the mix."
     return Table("Parts", caption, ["Run", "Part", "Documents"], ["tau", "pmr"], rows)
 
@@ -70,20 +70,3 @@ def _long(group: Sequence[Run]) -> dict[str, Cell]:
         orders = [case.order for case in group[0].order_cases if len(case.order) > LONG]
         spans = intervals(tally(orders))
     return cells([run.scores["long"] for run in group], spans)
-
-
-def _paired_tests(runs: Sequence[Run]) -> Table:
-    """A triangle, with each run against those before it."""
-    names = {group[0].key.name: group_name(group) for group in seed_groups(runs)}
-    rows: dict[str, dict[str, Cell]] = {}
-    for each in compare_orderings(runs):
-        cell = comparison_cell("tau", -each.difference, each.p)
-        rows.setdefault(names[each.second], {})[f"vs {each.first}"] = cell
-    return Table(
-        "Paired tests",
-        "The row's τ less the column's. Student's t-test pairs each test document's τ, averaged "
-        "over seeds. It is two-sided, and not corrected for the number of tests.",
-        ["Run"],
-        [f"vs {name}" for name in names],
-        [Row([name], found) for name, found in rows.items()],
-    )

@@ -7,14 +7,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ordo.artifacts.atomic import new_folder, write_text
+from ordo.artifacts.atomic import new_folder
 from ordo.artifacts.cards import read_card, write_card
 from ordo.artifacts.splits import HELD_OUT
-from ordo.artifacts.tables import write_records
-from ordo.permutations.kendall import gold_places, kendall_tau
+from ordo.permutations.kendall import gold_places
 from ordo.sentences.corpora.stored import Document
-from ordo.sentences.evaluation.metrics import calibration_error, intervals, summarise, tally
-from ordo.sentences.evaluation.stored import FILE, SCHEMA, OrderCase
+from ordo.sentences.evaluation.measure import measure_orders, write_order_cases
+from ordo.sentences.evaluation.metrics import summarise, tally
+from ordo.sentences.evaluation.stored import OrderCase
 from ordo.sentences.orderers import node_maps
 from ordo.sentences.orderers.pairs import PairScores, Scored, read_pairs
 from ordo.sentences.orderings.blend import Blend
@@ -24,14 +24,6 @@ from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.orderings.stored import Decoding, raw_log_odds, write_decoding
 from ordo.training import curves
 
-LONG = 10
-"""STaCK's table 5 is of the documents with more sentences than this."""
-
-_VARIANTS = {
-    "tau, pmr, first, last": "means over documents of two or more sentences",
-    "abs, lcs, dwin1": "pooled over sentences",
-    "intervals": "95% percentile bootstrap over documents, 1,000 resamples",
-}
 _OPINION_WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3)
 
 _Split = list[tuple[list[str], Shortlist]]
@@ -49,26 +41,14 @@ def evaluate_orders(
     checker = Checker.fit(list(valid_kinds.values()))
     decoding = replace(_fit(decoding, splits[0]), checker=checker)
     valid, test = (list(_cases(split, decoding)) for split in splits)
-    long = [case.order for case in test if len(case.order) > LONG]
-    parts, cases = {}, (iter(valid), iter(test))
-    for name, count in corpus.get("parts", {}).items():  # A mix's lie one after another.
-        own = ([next(x) for _ in range(count[key])] for x, key in zip(cases, HELD_OUT, strict=True))
-        parts[name] = _measure(*own) | {"counts": count, "check": checker.rates(test_kinds[name])}
+    scores = measure_orders(valid, test, corpus)
+    scores["check"] = checker.rates([each for kind in test_kinds.values() for each in kind])
+    for name, part in scores.get("parts", {}).items():
+        part["check"] = checker.rates(test_kinds[name])
     with new_folder(folder) as partial:
-        write_card(
-            partial / "scores.json",
-            **_measure(valid, test),
-            long=summarise(tally(long)) if long else None,
-            counts=corpus["documents"] | {"long": len(long)},
-            check=checker.rates([each for kind in test_kinds.values() for each in kind]),
-            variants=_VARIANTS,
-            notes=corpus.get("notes", []),
-            **{"parts": parts} if parts else {},
-        )
+        write_card(partial / "scores.json", **scores)
         write_decoding(partial, decoding)
-        write_records(partial / FILE, SCHEMA, test)
-        lines = (" ".join(map(str, case.order)) + "\n" for case in test)
-        write_text(partial / "orders.txt", "".join(lines))
+        write_order_cases(partial, test)
         for name in (curves.FILE, node_maps.FILE):
             if (pairs / name).exists():
                 shutil.copyfile(pairs / name, partial / name)
@@ -104,15 +84,4 @@ def _fit(decoding: Decoding, valid: _Split) -> Decoding:
 def _cases(split: _Split, decoding: Decoding) -> Iterator[OrderCase]:
     for gold, shortlist in split:
         [answer] = shortlist.orderings(decoding)
-        places = gold_places(answer.sentences, gold)
-        yield OrderCase(gold, places, kendall_tau(places, range(len(gold))), answer.confidence)
-
-
-def _measure(valid: list[OrderCase], test: list[OrderCase]) -> dict[str, Any]:
-    tallies, right = tally([x.order for x in test]), [x.order == sorted(x.order) for x in test]
-    return {
-        "valid": summarise(tally([case.order for case in valid])),
-        "test": summarise(tallies),
-        "intervals": intervals(tallies),
-        "calibration_error": calibration_error([case.confidence for case in test], right),
-    }
+        yield OrderCase.of(answer.sentences, gold, answer.confidence)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import pyarrow as pa
 
 from ordo.artifacts.tables import declare, read_records
+from ordo.permutations.kendall import gold_places, kendall_tau
 
 FILE = "cases.parquet"
 SCHEMA = declare(
@@ -24,7 +26,13 @@ class OrderCase:
     order: list[int]
     """The predicted order, as indices into `gold`."""
     tau: float
-    confidence: float
+    confidence: float | None
+    """None for a system that gives none."""
+
+    @classmethod
+    def of(cls, predicted: list[str], gold: list[str], confidence: float | None = None) -> Self:
+        places = gold_places(predicted, gold)
+        return cls(gold, places, kendall_tau(places, range(len(gold))), confidence)
 
 
 def read_order_cases(folder: Path) -> list[OrderCase]:
