@@ -193,7 +193,9 @@ def test_an_exported_endpoint_needs_its_url_and_its_key_variable_named(workspace
 def test_an_exported_endpoint_uses_only_what_was_named(workspace, server):  # noqa: F811
     generator = Generator.load(workspace / "far", endpoint=server.url, key_variable="TEST_KEY")
     assert generator.generate("dog_N").sentence == "A dog runs."
-    assert [request.headers["Authorization"] for request in server.seen] == ["Bearer not-a-real-key"]
+    assert [request.headers["Authorization"] for request in server.seen] == [
+        "Bearer not-a-real-key"
+    ]
     with pytest.raises(OrdoError, match="takes no tense"):
         generator.generate("dog", tense="past")
 

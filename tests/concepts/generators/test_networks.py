@@ -2,11 +2,15 @@ import random
 
 import pytest
 import torch
+from peft import get_peft_model_state_dict
+from safetensors.torch import save_file
 
 from benchmarks.counts import counting
 from ordo.concepts.generators.examples import Example
-from ordo.concepts.generators.load import load_network
-from ordo.concepts.generators.packed import can_pack, pack
+from ordo.concepts.generators.load import add_adapter, load_network, pretrained_encoder
+from ordo.concepts.generators.network import ADAPTER
+from ordo.concepts.generators.packed import Packer, can_pack
+from ordo.concepts.generators.settings import LoraSettings
 from ordo.concepts.generators.train import finetune
 from ordo.concepts.generators.trees import TREES
 from ordo.errors import OrdoError
@@ -90,9 +94,11 @@ def test_a_packed_model_scores_as_one_whose_weights_are_rounded(tiny_generator, 
         if isinstance(layer, torch.nn.Linear):
             layer.weight.copy_(layer.weight.half())
     plain = network.score(*encoded(network))
-    pack(network.model)
-    assert not any(isinstance(layer, torch.nn.Linear) for layer in network.modules())
-    assert torch.allclose(network.score(*encoded(network)), plain, atol=1e-3)
+    packer = Packer([network.model])
+    for packed in (False, True, True):
+        packer.expect(1)
+        assert any(isinstance(layer, torch.nn.Linear) for layer in network.modules()) != packed
+        assert torch.allclose(network.score(*encoded(network)), plain, atol=1e-3)
 
 
 @pytest.mark.parametrize("shortlist", [False, True])
@@ -227,3 +233,14 @@ def test_a_prompt_goes_round_the_concepts(tiny_generator):
 def test_settings_that_cannot_work_are_refused(tiny_generator, keys, fault):
     with pytest.raises(OrdoError, match=fault):
         tiny_generator("t5", **keys)
+
+
+@pytest.mark.parametrize(("module", "shared"), [("EncDecAttention.q", True), ("q", False)])
+def test_an_encoder_is_lent_only_if_no_adapter_changed_it(tiny_generator, tmp_path, module, shared):
+    folder, settings = tiny_generator("t5")
+    settings = settings.model_copy(update={"lora": LoraSettings(rank=2, modules=[module])})
+    network = load_network(folder, settings)
+    add_adapter(network.model, settings.lora)
+    save_file(get_peft_model_state_dict(network.model), tmp_path / ADAPTER)
+    network = load_network(folder, settings, tmp_path)
+    assert (pretrained_encoder(network, settings, tmp_path) is not None) == shared

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -22,14 +23,11 @@ _BATCH, _REMEMBERED = 64, 1 << 14
 
 
 class SentenceEncoder:
-    def __init__(self, folder: Path, device: str | None = None) -> None:
+    """`loaded` is the folder's encoder, if it is in memory already."""
+
+    def __init__(self, folder: Path, device: str | None = None, loaded: Any = None) -> None:
         config, self.tokeniser = pretrained.load_config(folder), pretrained.load_tokeniser(folder)
-        transformers = pretrained.quiet_transformers()
-        alone = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING  # With no decoder.
-        kind = transformers.AutoModelForTextEncoding if alone else transformers.AutoModel
-        model = pretrained.load_model(kind, folder, config).eval()
-        encoder = model.get_encoder() if config.is_encoder_decoder and not alone else model
-        self.model = encoder.to(choose_device(device))
+        self.model = loaded or _load_encoder(folder, config).to(choose_device(device))
         self.longest = pretrained.max_tokens(self.tokeniser, config)
         self.padding = self.tokeniser.pad_token_id or 0
 
@@ -47,10 +45,24 @@ class SentenceEncoder:
         return torch.cat(means).cpu().numpy()[order.argsort()].astype(float)
 
 
+def _load_encoder(folder: Path, config: Any) -> Any:
+    transformers = pretrained.quiet_transformers()
+    alone = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING  # With no decoder.
+    kind = transformers.AutoModelForTextEncoding if alone else transformers.AutoModel
+    model = pretrained.load_model(kind, folder, config).eval()
+    return model.get_encoder() if config.is_encoder_decoder and not alone else model
+
+
 class Critic:
-    def __init__(self, folder: Path, models: Mapping[str, Path], device: str | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        models: Mapping[str, Path],
+        device: str | None = None,
+        encoder: Any = None,
+    ) -> None:
         self.card = read_critic_card(folder)
-        self.encoder = SentenceEncoder(models[self.card.model], device)
+        self.encoder = SentenceEncoder(models[self.card.model], device, encoder)
         self.model, self._known = self.encoder.model, dict[str, float]()
 
     def __call__(self, sentences: Sequence[str]) -> list[float]:

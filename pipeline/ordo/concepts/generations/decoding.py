@@ -24,6 +24,7 @@ from ordo.concepts.generations.stored import Candidate, Output
 from ordo.concepts.generations.wishes import Wishes, closes
 from ordo.concepts.generators.examples import tidy
 from ordo.concepts.generators.network import Network
+from ordo.concepts.generators.packed import Packer
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.words.alignment import covered, with_capitals
 from ordo.concepts.words.lexicon import readings, tag
@@ -60,6 +61,7 @@ class Decoder:
     ban: Ban = NO_BAN
     """It holds in every search, so a set may get no sentence."""
     critic: Critic | None = None
+    packer: Packer | None = None
 
     def write(self, orders: Sequence[_Order], wanted: _Wanted = ()) -> list[Output]:
         """With wishes for each order, only sentences that meet them, which may be none."""

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from ordo.artifacts.cards import read_card
 from ordo.concepts.critics.critic import Critic
+from ordo.concepts.critics.settings import read_critic_card
 from ordo.concepts.generations.bans import NO_BAN
 from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.endpoints import Endpoint
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import Candidate, Output
 from ordo.concepts.generations.wishes import PLAIN, Request, Wishes
-from ordo.concepts.generators.load import load_network
-from ordo.concepts.generators.packed import can_pack, pack
+from ordo.concepts.generators.load import load_network, pretrained_encoder
+from ordo.concepts.generators.packed import Packer, can_pack
 from ordo.concepts.generators.settings import CARD, GeneratorSettings
 from ordo.concepts.words.lexicon import tag
 from ordo.errors import OrdoError
@@ -42,11 +43,15 @@ def open_writer(
     network = load_network(weights, generator, folder).to(choose_device(device))
     name = settings.language_model
     judge = None if name == NONE else LanguageModel(models[name], "bos_token", device)
-    judging = Critic(critic, models, device) if critic else None
+    sense = None
+    if critic:
+        model = models[read_critic_card(critic).model]
+        shared = pretrained_encoder(network, generator, folder) if model == weights else None
+        sense = Critic(critic, models, device, shared)
+    packer = None
     if settings.weights == "fp16" and can_pack(network.model.device):
-        for each in filter(None, (network, judge, judging)):
-            pack(each.model)
-    return Decoder(network, generator, settings, judge=judge, critic=judging)
+        packer = Packer(part.model for part in (network, judge, sense) if part)
+    return Decoder(network, generator, settings, judge=judge, critic=sense, packer=packer)
 
 
 def write(writer: Writer, orders: Sequence[_Order], request: Request = PLAIN) -> list[Output]:
@@ -57,6 +62,8 @@ def write(writer: Writer, orders: Sequence[_Order], request: Request = PLAIN) ->
                 "an endpoint takes no tense, length, variety or words to avoid; use a local model"
             )
         return writer.write(orders)
+    if writer.packer:
+        writer.packer.expect(len(orders))
     decoder = replace(writer, in_order=request.keep_order, ban=request.ban)
     if request != PLAIN:
         decoder = _changed(decoder, margin=None)  # It keeps only what may be best for a plain one.

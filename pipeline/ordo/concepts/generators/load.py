@@ -43,6 +43,16 @@ def load_network(folder: Path, settings: GeneratorSettings, own: Path | None = N
     return network.eval()
 
 
+def pretrained_encoder(network: Network, settings: GeneratorSettings, own: Path) -> Any:
+    """The network's encoder, if it has one that training left as it was. Otherwise None."""
+    if not (settings.shares_model and network.model.config.is_encoder_decoder):
+        return None
+    adapted = load_file(own / ADAPTER) if settings.lora else {}
+    if any("encoder" in name.split(".") for name in adapted):
+        return None
+    return network.model.get_encoder()
+
+
 def add_adapter(model: Any, settings: LoraSettings) -> Any:
     """Change `model` in place, so that only its adapter trains. Returns peft's handle on it."""
     import peft

@@ -7,6 +7,7 @@ of a batch into different sentences.
 
 import math
 import platform
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 import torch
@@ -41,15 +42,40 @@ def can_pack(device: torch.device) -> bool:
     return device.type == "cpu" and on_x86 and torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
-def pack(model: torch.nn.Module) -> None:
-    """Change `model` in place. It can no longer be trained, moved or saved."""
+class Packer:
+    """Rounds models' weights at once, and packs them when a second concept set comes.
 
+    Packing takes longer than it saves on one set. The models can no longer be trained or saved.
+    """
+
+    def __init__(self, models: Iterable[torch.nn.Module]) -> None:
+        self._models, self._sets = torch.nn.ModuleList(models), 0
+        _replace_layers(self._models, _rounded)
+
+    def expect(self, sets: int) -> None:
+        """Get ready to write for so many more sets."""
+        if self._sets <= 1 < self._sets + sets:
+            _replace_layers(self._models, _packed)
+        self._sets += sets
+
+
+def _rounded(layer: torch.nn.Module) -> torch.nn.Module:
+    if type(layer) is torch.nn.Linear:
+        # A new tensor, since an embedding may share the old one.
+        layer.weight = torch.nn.Parameter(layer.weight.detach().half().float(), False)
+    return _Gelu() if type(layer).__name__ == "NewGELUActivation" else layer
+
+
+def _packed(layer: torch.nn.Module) -> torch.nn.Module:
+    return PackedLinear(layer) if type(layer) is torch.nn.Linear else layer
+
+
+def _replace_layers(
+    model: torch.nn.Module, replacement: Callable[[torch.nn.Module], torch.nn.Module]
+) -> None:
     def replace(name: str) -> None:
-        layer = model.get_submodule(name)
-        if type(layer) is torch.nn.Linear:
-            model.set_submodule(name, PackedLinear(layer))
-        elif type(layer).__name__ == "NewGELUActivation":
-            model.set_submodule(name, _Gelu())
+        model.set_submodule(name, replacement(model.get_submodule(name)))
 
+    leaves = [name for name, layer in model.named_modules() if not list(layer.children())]
     with ThreadPoolExecutor(torch.get_num_threads()) as threads:
-        list(threads.map(replace, [name for name, _ in model.named_modules()]))
+        list(threads.map(replace, leaves))
