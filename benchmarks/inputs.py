@@ -13,7 +13,7 @@ from ordo.concepts.graphs.settings import GraphSettings
 from ordo.concepts.graphs.stored import EDGES, SCHEMA
 from ordo.concepts.sets.prepare import prepare_dataset
 from ordo.concepts.sets.stored import ConceptSet
-from ordo.params.checks import read_params
+from ordo.params.presets import preset_params
 from ordo.sentences.corpora.prepare import prepare_corpus
 from ordo.sentences.corpora.stored import Document
 from ordo.sources.gather import gather
@@ -26,7 +26,7 @@ FOLDER = TEMPLATE / SCRATCH / "benchmarks"
 class Inputs:
     def __init__(self, graph: Path | None) -> None:
         self.graph = graph
-        self.cpu, self.demo = (read_params(presets()[name]) for name in ("cpu", "demo"))
+        self.cpu, self.demo = (preset_params(presets()[name]) for name in ("cpu", "demo"))
         self.documents = cache(self._documents)
 
     def model(self, name: str) -> Path:

@@ -24,7 +24,7 @@ from ordo.concepts.generator import Generator
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.sets.prepare import prepare_dataset
-from ordo.params.checks import read_params
+from ordo.params.presets import preset_params
 from ordo.ready.find import ready_models
 
 _TIMED = """
@@ -50,7 +50,7 @@ def calls(inputs: Inputs) -> Iterator[Figure]:
 
 def gain(inputs: Inputs) -> Iterator[Figure]:
     """In CPU time, on 100 of the third of dev that selects. Ten of them also go one at a time."""
-    settings = read_params(presets()["ready"]).concept_sets["commongen"]
+    settings = preset_params(presets()["ready"]).concept_sets["commongen"]
     valid = prepare_dataset(settings, inputs.source(settings.source)).splits["valid"]
     sets = [each.concepts for each in valid[:300:3]]
     with tempfile.TemporaryDirectory() as folder:

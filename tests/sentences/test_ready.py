@@ -2,7 +2,7 @@
 
 import pytest
 
-from ordo.params.checks import read_params
+from ordo.params.presets import preset_params
 from ordo.ready.find import READY, ready_models
 from ordo.sentences.embeddings.stored import read_settings
 from ordo.sentences.orderers.settings import read_orderer_settings
@@ -12,7 +12,7 @@ from tests.conftest import DEMO
 
 @pytest.mark.parametrize("name", ["english", "english-large", "multilingual"])
 def test_the_ready_preset_has_the_recipe_of_what_is_shipped(name):
-    params = read_params(DEMO.parents[1] / "presets/ready.yaml")
+    params = preset_params(DEMO.parents[1] / "presets/ready.yaml")
     shipped = ready_models()[name]
     assert read_orderer_settings(shipped / "orderer") == params.orderers[name]
     assert read_settings(shipped / "embeddings/sentence") == params.embeddings[name]

@@ -15,7 +15,8 @@ from ordo.cli.ordering import coherence, insert
 from ordo.cli.repairs import check
 from ordo.cli.score import score_orders, score_sentences
 from ordo.cli.shuffle import shuffle
-from ordo.cli.workspace import clean, doctor, show, use
+from ordo.cli.use import use
+from ordo.cli.workspace import clean, doctor, show
 from ordo.errors import plain_errors
 from ordo.version import __version__
 
