@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ordo.params.checks import read_params
+from ordo.params.presets import preset_params
 from ordo.params.slots import Key
 from ordo.report.caveats import DEMO, caveats, paper_dataset
 from ordo.report.tables.published import CORPORA
@@ -19,7 +19,7 @@ PRESETS = Path(__file__).parents[2] / "presets"
     ],
 )
 def test_the_presets_datasets_are_known_as_the_papers(preset, expected):
-    params = read_params(PRESETS / f"{preset}.yaml")
+    params = preset_params(PRESETS / f"{preset}.yaml")
     assert [
         paper_dataset(params, key) for key in params.keys("corpora", "concept_sets")
     ] == expected
