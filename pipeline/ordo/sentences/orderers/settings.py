@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -25,6 +25,8 @@ class Method:
     one_way: bool = False
     """It reads a pair one way round, so each epoch shuffles afresh. It has no members."""
     trained: bool = True
+    from_text: bool = False
+    """It learns from the training text alone, and needs no embeddings of that split."""
 
 
 METHODS = {
@@ -38,6 +40,7 @@ METHODS = {
         "ordo.sentences.orderers.networks.reread.network:Reread",
         ("embeddings.sentence", "encoders.sentence"),
         tokens=True,
+        from_text=True,
     ),
     "btsort": Method(
         "ordo.sentences.orderers.networks.btsort:BTSort", ("encoders.sentence",), one_way=True
@@ -74,6 +77,14 @@ class TuningSettings(Settings):
 
 
 class NetworkSettings(Settings):
+    shape_keys: ClassVar[tuple[str, ...]] = (
+        "hidden",
+        "leaf_scale",
+        "members",
+        "one_commonsense_relation",
+    )
+    """Those that must agree with a model that training starts from."""
+
     hidden: PositiveInt = 200
     dropout: float = Field(default=0.0, ge=0, lt=1)
     standardise: bool = False
