@@ -15,6 +15,7 @@ from ordo.cli.documents import (
     Prose,
     read_documents,
 )
+from ordo.cli.outputs import refuse_other_form, refuse_overwriting
 from ordo.errors import OrdoError
 
 logger = logging.getLogger(__name__)
@@ -35,20 +36,27 @@ def shuffle(
 ) -> None:
     """Make an exercise of each document, and a key with the labels in their true order."""
     from ordo.artifacts.atomic import write_text
-    from ordo.sentences.documents.exercises import make_exercise
+    from ordo.sentences.documents.worksheets import format_key, format_sheet, make_exercise
 
-    if key and key.exists() and file.exists() and key.samefile(file):
-        raise OrdoError(f"{key} is the text itself; name another file for --key")
-    documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
-    made = [(entry, make_exercise(entry.gold, seed)) for entry in documents.entries]
-    if not (exercises := [exercise for _, exercise in made if exercise]):
-        raise OrdoError(f"{documents.path} has no document of two different sentences")
-    if left := [str(entry.line) for entry, exercise in made if not exercise]:
-        shown = ", ".join(left[:10]) + ", ..." * (len(left) > 10)
-        logger.warning("%s: nothing to shuffle at lines %s", documents.path, shown)
-    answers = "".join(" ".join(labels) + "\n" for _, labels in exercises)
     if key:
-        write_text(key, answers)
-    print("\n\n".join("\n".join(lines) for lines, _ in exercises), flush=True)
+        if str(key) == "-" or key.is_dir():
+            raise OrdoError(f"--key {key}: name a file, or leave the flag out for stderr")
+        refuse_overwriting("--key", key, [file])
+        refuse_other_form("--key", key, ".txt")
+    documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
+    made = [make_exercise(entry.gold, seed) for entry in documents.entries]
+    exercises = [exercise for exercise in made if exercise]
+    if not exercises:
+        raise OrdoError(f"{documents.path} has no document of two different sentences")
+    left = [
+        str(entry.line) for entry, done in zip(documents.entries, made, strict=True) if not done
+    ]
+    if left:
+        more = ", ..." if len(left) > 10 else ""
+        shown = ", ".join(left[:10]) + more
+        logger.warning("%s: nothing to shuffle at lines %s", documents.path, shown)
+    if key:
+        write_text(key, format_key(exercises))
+    print(format_sheet(exercises), end="", flush=True)
     if not key:
-        print(f"The key:\n{answers}", end="", file=sys.stderr)
+        print(f"The key:\n{format_key(exercises)}", end="", file=sys.stderr)

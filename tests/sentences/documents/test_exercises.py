@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ordo.errors import OrdoError
-from ordo.sentences.documents.exercises import make_exercise
+from ordo.sentences.documents.worksheets import make_exercise
 from tests.sentences.documents.test_readers import read
 
 A, B, C = STORY = ["Ada lit the stove.", "She fried an egg.", "She ate it at once."]

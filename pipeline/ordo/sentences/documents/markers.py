@@ -1,20 +1,36 @@
-"""The labels and bullets of a list. They would give its order away, so no model sees them."""
+"""The labels and bullets of a list, which no model sees, and orders that are written in labels."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Collection, Sequence
 from string import ascii_uppercase
 
+BULLET = r"(?:[-*+\u2022\u2023\u25e6\u2610]|_{2,20}|\( +\))\s+"
+"""Or a blank in which a pupil writes a number."""
 MARKER = re.compile(
-    r"\s*(?:\*\*)?(?:(?i:step\s*|sentence\s*|s(?=\d+[.):]))?[(\[]?(\d{1,3})"
-    r"(?:(?:[.):\]]| -)(?:\*\*)?\s+|[.)](?=[A-Z])|\u3001)"
-    r"|[(\[]?([a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})(?:[.):\]](?:\*\*)?\s+|\)(?=[A-Z]))"
-    r"|[-*+\u2022\u2023\u25e6]\s+)(?=\S)"
+    rf"""\s*(?:
+        (?:\*\*|__)?
+        (?P<word>(?i:step\s*|sentence\s*|s)(?=\d))?
+        (?P<bracket>[(\[\uff08])?
+        (?P<label>\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}}|[IVX]{{2,5}})
+        (?:
+            (?:\*\*|__)?(?:[ \u00a0]?[-.):\]\u2013\u2014]){{1,2}}(?:\*\*|__)?\s+    # A. text
+          | (?:\*\*|__)\s+                                                          # **A** text
+          | [):\]\u2013\u2014](?=[A-Z"\u201c]) | (?:(?<=\d)\.|[-.](?=.[a-z ]))(?=[A-Z])  # A)Text
+          | [\u3001\uff09\uff0e\uff1a]\s*                                           # Full width
+        )
+      | (?:\*\*|__)?(?P<circled>[\u2460-\u2473\u24b6-\u24e9])[.)]?(?:\*\*|__)?\s*
+      | {BULLET}
+    )(?=\S)""",
+    re.VERBOSE,
 )
 
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ROMAN = ["x" * tens + unit for tens in range(3) for unit in _UNITS]
 _EXAM = ascii_uppercase.index("P") + 1
 """Exams label sentences from P, to keep A to D for the options."""
+_WORD = re.compile(r"[^\W_]+")
+_BESIDE_LABELS = re.compile(r"(?i)\b(?:and|then|only|sentences?)\b|\bs(?=\d)")
 _NAME = re.compile(
     r"\s*[A-Z]\. (?!(?:The|An|It|Its|He|She|We|You|They|His|Her|Our|My|Their|This|That|These|Those"
     r"|There|Then|So|But|And|Yet|In|On|At|By|As|If|For|To|When|After|Before|However|Finally|First"
@@ -25,40 +41,61 @@ _NAME = re.compile(
 
 
 def label(match: re.Match[str]) -> str:
-    """Empty for a bullet."""
-    return match[1] or match[2] or ""
+    """Return a marker's label as a keyboard has it: 1 for a circled 1, and none for a bullet."""
+    return unicodedata.normalize("NFKC", match["label"] or match["circled"] or "")
 
 
-def numbers(found: Sequence[re.Match[str]]) -> list[int]:
-    """From 1 for `1.`, `a)` and `(i)`, and 0 for a bullet."""
-    labels = [label(match).lower() for match in found]
-    if any(len(match[2] or "") > 1 for match in found) and set(labels) <= set(_ROMAN):
+def style(match: re.Match[str]) -> tuple[bool, ...]:
+    """Return what the markers of one list have in common, however carelessly it was typed."""
+    name = label(match)
+    around = match["word"], match["bracket"], match["circled"]
+    return name.isdigit(), name.isupper(), name.islower(), *map(bool, around)
+
+
+def is_first(match: re.Match[str]) -> bool:
+    """Tell whether a list can start with this label."""
+    return label(match).lower().lstrip("0") in ("1", "a", "i", "p")
+
+
+def numbers(markers: Sequence[re.Match[str]]) -> list[int]:
+    """Count from 1 for `1.`, `a)` and `(i)`. A bullet is 0."""
+    labels = [label(match).lower() for match in markers]
+    if any(len(name) > 1 for name in labels) and set(labels) <= set(_ROMAN):
         return list(map(_ROMAN.index, labels))
-    return [int(x) if x.isdigit() else ord(x[0]) - 96 if x else 0 for x in labels]
+    return [int(name) if name.isdigit() else ord(name[0]) - 96 if name else 0 for name in labels]
+
+
+def count_up(markers: Sequence[re.Match[str]]) -> bool:
+    """Tell whether the labels are consecutive, in any order."""
+    ranks = sorted(numbers(markers))
+    return ranks == list(range(ranks[0], ranks[0] + len(ranks)))
 
 
 def are_initials(texts: Sequence[str]) -> bool:
     """Whether each opens as `A. Lincoln` does, and some go on as a sentence about a person does."""
-    found = [_NAME.match(text) for text in texts if MARKER.match(text)]
-    return len(found) > 1 and all(found) and any(match and match[1] for match in found)
+    names = [_NAME.match(text) for text in texts if MARKER.match(text)]
+    return len(names) > 1 and all(names) and any(match and match[1] for match in names)
 
 
 def is_list(texts: Sequence[str]) -> bool:
     """Whether the marked ones count up, in any order, or all have one kind of marker."""
-    found = [match for match in map(MARKER.match, texts) if match]
-    if len(found) < 2 or len({bool(match[2]) for match in found}) > 1 or are_initials(texts):
+    markers = [match for match in map(MARKER.match, texts) if match]
+    lettered = {label(match).isalpha() for match in markers}
+    if len(markers) < 2 or len(lettered) > 1 or are_initials(texts):
         return False
-    first, *_ = ranks = sorted(numbers(found))
-    counted = ranks == list(range(first, first + len(found)))
-    if found[0][2]:  # `J. Roe came` is no item.
-        return counted and (first in (1, _EXAM) or len(found) == len(texts) > 2)
-    return counted and first == 1 if len(found) < len(texts) else counted or first <= 1
+    first = min(numbers(markers))
+    all_marked = len(markers) == len(texts)
+    if True in lettered:  # `J. Roe came` is no item.
+        return count_up(markers) and (first in (1, _EXAM) or (all_marked and len(texts) > 2))
+    if all_marked:
+        return count_up(markers) or first <= 1
+    return count_up(markers) and first == 1
 
 
 def set_aside(texts: list[str]) -> tuple[list[str], list[str]]:
     """Each text's marker, and the texts without them."""
-    found = [MARKER.match(text) for text in texts] if is_list(texts) else [None] * len(texts)
-    markers = [match[0] if match else "" for match in found]
+    matches = [MARKER.match(text) for text in texts] if is_list(texts) else [None] * len(texts)
+    markers = [match[0] if match else "" for match in matches]
     return markers, [text[len(marker) :] for marker, text in zip(markers, texts, strict=True)]
 
 
@@ -70,39 +107,67 @@ def labels_of(markers: Sequence[str]) -> list[str]:
 
 def counting_up(markers: Sequence[str]) -> list[str]:
     """The marker for each place."""
-    found = _matches(markers)
-    ranks = numbers(found)
+    matches = _matches(markers)
+    ranks = numbers(matches)
     if len(set(ranks)) < len(ranks):
         return list(markers)
-    rising = (match[0] for _, match in sorted(zip(ranks, found, strict=True), key=lambda x: x[0]))
+    rising = (matches[index][0] for index in sorted(range(len(ranks)), key=ranks.__getitem__))
     return [marker and next(rising) for marker in markers]
 
 
 def with_one_more(markers: Sequence[str]) -> list[str]:
     """The markers of a list that has grown by an item."""
     rising = counting_up(markers)
-    if not (found := _matches(rising)):
+    matches = _matches(rising)
+    if not matches:
         return [*rising, ""]
-    last, ranks = found[-1], numbers(found)
-    name, step = label(last), int(len(set(ranks)) == len(ranks))
-    if not last[2]:
-        name = name and str(ranks[-1] + step).zfill(len(name))
-    elif ranks[-1] != ord(name[0].lower()) - 96 and ranks[-1] + 1 < len(_ROMAN):
+    last = matches[-1]
+    ranks = numbers(matches)
+    if len(set(ranks)) < len(ranks) or not label(last):
+        return [*rising, last[0]]
+    group = "label" if last["label"] else "circled"
+    name = last[group]
+    if name.isdecimal():
+        name = str(ranks[-1] + 1).zfill(len(name))
+    elif name.lower() in _ROMAN[:-1] and _ROMAN.index(name.lower()) == ranks[-1]:
         name = _ROMAN[ranks[-1] + 1] if name.islower() else _ROMAN[ranks[-1] + 1].upper()
     elif name not in "zZ":
         name = chr(ord(name[0]) + 1)
-    start, end = last.span(last.lastindex) if last.lastindex else (0, 0)
-    return [*rising, last[0][:start] + name + last[0][end:]]
+    return [*rising, last[0][: last.start(group)] + name + last[0][last.end(group) :]]
+
+
+def labels_in(text: str, known: Collection[str] = ()) -> list[str]:
+    """Cut `CAB`, `c-a-b` or `(C) (A) (B)` into labels, in lower case.
+
+    A word is cut into its characters, unless it is `known` or is written as a name is.
+    """
+    labels: list[str] = []
+    for word in _WORD.findall(_BESIDE_LABELS.sub(" ", unicodedata.normalize("NFKC", text))):
+        if word.lower() in known or (word.istitle() and word.isalpha()):
+            labels.append(word.lower())
+        else:
+            labels += word.lower()
+    return labels
+
+
+def read_order(text: str, labels: Sequence[str]) -> list[int] | None:
+    """`CAB`, `C A B` or `c-a-b` as indices into `labels`, if it gives each of them once."""
+    known = {name.lower(): index for index, name in enumerate(labels)}
+    given = labels_in(text.lower(), known)
+    if not given or len(given) != len(labels) or set(given) != known.keys():
+        return None
+    return [known[name] for name in given]
 
 
 def runs_on(line: str, item: str) -> bool:
     """Whether a line is more of the item above it."""
-    return (line[0].islower() and not MARKER.match(line)) or _indent(line) > _indent(item) + 1
+    return (line[0].islower() and not MARKER.match(line)) or indent(line) > indent(item) + 1
+
+
+def indent(line: str) -> int:
+    """Count the columns before a line's text."""
+    return len(line.expandtabs()) - len(line.expandtabs().lstrip())
 
 
 def _matches(markers: Sequence[str]) -> list[re.Match[str]]:
-    return [match for marker in markers if (match := MARKER.match(marker + "X"))]
-
-
-def _indent(line: str) -> int:
-    return len(line.expandtabs()) - len(line.expandtabs().lstrip())
+    return [match for marker in markers if (match := MARKER.match(marker + "Xx"))]
