@@ -133,7 +133,9 @@ def generate(
                 yield "".join(f"{each.sentence}\n" for each in found)
 
     job = Job(context, output, skip_bad)
-    layout = Layout(between="\n" * (count > 1 and not as_json))
+    layout = Layout(
+        between="\n" * (count > 1 and not as_json), extension=".jsonl" if as_json else ".txt"
+    )
     if file:
         with job.reading(file) as opened:
             sets = _concept_sets(opened, columns, header, request.ban)
@@ -155,17 +157,12 @@ def _concept_sets(
     from ordo.concepts.sets.commongen import mended
     from ordo.concepts.sets.readers import stream_concept_sets
 
-    number = 0
-    for number, (row, line, name) in enumerate(
-        stream_concept_sets(file, listed(columns), header), 1
-    ):
-        origin: dict[str, object] = {"line": line} if name is None else {"line": line, "id": name}
+    for number, row in enumerate(stream_concept_sets(file, listed(columns), header), 1):
+        origin: dict[str, object] = {"line": row.line} | ({} if row.id is None else {"id": row.id})
         concepts = mended(row.concepts, row.references)
         try:
-            ban.check(concepts, f"{file}:{line}")
+            ban.check(concepts, f"{file}:{row.line}")
         except OrdoError as error:
             file.bad(error)
         else:
-            yield line, (number, concepts, origin)
-    if not number:
-        raise OrdoError(f"{file} has no concept set; put one on each line")
+            yield row.line, (number, concepts, origin)

@@ -74,7 +74,7 @@ def test_a_file_of_sets_alone_has_no_references(tmp_path, name):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.jsonl", '{"words": "dog"}', r'a.jsonl:1: needs "concepts"'),
+        ("a.jsonl", '{"things": "dog"}', r'a.jsonl:1: needs "concepts"'),
         ("a.jsonl", '{"concepts": "dog", "scene": [1]}', "a.jsonl:1: the references should"),
         ("a.jsonl", '\n{"concepts": []}', "a.jsonl:2: no concepts"),
         ("a.csv", "concepts,reference\ndog run,A dog runs, fast.\n", "a.csv:2: 3 cells under"),

@@ -27,15 +27,17 @@ class Row:
     concepts: list[str]
     references: list[str]
     id: object = field(default=None, compare=False)
-    """Its record's id, or else its line."""
+    """Its record's own id, if it has one."""
+    line: int = field(default=0, compare=False)
 
     @classmethod
-    def parse(
-        cls, concepts: str | Sequence[str], references: Sequence[str], place: str, id: object = None
-    ) -> Self:
-        """Each reference goes on one line, as in a file of predictions, with plain spaces."""
-        sentences = [re.sub(r"\s", " ", each.strip()) for each in references if each.strip()]
-        return cls(parse_concepts(concepts, place), sentences, id)
+    def parse(cls, concepts: str | Sequence[str], references: Sequence[str], place: str) -> Self:
+        return cls(parse_concepts(concepts, place), on_one_line(references))
+
+
+def on_one_line(references: Sequence[str]) -> list[str]:
+    """Put each sentence on one line, as in a file of predictions, with plain spaces."""
+    return [re.sub(r"\s", " ", each.strip()) for each in references if each.strip()]
 
 
 def parse_concepts(given: str | Sequence[str], place: str) -> list[str]:
