@@ -32,6 +32,8 @@ class Scores:
     """Of a system in `against`: the first system's tau or CIDEr, less this one's."""
     p: float | None = None
     """Student's paired t-test of that: two-sided, and not corrected for the number of tests."""
+    totals: "pl.DataFrame | None" = field(default=None, repr=False, compare=False)
+    """Of a class that was marked against a key: a row for each person."""
 
 
 def compared(ours: Scores, others: Mapping[str, Scores], metric: str) -> Scores:
@@ -72,6 +74,15 @@ def as_items(given: object, what: str, count: int | None = None) -> list[Any]:
     if count is not None and len(items) != count:
         raise OrdoError(f"{what} has {len(items):,} items, where {count:,} are needed")
     return items
+
+
+def predictions_for(given: object, what: str, ids: Sequence[object]) -> list[Any]:
+    """Return a prediction for each id, from a list in their order or from a dict by id."""
+    if not isinstance(given, Mapping):
+        return as_items(given, what, len(ids))
+    if missing := [name for name in ids if name not in given]:
+        raise OrdoError(f"{what} has no prediction for the id {missing[0]!r:.60}; check `ids`")
+    return [given[name] for name in ids]
 
 
 def named_systems(against: object) -> Mapping[str, Any]:

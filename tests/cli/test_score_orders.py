@@ -6,8 +6,6 @@ import pytest
 from scipy.stats import kendalltau, ttest_rel
 
 import ordo as api
-from ordo.reading.text import File
-from ordo.sentences.evaluation.labels import read_orders
 
 
 @pytest.fixture
@@ -29,7 +27,9 @@ def test_two_files_in_different_forms_are_compared(ordo, gold, tmp_path):
 
 def test_indices_score_the_same(ordo, gold, tmp_path):
     (tmp_path / "mine.txt").write_text("0 2 1\r\n0, 1\r\n\r\n", encoding="utf-8-sig")
-    out, _ = ordo("score", "orders", tmp_path / "mine.txt", gold, "--indices", "--json")
+    out, _ = ordo(
+        "score", "orders", tmp_path / "mine.txt", gold, "--indices-into", "gold", "--json"
+    )
     assert {name: json.loads(out)[name] for name in EXPECTED} == pytest.approx(EXPECTED)
 
 
@@ -39,7 +39,7 @@ def test_indices_score_the_same(ordo, gold, tmp_path):
         ("A.\tB.\tC.\n", [], "has 1 documents of two or more sentences"),
         ("A.\tB.\tC.\nD.\tF.\n", [], "gold.tsv:3 differ in 'F.'"),
         ("A.\tB.\tB.\tC.\nD.\tE.\n", [], "differ in 'B.'"),
-        ("1 2 3\n0 1\n", ["--indices"], "mine.tsv:1: expected each of 0 to 2 once"),
+        ("1 2 3\n0 1\n", ["--indices-into", "gold"], "mine.tsv:1: expected each of 0 to 2 once"),
     ],
 )
 def test_files_that_do_not_match_are_refused(ordo, gold, tmp_path, text, flags, message):
@@ -104,10 +104,8 @@ def test_indices_mean_what_they_are_named(ordo, study, write):
     assert tau(ordo, write("own", lines(own)), "answers.jsonl", "--answer", "order") == right
 
     as_gold = sum(kendalltau(order, range(5)).statistic for order in orders) / 30
-    for gold, warning in {"answers.jsonl": f"{sum(taus) / 30:.3f}", "gold.tsv": "chance"}.items():
-        out, err = ordo("score", "orders", "indices.txt", gold, "--indices", "--json")
-        assert json.loads(out)["tau"] == pytest.approx(as_gold)
-        assert warning in err
+    for gold in ("answers.jsonl", "gold.tsv"):
+        assert tau(ordo, "indices.txt", gold, "--indices-into", "gold") == pytest.approx(as_gold)
         assert "--indices-into" in ordo("score", "orders", "indices.txt", gold, status=1).err
     unshuffled = ("score", "orders", "indices.txt", "gold.tsv", "--indices-into", "input")
     assert "in its true order" in ordo(*unshuffled, status=1).err
@@ -154,7 +152,8 @@ def test_python_refuses_what_it_cannot_match(predicted, message):
         ("CAB", "Abe: cab\nBo\t(B)(A)(C)\nCy Lee C > B > A"),
         ("1. R-P-Q", 'name,answer\nAbe,RPQ\nBo,Q,P,R\nCy,"R, Q, P"'),
         ("3 1 2", "7,3,1,2\n8. 213\n9: 3 2 1"),
-        ("iii i ii", '{"labels": ["iii", "i", "ii"]}\nii i iii\nIII II I'),
+        ("iii i ii", "iii i ii\nii i iii\nIII II I"),
+        ("CAB", '{"labels": ["C", "A", "B"]}\n{"answer": "bac"}\n{"labels": "C B A"}'),
     ],
 )
 def test_a_class_is_marked_against_one_key(ordo, write, key, answers):
@@ -176,14 +175,15 @@ def test_a_person_answers_several_questions_on_one_line_or_on_several(ordo, writ
 @pytest.mark.parametrize(
     "answer", ["C A", "C A A", "A C A B", "C,A,B,C", "Bo: C A D", "Bo: A C A B"]
 )
-def test_an_answer_that_is_no_order_of_the_labels_is_named(ordo, write, answer):
+def test_an_answer_that_is_no_order_of_the_labels_is_named_and_scores_0(ordo, write, answer):
     files = write("class.txt", f"C A B\n{answer}\n"), write("key", "C A B\n")
-    assert "class.txt:2: expected each of A B C" in ordo("score", "orders", *files, status=1).err
+    out, err = ordo("score", "orders", *files, "--json")
+    assert "class.txt:2: expected each of A B C" in err
+    assert [row["right"] for row in json.loads(out)["totals"]] == [1, 0]
 
 
 def test_short_sentences_with_their_answer_in_a_last_column_are_no_key(ordo, write):
     gold = write("gold.tsv", "He fell.\tTom ran.\t1 0\nIt broke.\tAnn sat.\t1 0\n")
-    assert read_orders(File.at(gold)) is None
     mine = write("mine.tsv", "Tom ran.\tHe fell.\nAnn sat.\tIt broke.\n")
     assert tau(ordo, mine, gold, "--answer", "order") == 1
 
@@ -192,8 +192,8 @@ def test_an_exercise_is_marked_by_its_key_or_by_its_lines_in_order(ordo, write, 
     text, key = write("text.txt", "Tom ran.\nHe fell.\nHe cried.\n"), tmp_path / "key"
     exercise = ordo("shuffle", text, "--key", key).out
     labelled = {line[0]: line for line in exercise.splitlines()}
-    solved = write("solved.txt", "\n".join(map(labelled.get, key.read_text().split())))
-    backwards = write("mine", key.read_text().strip()[::-1])
+    solved = write("solved.txt", "\n".join(map(labelled.get, key.read_text().split()[1:])))
+    backwards = write("mine", key.read_text()[3:].strip()[::-1])
     for gold in (key, solved):
         assert (tau(ordo, key, gold), tau(ordo, backwards, gold)) == (1, -1)
     unsolved = write("exercise.txt", exercise)

@@ -5,8 +5,18 @@ from typing import Annotated
 
 import typer
 
-from ordo.cli.documents import Abbreviations, Answer, Columns, Form, Header, Prose, listed
-from ordo.cli.score_output import check_rows, print_scores
+from ordo.cli.documents import (
+    Abbreviations,
+    Answer,
+    Columns,
+    Form,
+    Header,
+    Prose,
+    listed,
+    reading_of,
+)
+from ordo.cli.score_output import check_table, print_scores, write_rows, write_table
+from ordo.errors import OrdoError
 
 Against = Annotated[
     list[Path] | None,
@@ -28,10 +38,6 @@ def score_orders(
     gold: Annotated[
         Path, typer.Argument(help="The same documents with their true order, or a key of labels.")
     ],
-    indices: Annotated[
-        bool,
-        typer.Option("--indices", help="PREDICTED has a line of gold positions for each document."),
-    ] = False,
     indices_into: Annotated[
         str | None,
         typer.Option(
@@ -42,6 +48,9 @@ def score_orders(
     ] = None,
     against: Against = None,
     rows: Rows = None,
+    totals: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each pupil's total, as --rows does.")
+    ] = None,
     as_json: Json = False,
     prose: Prose = None,
     form: Form = None,
@@ -54,17 +63,23 @@ def score_orders(
 
     The flags for reading describe GOLD, and PREDICTED too unless its extension is another.
     """
-    from ordo.sentences.documents.settings import Reading
-    from ordo.sentences.evaluation.marker import Marker
+    from ordo.sentences.evaluation.files import score_files
 
     others = against or []
-    check_rows(rows, predicted, gold, *others, Path(indices_into or "-"))
-    form = form or {None: "auto", True: "prose", False: "lines"}[prose]
-    flags = {"form": form, "columns": listed(columns), "header": header, "answer": answer}
-    flags["abbreviations"] = listed(abbreviations)
-    marker = Marker(gold, Reading.parse(flags, "the flags"), indices, indices_into)
-    scores = marker.compare(predicted, others)
-    print_scores(scores, str(predicted), "tau", as_json, rows, marker.marks_a_class)
+    inputs = [predicted, gold, *others, Path(indices_into) if indices_into else None]
+    check_table("--rows", rows, inputs)
+    check_table("--totals", totals, inputs)
+    if rows and totals and rows.resolve() == totals.resolve():
+        raise OrdoError(f"--rows and --totals both name {rows}; name another file for one")
+    reading = reading_of(prose, form, columns, header, answer, abbreviations)
+    scores = score_files(predicted, gold, reading, indices_into, others)
+    if totals:
+        if scores.totals is None:
+            raise OrdoError(f"--totals needs pupils' answers, such as `Ann: C A B`, in {predicted}")
+        write_table(scores.totals, totals)
+    if rows:
+        write_rows(scores, str(predicted), rows)
+    print_scores(scores, str(predicted), "tau", as_json)
 
 
 def score_sentences(
@@ -75,7 +90,9 @@ def score_sentences(
             "`ordo generate --json` writes them."
         ),
     ],
-    concepts: Annotated[Path, typer.Option(help="A concept set on each line.")],
+    concepts: Annotated[
+        Path | None, typer.Option(help="A concept set on each line, for coverage and tau.")
+    ] = None,
     references: Annotated[
         list[Path] | None,
         typer.Option(
@@ -87,6 +104,10 @@ def score_sentences(
     java: Annotated[
         bool, typer.Option(help="Compute METEOR and SPICE too, where they can run.")
     ] = True,
+    tokenize: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="One of sacrebleu's tokenisers, such as 13a or intl."),
+    ] = None,
     as_json: Json = False,
     columns: Columns = None,
     header: Header = None,
@@ -94,9 +115,12 @@ def score_sentences(
     """Score sentences as CommonGen's official scripts do."""
     from ordo.concepts.evaluation.score import score_files
 
-    check_rows(rows, predicted, concepts, *references or [], *against or [])
+    others = against or []
+    check_table("--rows", rows, [predicted, concepts, *(references or []), *others])
     coco = ["meteor", "spice"] if java else []
     scores = score_files(
-        predicted, concepts, references or [], coco, listed(columns), header, against or []
+        predicted, concepts, references or [], coco, listed(columns), header, others, tokenize
     )
-    print_scores(scores, str(predicted), "cider", as_json, rows)
+    if rows:
+        write_rows(scores, str(predicted), rows)
+    print_scores(scores, str(predicted), "cider", as_json)

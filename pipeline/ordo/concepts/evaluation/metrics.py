@@ -22,21 +22,22 @@ _PROTOCOL = "case kept|first prediction of a set against all its references"
 
 
 def score_text(
-    sets: Sequence[ConceptSet], predictions: Sequence[Sequence[str]], coco: Sequence[str] = ()
+    sets: Sequence[ConceptSet],
+    predictions: Sequence[Sequence[str]],
+    coco: Sequence[str] = (),
+    tokenize: str | None = None,
 ) -> Scores:
     """`predictions` has, for each set, a sentence for each of its references."""
-    tokenised = tokeniser_for([text for each in sets for text in each.references])
+    tokenised = tokeniser_for([text for each in sets for text in each.references], tokenize)
     tokens = f"{tokenised.description}|{_PROTOCOL}"
     first = [tokenised(group[0]) for group in predictions]
     references = [[tokenised(text) for text in each.references] for each in sets]
     pairs = list(zip(sets, predictions, strict=True))
     measures = _bleu(first, references, tokens) | _rouge(pairs)
     measures["cider"] = mean([[x] for x in cider(first, references)], 10, f"CIDEr-D|{tokens}")
-    shares = [[len(covered(x.concepts, y)) / len(x.concepts) for y in group] for x, group in pairs]
-    variant = "LemmInflect lemmas|Snowball stems for unlisted words|mean over lines"
-    measures["coverage"] = mean(shares, 100, variant)
-    orders = [completed(mentioned(x.concepts, group[0]), x.concepts) for x, group in pairs]
-    found = Scores(dict.fromkeys(METRICS)).add(**measures, tau=tau(sets, orders))
+    has_concepts = all(each.concepts for each in sets)
+    measures |= _concept_measures(pairs) if has_concepts else {}
+    found = Scores(dict.fromkeys(METRICS)).add(**measures)
     scores, reasons = found.scores, found.reasons
     reasons |= {name: "not asked for" for name in COCO if name not in coco}
     for name in coco:
@@ -45,11 +46,20 @@ def score_text(
             found.variants[name] = f"{COCO[name]}|{tokens}"
         except UnavailableError as error:
             reasons[name] = str(error)
-    if not found.measures["tau"].statistics[:, 1].any():
+    if not has_concepts:
+        reasons |= dict.fromkeys(["coverage", "tau"], "needs the concepts")
+    elif not found.measures["tau"].statistics[:, 1].any():
         scores["tau"], reasons["tau"] = None, "no reference has two of its concepts"
     if len(sets) == 1:
         scores["cider"], reasons["cider"] = None, "its weights need more than one concept set"
     return found
+
+
+def _concept_measures(pairs: Sequence[tuple[ConceptSet, Sequence[str]]]) -> dict[str, Measure]:
+    shares = [[len(covered(x.concepts, y)) / len(x.concepts) for y in group] for x, group in pairs]
+    variant = "LemmInflect lemmas|Snowball stems for unlisted words|mean over lines"
+    orders = [completed(mentioned(x.concepts, group[0]), x.concepts) for x, group in pairs]
+    return {"coverage": mean(shares, 100, variant), "tau": tau([x for x, _ in pairs], orders)}
 
 
 def _bleu(

@@ -1,126 +1,192 @@
 """Read anyone's sentences, and match them to the concept sets that they were written for."""
 
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ordo.concepts.sets.parsing import Row, parse_concepts
-from ordo.concepts.sets.readers import read_concept_file
+from ordo.concepts.sets.parsing import parse_concepts
 from ordo.concepts.sets.stored import ConceptSet
+from ordo.concepts.sets.word_lists import MARK, with_sentence
+from ordo.concepts.words.alignment import words
+from ordo.concepts.words.grammar import FUNCTION_WORDS
 from ordo.concepts.words.lexicon import plain
 from ordo.errors import OrdoError
-from ordo.reading.cells import key
+from ordo.reading.cells import ends_sentence, filled, is_text, key, share
+from ordo.reading.forms import MARKDOWN, TABLE, TEXT, form_of
+from ordo.reading.pairing import id_of, pair_by_id
 from ordo.reading.records import Record, read_records
-from ordo.reading.text import File, extension
+from ordo.reading.rows import SAMPLE
+from ordo.reading.text import File
 
 _NAMES = (
     *("prediction", "predicted", "pred", "hypothesis", "generated", "generatedtext", "generation"),
     *("sentence", "output", "text"),
 )
-_JSON = re.compile(r'\s*(\{\s*"|\[\s*["{])')
+_SPECIAL_TOKEN = re.compile(
+    r"</?s>|<(?:pad|bos|eos|extra_id_\d+|(?:start|end)_of_turn)>|<\|\w+\|>|\[(?:CLS|SEP|PAD)\]"
+)
+_CELLS = re.compile(r'\t|[,;][^\s\d]|^"')
+_NUMBER = re.compile(r"\d+[.):] +")
+
+logger = logging.getLogger(__name__)
 
 
-class Predictions(NamedTuple):
-    sentences: list[str]
-    claims: dict[int, tuple[str, list[str]]]
-    """For each sentence whose record names its concepts: where that is, and the concepts."""
-
-    def check(self, sets: Sequence[ConceptSet], found: Sequence[Sequence[int]]) -> None:
-        """`found` has the indices of each set's sentences."""
-        for each, indices in zip(sets, found, strict=True):
-            for place, concepts in filter(None, map(self.claims.get, indices)):
-                shared = set(map(plain, concepts)) & set(map(plain, each.concepts))
-                if 2 * len(shared) < len(each.concepts):
-                    raise OrdoError(
-                        f"{place} is for `{' '.join(concepts)}`, where `{' '.join(each.concepts)}` "
-                        "is due; give the same sets, in the same order"
-                    )
+class _Prediction(NamedTuple):
+    sentence: str
+    place: str
+    id: object = None
+    concepts: Sequence[str] = ()
+    """Those that it says it is for."""
 
 
-def read_referenced(
-    concepts: Path,
-    references: Sequence[Path],
-    columns: Sequence[str] = (),
-    header: bool | None = None,
-) -> list[Row]:
-    rows = read_concept_file(concepts, references, columns, header)
-    known = {tuple(map(plain, row.concepts)) for row in rows if row.references}
-    if bare := next((x for x in rows if tuple(map(plain, x.concepts)) not in known), None):
-        raise OrdoError(
-            f"{concepts} has no reference for `{' '.join(bare.concepts)}`; give --references"
-        )
-    return [row for row in rows if row.references]
-
-
-def read_predictions(path: Path) -> Predictions:
-    """A sentence a line, or records that have one, as `ordo generate --json` writes them."""
-    file, suffix = File.at(path), extension(path)
-    if suffix not in (".parquet", ".json", ".jsonl", ".ndjson") and not _JSON.match(file.start):
-        names = re.split(r"[,;\t]", file.start.partition("\n")[0])
-        if suffix not in (".csv", ".tsv") or not _knows(names):
-            return Predictions([line.strip() for _, line in file.lines()], {})
-    found = Predictions([], {})
-    for record in read_records(file, _knows).stream:
-        concepts = dict(zip(record.names, record.values, strict=False)).get("concepts")
-        if isinstance(concepts, list) and all(isinstance(each, str) for each in concepts):
-            found.claims[len(found.sentences)] = (
-                record.place,
-                parse_concepts(concepts, record.place),
-            )
-        found.sentences.extend(" ".join(each.split()) for each in _sentences(record))
-    return found
-
-
-def matched(path: Path, sets: Sequence[ConceptSet], rows: Sequence[Row]) -> list[list[str]]:
-    """The file's sentences for each set."""
-    predictions = read_predictions(path)
-    lines = predictions.sentences
-    filled = [line for line in lines if line]
-    # A blank line is a system's empty sentence, unless the file only fits without them.
-    for count in (sum(len(each.rows) for each in sets), len(rows), len(sets)):
-        if len(filled) == count and not predictions.claims:
-            break
-        if len(lines) >= count and not any(lines[count:]):
-            filled = lines[:count]
-            break
-    found = _indices(len(filled), sets, rows, path)
-    predictions.check(sets, found)
-    return [[filled[index] for index in indices] for indices in found]
-
-
-def by_set(
-    lines: Sequence[str], sets: Sequence[ConceptSet], rows: Sequence[Row], name: str
+def read_predicted_sentences(
+    path: Path,
+    sets: Sequence[ConceptSet],
+    held_out: Sequence[ConceptSet] = (),
+    ids: Sequence[object] = (),
+    records: Sequence[int] = (),
 ) -> list[list[str]]:
-    return [[lines[index] for index in each] for each in _indices(len(lines), sets, rows, name)]
+    """Return the file's sentences for each set: one for each of its references.
+
+    The file has a sentence for each reference, each record or each set, and may cover `held_out`
+    too. `ids` and `records` give each reference's id, and the index of its record.
+    """
+    predictions = _read_predictions(File.at(path))
+    written = [prediction for prediction in predictions if prediction.sentence]
+    layouts = [*_layouts(sets, records), *(_layouts([*sets, *held_out], ()) if held_out else [])]
+    for layout in layouts:
+        count = max(layout.values()) + 1
+        # A blank line is a system's empty sentence, unless the file only fits without them.
+        if len(written) == count:
+            predictions = written
+            break
+        if len(predictions) >= count and not any(x.sentence for x in predictions[count:]):
+            predictions = predictions[:count]
+            break
+    else:
+        also = f" (or {len(sets) + len(held_out)}, with the validation sets)" if held_out else ""
+        raise OrdoError(
+            f"{path} has {len(written)} sentences; give one for each of the {len(layouts[0])} "
+            f"references, or for each of the {len(sets)} concept sets{also}"
+        )
+    gold_ids = {place: ids[row] if ids else None for row, place in reversed(layout.items())}
+    paired = pair_by_id([x.id for x in predictions], [gold_ids[n] for n in range(count)], path)
+    sentences = less_special_tokens([predictions[index].sentence for index in paired], path)
+    for concept_set in sets:
+        for row in concept_set.rows:
+            _check_concepts(predictions[paired[layout[row]]], concept_set)
+    return [[sentences[layout[row]] for row in concept_set.rows] for concept_set in sets]
 
 
-def _indices(
-    count: int, sets: Sequence[ConceptSet], rows: Sequence[Row], name: object
-) -> list[list[int]]:
-    """Which sentence meets each reference, if there is one a reference, a row or a set."""
-    row_of = [index for index, row in enumerate(rows) for _ in row.references]
-    if count == len(row_of):
-        return [each.rows for each in sets]
-    if count == len(rows):
-        return [[row_of[line] for line in each.rows] for each in sets]
-    if count == len(sets):
-        return [[index] * len(each.rows) for index, each in enumerate(sets)]
-    raise OrdoError(
-        f"{name} has {count} sentences; give one for each of the {len(row_of)} references, "
-        f"or for each of the {len(sets)} concept sets"
-    )
+def less_special_tokens(sentences: Sequence[str], name: object) -> list[str]:
+    """Remove what a decoder left around its sentences, such as `<pad>`, and say so."""
+    tokens = {token: None for text in sentences for token in _SPECIAL_TOKEN.findall(text)}
+    if not tokens:
+        return list(sentences)
+    logger.warning("%s: special tokens, which are not scored: %s", name, " ".join([*tokens][:10]))
+    return [" ".join(_SPECIAL_TOKEN.sub(" ", text).split()) for text in sentences]
+
+
+def _layouts(sets: Sequence[ConceptSet], records: Sequence[int]) -> Iterator[dict[int, int]]:
+    """Yield each reference's place in a file of a sentence a reference, a record or a set."""
+    rows = sorted(row for concept_set in sets for row in concept_set.rows)
+    yield {row: place for place, row in enumerate(rows)}
+    if records:
+        yield dict(enumerate(records))
+    in_order = sorted(sets, key=lambda concept_set: concept_set.rows[0])
+    yield {row: place for place, concept_set in enumerate(in_order) for row in concept_set.rows}
+
+
+def _check_concepts(prediction: _Prediction, concept_set: ConceptSet) -> None:
+    claimed = {word for concept in prediction.concepts for word in words(plain(concept))}
+    shared = [each for each in concept_set.concepts if claimed.issuperset(words(plain(each)))]
+    if claimed and 2 * len(shared) < len(concept_set.concepts):
+        raise OrdoError(
+            f"{prediction.place} is for `{' '.join(prediction.concepts)}`, where "
+            f"`{' '.join(concept_set.concepts)}` is due; give the same sets, in the same order"
+        )
+
+
+def _read_predictions(file: File) -> list[_Prediction]:
+    """Read a sentence a line, a column of a table, or records such as `ordo generate` writes."""
+    form = form_of(file, _knows)
+    top = filled(file.start.split("\n"))[:SAMPLE] if form is TABLE else []
+    # A system may write plain sentences, commas and all, into a file named .csv.
+    is_plain = form is TABLE and share(_CELLS.search, top) < 0.5 and not _knows(top[:1])
+    if form in (TEXT, MARKDOWN) or is_plain:
+        return _from_lines(file)
+    records = list(read_records(file, _knows).stream)
+    if form is TABLE and records and not _knows(records[0].names):
+        return _from_columns(records)
+    return [prediction for record in records for prediction in _from_record(record)]
+
+
+def _from_lines(file: File) -> list[_Prediction]:
+    """Read lines, which may all open with their number, or with their concepts and a mark."""
+    predictions = [_Prediction(line.strip(), f"{file}:{number}") for number, line in file.lines()]
+    top = filled(prediction.sentence for prediction in predictions[:SAMPLE])
+    are_numbered = len(top) > 1 and all(map(_NUMBER.match, top))
+    have_concepts = share(lambda line: with_sentence(line, sure=False), top) > 1 / 3
+    for index, (line, place, *_) in enumerate(predictions):
+        number = _NUMBER.match(line) if are_numbered else None
+        text = line[number.end() :] if number else line
+        *before, sentence = MARK.split(text, maxsplit=1) if have_concepts else [text]
+        predictions[index] = _Prediction(sentence, place, None, _concepts("".join(before)))
+    return predictions
+
+
+def _from_columns(rows: list[Record]) -> list[_Prediction]:
+    """Take the one column of sentences. Before it may stand an id, and the concepts."""
+    width = max(len(row.values) for row in rows)
+    table = [[*map(str.strip, row.values), *[""] * width][:width] for row in rows]
+    columns = [filled(column) for column in zip(*table[:SAMPLE], strict=True)]
+    for test in (ends_sentence, _has_function_words, is_text):
+        texts = [index for index, column in enumerate(columns) if share(test, column) >= 0.5]
+        if texts:
+            break
+    if len(texts) != 1 and width > 1:
+        raise OrdoError(
+            f"{rows[0].place}: cannot tell which column holds the predictions; "
+            "start the file with a header that names it `prediction`"
+        )
+    column = texts[0] if texts else 0
+    sets = [n for n in range(column) if share(lambda x: len(_concepts(x)) > 1, columns[n]) > 0.5]
+    has_ids = column > 0 and 0 not in sets
+    return [
+        _Prediction(
+            " ".join(cells[column].split()),
+            row.place,
+            cells[0] if has_ids else None,
+            _concepts(cells[sets[0]]) if sets else (),
+        )
+        for row, cells in zip(rows, table, strict=True)
+    ]
+
+
+def _from_record(record: Record) -> list[_Prediction]:
+    fields = dict(zip(map(key, record.names), record.values, strict=False))
+    name = next((name for name in _NAMES if name in fields), None)
+    value = fields[name] if name else record.values[0]
+    texts = value if isinstance(value, list) and not fields else ["" if value is None else value]
+    if (fields and not name) or not all(isinstance(text, str) for text in texts):
+        raise OrdoError(f'{record.place}: no sentence; put it under "sentence" or "prediction"')
+    concepts = _concepts(fields.get("concepts") or fields.get("conceptset"))
+    own_id = id_of(record)
+    return [_Prediction(" ".join(text.split()), record.place, own_id, concepts) for text in texts]
 
 
 def _knows(names: Sequence[str]) -> bool:
     return not set(map(key, names)).isdisjoint(_NAMES)
 
 
-def _sentences(record: Record) -> list[str]:
-    keys = list(map(key, record.names))
-    name = next((name for name in _NAMES if name in keys), None)
-    value = record.values[keys.index(name) if name else 0]
-    found = value if isinstance(value, list) and not keys else ["" if value is None else value]
-    if (keys and not name) or not all(isinstance(each, str) for each in found):
-        raise OrdoError(f'{record.place}: no sentence; put it under "sentence" or "prediction"')
-    return found
+def _has_function_words(text: str) -> bool:
+    return not FUNCTION_WORDS.isdisjoint(words(text))
+
+
+def _concepts(given: object) -> list[str]:
+    with suppress(OrdoError):
+        return parse_concepts(filled(given) if isinstance(given, list) else str(given or ""), "")
+    return []

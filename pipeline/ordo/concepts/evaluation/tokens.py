@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from rouge_score.tokenizers import DefaultTokenizer
-from sacrebleu.tokenizers.tokenizer_char import TokenizerChar
-from sacrebleu.tokenizers.tokenizer_zh import TokenizerZh
+from sacrebleu.metrics import BLEU
 
 from ordo.concepts.words.alignment import HAN, UNSPACED
+from ordo.errors import OrdoError
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _NOT_HAN = re.compile(f"(?![{HAN}])[{UNSPACED}]")
@@ -25,14 +25,27 @@ class Tokeniser(NamedTuple):
         return " ".join(self.split(text).split())
 
 
-def tokeniser_for(references: Sequence[str]) -> Tokeniser:
-    """The references choose, so that every system gets the same one."""
+def tokeniser_for(references: Sequence[str], name: str | None = None) -> Tokeniser:
+    """Unless one of sacrebleu's is named, the references choose: every system gets the same one."""
+    if name is not None:
+        return _sacrebleus(name)
     half = len(references) / 2
     if sum(bool(_NOT_HAN.search(text)) for text in references) > half:
-        return Tokeniser("char", "sacrebleu's char tokens", TokenizerChar())
+        return _sacrebleus("char")
     if sum(bool(_UNSPACED.search(text)) for text in references) > half:
-        return Tokeniser("zh", "sacrebleu's zh tokens", TokenizerZh())
+        return _sacrebleus("zh")
     return Tokeniser("spacy-en", "spaCy English tokens", tokenised)
+
+
+def _sacrebleus(name: str) -> Tokeniser:
+    if name not in BLEU.TOKENIZERS:
+        raise OrdoError(f"no tokeniser is named {name!r:.40}; choose {', '.join(BLEU.TOKENIZERS)}")
+    try:
+        split = BLEU(tokenize=name).tokenizer
+    except (ImportError, RuntimeError, OSError) as error:  # Some need an extra, or a download.
+        cause = " ".join(str(error).split())
+        raise OrdoError(f"sacrebleu's tokeniser {name} cannot run: {cause}") from None
+    return Tokeniser(split.signature(), f"sacrebleu's {name} tokens", split)
 
 
 def tokenised(text: str) -> str:

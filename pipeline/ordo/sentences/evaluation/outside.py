@@ -1,92 +1,149 @@
-"""Match anyone's predicted orders to the gold documents. Each becomes its `gold_places`."""
+"""Read anyone's predicted orders, and match them to the gold documents."""
 
-import json
 import logging
-import re
+from collections import defaultdict, deque
 from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from ordo.errors import OrdoError
-from ordo.permutations.kendall import gold_places
+from ordo.reading.pairing import pair_by_id
 from ordo.reading.text import File
-from ordo.sentences.documents.entries import DocumentFile, Entry
-from ordo.sentences.evaluation.labels import Line
+from ordo.sentences.documents.entries import Entry
+from ordo.sentences.documents.readers import read_document_file
+from ordo.sentences.documents.settings import Reading
+from ordo.sentences.evaluation.responses import holds_orders, named_labels, read_responses
 from ordo.sentences.evaluation.score import odd_sentence
+
+_CHOICES = (
+    "--indices-into input, gold or the file that the model read "
+    "(in params, `indices_into: input` or `gold`)"
+)
 
 logger = logging.getLogger(__name__)
 
 
-def scored_entries(gold: DocumentFile) -> list[Entry]:
-    """The documents that have an order to get wrong."""
-    entries = _several(gold)
-    if not entries:
-        raise OrdoError(f"{gold.path} has no document of two or more sentences")
-    if single := len(gold.entries) - len(entries):
-        logger.warning("documents of one sentence, which are not scored: %d", single)
-    return entries
+class GoldDocument(NamedTuple):
+    sentences: list[str]
+    """In their true order."""
+    shown: list[str]
+    """As the test file has them."""
+    id: object = None
+    place: str = ""
+    """Its file and line, for messages."""
+
+    @property
+    def description(self) -> str:
+        return f"the document at {self.place}" if self.place else repr(self.sentences[0][:60])
 
 
-def is_own_json(file: File) -> bool:
-    """Whether `ordo order --json` wrote it."""
-    with file.bytes() as stream:
-        try:
-            first = json.loads(stream.readline())
-        except ValueError:
-            return False
-    return isinstance(first, dict) and {"order", "sentences", "confidence"} <= first.keys()
+def read_predicted_orders(
+    predicted: Path | File,
+    gold: Sequence[GoldDocument],
+    indices_into: str | None = None,
+    reading: Reading | None = None,
+) -> list[list[str]]:
+    """Return each gold document's sentences in the order that a file predicts.
+
+    The file has the documents themselves, in any order, or indices. Those point into the `input`
+    (the gold documents as shown), the `gold` order, or the documents of another file.
+    """
+    file = predicted if isinstance(predicted, File) else File.at(predicted)
+    reading = reading or Reading()
+    if not holds_orders(file):
+        entries = _matching(file, gold, reading)
+        return [_respelt(entry.gold, each) for entry, each in zip(entries, gold, strict=True)]
+    if indices_into is None:
+        raise OrdoError(f"{file} has indices; say what they point into, with {_CHOICES}")
+    return _follow_indices(file, gold, _indexed(gold, indices_into, reading))
 
 
-def matching(documents: DocumentFile, gold: Sequence[Entry]) -> list[Entry]:
-    """Its documents, which must have the gold ones' sentences."""
-    mine = _several(documents)
-    _require_count(documents.path, len(mine), gold)
-    for ours, theirs in zip(mine, gold, strict=True):
-        if (odd := odd_sentence(ours.gold, theirs.gold)) is not None:
+def _matching(file: File, gold: Sequence[GoldDocument], reading: Reading) -> list[Entry]:
+    """Find the file's entry for each gold document, by its sentences."""
+    entries = [x for x in read_document_file(file, reading).entries if len(x.written) > 1]
+    by_content: dict[tuple[str, ...], deque[Entry]] = defaultdict(deque)
+    for entry in entries:
+        by_content[_content(entry.sentences)].append(entry)
+    matched = []
+    for index, document in enumerate(gold):
+        copies = by_content[_content(document.sentences)]
+        if copies:
+            matched.append(copies.popleft())
+        elif len(entries) == len(gold) and (
+            odd := odd_sentence(_spaced(entries[index].gold), _spaced(document.sentences))
+        ):
             raise OrdoError(
-                f"{ours.file}:{ours.line} and {theirs.file}:{theirs.line} differ in "
-                f"{odd[:60]!r}; both files need the same documents, in the same order"
+                f"{file}:{entries[index].line} and {document.description} differ in "
+                f"{odd[:60]!r}; both files need the same documents"
             )
-    return mine
-
-
-def compare_documents(predicted: DocumentFile, gold: Sequence[Entry]) -> list[list[int]]:
-    pairs = zip(matching(predicted, gold), gold, strict=True)
-    return [gold_places(ours.gold, theirs.gold) for ours, theirs in pairs]
-
-
-def index_lines(file: File) -> list[Line]:
-    """Whatever its lines hold, taken for indices, so that a fault in one can be named."""
-    lines = (Line(n, None, re.findall(r"[^\s,;\[\]]+", line)) for n, line in file.lines())
-    return [line for line in lines if line.labels]
-
-
-def compare_indices(
-    file: File, lines: Sequence[Line], gold: Sequence[Entry], indexed: Sequence[list[str]]
-) -> list[list[int]]:
-    """Each line lists indices, from 0, into its document's sentences as `indexed` has them."""
-    lines = [line for line in lines if line.labels != ["0"]]
-    _require_count(file, len(lines), gold)
-    places = []
-    for line, entry, sentences in zip(lines, gold, indexed, strict=True):
-        place, origin = f"{file}:{line.number}", f"{entry.file}:{entry.line}"
-        order = indexed_places(line.labels, sentences, place, origin)
-        places.append(gold_places([sentences[index] for index in order], entry.gold))
-    return places
-
-
-def indexed_places(words: list[str], gold: list[str], place: str, origin: str = "") -> list[int]:
-    if sorted(words) != sorted(map(str, range(len(gold)))):
-        whose = f", for the document at {origin}" * bool(origin)
-        raise OrdoError(f"{place}: expected each of 0 to {len(gold) - 1} once{whose}")
-    return gold_places([gold[int(word)] for word in words], gold)
-
-
-def _several(documents: DocumentFile) -> list[Entry]:
-    return [entry for entry in documents.entries if len(entry.written) > 1]
-
-
-def _require_count(predicted: File, count: int, gold: Sequence[Entry]) -> None:
-    if count != len(gold):
-        raise OrdoError(
-            f"{predicted} has {count:,} documents of two or more sentences, and {gold[0].file} has "
-            f"{len(gold):,}; both files need the same documents"
+        else:
+            raise OrdoError(
+                f"{file} has {len(entries):,} documents of two or more sentences, but not "
+                f"{document.description}; it needs all {len(gold):,}"
+            )
+    if len(entries) > len(gold):
+        logger.warning(
+            "%s: other documents, which are not scored: %d", file, len(entries) - len(gold)
         )
+    return matched
+
+
+def _spaced(sentences: Sequence[str]) -> list[str]:
+    return [" ".join(sentence.split()) for sentence in sentences]
+
+
+def _content(sentences: Sequence[str]) -> tuple[str, ...]:
+    return tuple(sorted(_spaced(sentences)))
+
+
+def _respelt(sentences: Sequence[str], document: GoldDocument) -> list[str]:
+    """Give each sentence the spaces and line breaks that it has in the gold document."""
+    spellings: dict[str, deque[str]] = defaultdict(deque)
+    for spaced, sentence in zip(_spaced(document.sentences), document.sentences, strict=True):
+        spellings[spaced].append(sentence)
+    return [spellings[spaced].popleft() for spaced in _spaced(sentences)]
+
+
+def _indexed(gold: Sequence[GoldDocument], into: str, reading: Reading) -> list[list[str]]:
+    """Return the sentences that each document's indices point into."""
+    if into == "gold":
+        return [document.sentences for document in gold]
+    if into == "input":
+        if all(document.shown == document.sentences for document in gold):
+            raise OrdoError(
+                "the gold file is in its true order, so it is not a model's shuffled input; "
+                "pass --indices-into FILE, with the file that the model read"
+            )
+        return [document.shown for document in gold]
+    if not Path(into).exists():
+        raise OrdoError(f"{into} does not exist; pass {_CHOICES}")
+    entries = _matching(File.at(Path(into)), gold, reading)
+    return [_respelt(entry.sentences, each) for entry, each in zip(entries, gold, strict=True)]
+
+
+def _follow_indices(
+    file: File, gold: Sequence[GoldDocument], indexed: Sequence[list[str]]
+) -> list[list[str]]:
+    """Put the `indexed` sentences in the order of the file's indices, which count from 0 or 1."""
+    lines = [(response, *named_labels(response.text)) for response in read_responses(file)]
+    first = 0 if any("0" in labels for _, _, labels in lines) else 1
+    if len(lines) != len(gold):  # A document of one sentence may have a line, but is not scored.
+        lines = [line for line in lines if line[2] != [str(first)]]
+    if len(lines) != len(gold):
+        raise OrdoError(
+            f"{file} has {len(lines):,} documents of two or more sentences, and the gold file "
+            f"has {len(gold):,}; both files need the same documents"
+        )
+    ids = [name if response.id is None else response.id for response, name, _ in lines]
+    paired = pair_by_id(ids, [document.id for document in gold], file)
+    orders = []
+    for index, document, sentences in zip(paired, gold, indexed, strict=True):
+        response, _, labels = lines[index]
+        expected = [str(first + place) for place in range(len(sentences))]
+        if sorted(labels) != sorted(expected):
+            raise OrdoError(
+                f"{file}:{response.line}: expected each of {first} to {expected[-1]} once, "
+                f"for {document.description}"
+            )
+        orders.append([sentences[int(label) - first] for label in labels])
+    return orders

@@ -7,8 +7,8 @@ from typing import Any
 
 from ordo.errors import OrdoError
 from ordo.permutations.kendall import gold_places
-from ordo.scores import Scores, as_items, compared, named_systems, signature, table
-from ordo.sentences.evaluation.metrics import METRICS, intervals, summarise, tally
+from ordo.scores import Scores, as_items, compared, named_systems, predictions_for, signature, table
+from ordo.sentences.evaluation.metrics import METRICS, Tallies, intervals, summarise, tally
 
 
 def score_orders(
@@ -23,6 +23,7 @@ def score_orders(
 
     A prediction is a list of sentences or an `Ordering`. It may be a list of indices, from 0, if
     `indices_into` gives the documents that they index: the model's shuffled input, or `gold`.
+    A dict of predictions is paired with `ids` by its keys.
     """
     golds = _documents(gold, "gold")
     count = len(golds)
@@ -32,7 +33,7 @@ def score_orders(
         raise OrdoError("gold has no document of two or more sentences")
 
     def score(name: str, system: object) -> Scores:
-        given = as_items(system, name, count)
+        given = predictions_for(system, name, names)
         places = [_places(given[i], golds[i], inputs and inputs[i], f"{name}[{i}]") for i in kept]
         return score_places(places, [names[index] for index in kept])
 
@@ -42,11 +43,16 @@ def score_orders(
 
 def score_places(places: Sequence[list[int]], ids: Sequence[object], **more: list[Any]) -> Scores:
     """From each document's `gold_places`. `more` has columns to put after the id."""
-    tallies = tally(places)
-    each = [summarise(row[None]) for row in tallies]
-    columns = {name: [row[name] for row in each] for name in METRICS}
-    rows = table(ids, **more, sentences=list(map(len, places)), **columns)
-    signed = signature(docs=len(places), nrefs=1, tok="none")
+    return score_tallies(tally(places), ids, **more)
+
+
+def score_tallies(tallies: Tallies, ids: Sequence[object], **more: list[Any]) -> Scores:
+    """From each document's row of `tally`."""
+    summaries = [summarise(row[None]) for row in tallies]
+    columns = {name: [summary[name] for summary in summaries] for name in METRICS}
+    sizes = tallies[:, 1, METRICS.index("abs")].astype(int).tolist()
+    rows = table(ids, **more, sentences=sizes, **columns)
+    signed = signature(docs=len(tallies), nrefs=1, tok="none")
     return Scores({**summarise(tallies)}, intervals(tallies), rows, signed)
 
 
