@@ -4,13 +4,13 @@ from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.settings import read_generator_settings
 from ordo.settings import NONE
 from stages.language_model import language_model
-from stages.workspace import SCRATCH, SHARDS, artifact, listed_entry, parallel_stage
+from stages.workspace import SCRATCH, SHARDS, artifact, entry, parallel_stage, recipe
 
 
 @parallel_stage
 def generate(name: str) -> None:
     """Write a sentence for each held-out set, from a plan's order."""
-    settings = listed_entry("generations", name, GenerationSettings)
+    settings = entry("generations", name, GenerationSettings)
     generator, plan = artifact("generators", settings.generator), artifact("plans", settings.plan)
     folder = artifact("generations", name)
     base = read_generator_settings(generator).model
@@ -22,4 +22,5 @@ def generate(name: str) -> None:
         encoder = read_critic_card(critic).model
         models[encoder] = artifact("models", encoder)
     replies = SCRATCH / "replies"
-    generate_sentences(settings, generator, plan, models, SHARDS, replies, folder, critic)
+    shards = SHARDS / recipe("generate")
+    generate_sentences(settings, generator, plan, models, shards, replies, folder, critic)

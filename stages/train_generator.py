@@ -1,32 +1,51 @@
-from ordo.artifacts.atomic import new_folder
+from pathlib import Path
+
+from ordo.artifacts.store import is_kept, keep, restore
 from ordo.concepts.generators.examples import gather_examples, write_examples
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.generators.train import finetune
-from ordo.ready.find import open_export, starting_point
+from ordo.ready.find import open_export
 from ordo.training.curves import write_curve
 from ordo.training.devices import processes
-from stages.workspace import artifact, checkpoint, listed_entry, parallel_stage
+from stages.workspace import LOGS, SCRATCH, artifact, checkpoint, entry, parallel_stage
 
 
-@parallel_stage
-def train_generator(name: str) -> None:
-    """Fine-tune a generator on a plan's orders. An endpoint, or one with `tune: false`, is not."""
-    settings = listed_entry("generators", name, GeneratorSettings)
-    sets, plan = artifact("concept_sets", settings.sets), artifact("plans", settings.plan)
-    model = artifact("models", settings.model)
+def _train(
+    settings: GeneratorSettings,
+    sets: Path,
+    plan: Path,
+    model: Path,
+    resume: Path,
+    logs: Path,
+    kept: Path,
+) -> None:
     examples, held_out = gather_examples(settings, sets, plan)
-    start = [open_export(starting_point(x), "concepts") for x in [settings.start_from] if x]
-    resume = checkpoint("train_generator", settings, sets, plan, model, *start)
-    trained = (
-        settings.tune
-        and settings.traits.network
-        and finetune(settings, model, examples, held_out, resume)
-    )
+    trained = None
+    if settings.tune and settings.traits.network:
+        trained = finetune(settings, model, examples, held_out, resume, logs)
     if processes().is_main_process:
-        with new_folder(artifact("generators", name)) as folder:
+        with keep(kept) as folder:
             write_examples(folder, settings, examples, model)
             if trained:
                 network, curve = trained
                 network.save(folder)
                 write_curve(folder, curve)
+
+
+@parallel_stage
+def train_generator(name: str) -> None:
+    """Fine-tune a generator on a plan's orders. An endpoint, or one with `tune: false`, is not."""
+    labelled = entry("generators", name, GeneratorSettings)
+    settings = labelled.model_copy(update={"stand_in_for": None})
+    sets = artifact("concept_sets", settings.sets)
+    plan = artifact("plans", settings.plan)
+    model = artifact("models", settings.model)
+    start = [open_export(settings.start_from, "concepts")] if settings.start_from else []
+    resume = checkpoint("train_generator", settings, sets, plan, model, *start)
+    # DVC reruns this stage for a new `stand_in_for`, which must not train it again.
+    kept = SCRATCH / "generators" / f"{resume.stem}-{processes().device.type}"
+    if not is_kept(kept):
+        _train(settings, sets, plan, model, resume, LOGS / "generators" / name, kept)
+    if processes().is_main_process:
+        restore(kept, artifact("generators", name))
         resume.unlink(missing_ok=True)

@@ -1,7 +1,7 @@
-from ordo.ready.find import open_export, starting_point
+from ordo.ready.find import open_export
 from ordo.sentences.orderers import train
 from ordo.sentences.orderers.settings import OrdererSettings
-from stages.workspace import DATA, artifact, checkpoint, entry, parallel_stage
+from stages.workspace import DATA, LOGS, artifact, checkpoint, entry, parallel_stage
 
 
 @parallel_stage
@@ -11,7 +11,8 @@ def train_orderer(name: str) -> None:
     corpus = artifact("corpora", settings.corpus)
     embeddings = settings.embeddings.folders(DATA / "embeddings")
     models = settings.encoders.folders(DATA / "models").values()
-    start = [open_export(starting_point(x), "sentences") for x in [settings.start_from] if x]
+    start = [open_export(settings.start_from, "sentences")] if settings.start_from else []
     resume = checkpoint("train_orderer", settings, corpus, *embeddings.values(), *models, *start)
     folder = artifact("orderers", name)
-    train.train_orderer(settings, corpus, embeddings, DATA / "models", resume, folder)
+    logs = LOGS / "orderers" / name
+    train.train_orderer(settings, corpus, embeddings, DATA / "models", resume, folder, logs)

@@ -1,29 +1,28 @@
 """What a stage knows of the workspace: its params, where artifacts lie, and how it is run."""
 
-import json
 import os
 import subprocess
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import typer
 
 from ordo import shell
-from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import digest, training_list
 from ordo.errors import OrdoError, plain_errors
-from ordo.params.unread import without_unread
+from ordo.params.pins import without_pins
 from ordo.params.yaml import read_yaml
 from ordo.settings import Settings
+from ordo.workspace.revisions import code_key, require_revision
+from ordo.workspace.versions import write_versions
 
 PARAMS = Path("params.yaml")
 DATA = Path("data")
-CHECKED = DATA / "checked"
-CODE = DATA / "code"
+LOGS = Path("logs")
 SCRATCH = Path(".dvc/scratch")
 SHARDS = SCRATCH / "shards"
 
@@ -32,17 +31,11 @@ Command = Callable[..., None]
 
 
 def entry(table: str, name: str, kind: type[Entry]) -> Entry:
-    """One entry of params.yaml: all that its stages may read."""
-    return kind.parse(read_yaml(PARAMS)[table][name], str(PARAMS), table, name)
-
-
-def listed_entry(table: str, name: str, kind: type[Entry]) -> Entry:
-    """For the stage that depends on data/inputs in place of its entry: just the keys there."""
-    values = without_unread(table, read_yaml(PARAMS)[table][name])
-    listing = DATA / "inputs" / table / name
-    if "DVC_STAGE" in os.environ and json.loads(listing.read_bytes())["entry"] != values:
-        raise OrdoError(f"{table}.{name} has changed; run `dvc repro check_params`, and this again")
-    return kind.parse(values, str(PARAMS), table, name)
+    """One entry of params.yaml: all that its stages may read. `table` may be `systems.plans`."""
+    values = read_yaml(PARAMS)
+    for key in (*table.split("."), name):
+        values = values[key]
+    return kind.parse(without_pins(values), str(PARAMS), table, name)
 
 
 def artifact(table: str, name: str) -> Path:
@@ -57,16 +50,15 @@ def mirror() -> Path:
     return Path(named or "data/mirror")
 
 
-def code_list(name: str) -> str:
-    files = code_checksums(f"stages.{name}").items()
-    return "".join(f"{key}  {shell.relative(file)}\n" for file, key in files)
+def recipe(stage_name: str) -> str:
+    """A key for a stage's code and libraries, for what it keeps in the local store."""
+    libraries = [version(name) for name in ("torch", "transformers", "tokenizers", "accelerate")]
+    return digest(code_key(stage_name), libraries)
 
 
-def checkpoint(name: str, settings: Settings, *inputs: Path) -> Path:
+def checkpoint(stage_name: str, settings: Settings, *inputs: Path) -> Path:
     """The resume state for just these params, inputs, code and libraries."""
-    libraries = [version(name) for name in ("torch", "transformers", "accelerate")]
-    read = list(map(training_list, inputs))
-    key = digest(settings.model_dump(), read, code_list(name), libraries)
+    key = digest(settings.model_dump(), list(map(training_list, inputs)), recipe(stage_name))
     return SCRATCH / "checkpoints" / f"{key}.pt"
 
 
@@ -74,13 +66,24 @@ def stage(command: Command, parallel: bool = False) -> Command:
     """Run the function if its module is the program; a `parallel` one under any ORDO_LAUNCHER."""
     if command.__module__ != "__main__":
         return command
+    stage_name = command.__name__
+
+    @wraps(command)
+    def run_and_record(**arguments: Any) -> None:
+        command(**arguments)
+        record = DATA / "versions" / stage_name / arguments.get("name", "")
+        write_versions(record.with_suffix(".json"))
+
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    app.command()(command)
+    app.command()(run_and_record)
     with plain_errors():
-        _require_listed_code(CODE / command.__name__)
+        if "DVC_STAGE" in os.environ:
+            from ordo.workspace.check import check_workspace
+
+            require_revision(stage_name)
+            check_workspace()
         if parallel and (launcher := os.environ.pop("ORDO_LAUNCHER", None)):
-            module = f"stages.{command.__name__}"
-            sys.exit(subprocess.call([*shell.split(launcher), "-m", module, *sys.argv[1:]]))
+            sys.exit(subprocess.call([*shell.split(launcher), *_module(stage_name), *sys.argv[1:]]))
         try:
             return app()
         finally:
@@ -90,14 +93,11 @@ def stage(command: Command, parallel: bool = False) -> Command:
 parallel_stage = partial(stage, parallel=True)
 
 
-def _require_listed_code(listing: Path) -> None:
-    """`dvc repro --single-item` would cache what new code makes under the old code's key."""
-    if "DVC_STAGE" not in os.environ or not listing.exists():
-        return
-    listed = listing.read_text(encoding="utf-8").splitlines()
-    for line in sorted(set(code_list(listing.name).splitlines()) - set(listed)):
-        path = line.partition("  ")[2]
-        raise OrdoError(f"{path} has changed; run `dvc repro list_code`, and then this again")
+def _module(stage_name: str) -> list[str]:
+    """The arguments with which Python starts this stage again."""
+    if Path(__file__).resolve().parent == Path("stages").resolve():
+        return ["-m", f"stages.{stage_name}"]
+    return ["-m", "ordo.stages", stage_name]
 
 
 def _leave_process_group() -> None:

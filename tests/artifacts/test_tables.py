@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ordo.artifacts.cards import read_card, write_card
-from ordo.artifacts.tables import declare, read_records, read_table, write_records
+from ordo.artifacts.tables import declare, read_records, read_table, write_records, write_table
 from ordo.errors import OrdoError
 
 COLUMNS = {"text": pa.string(), "order": pa.list_(pa.int32())}
@@ -52,9 +52,17 @@ def test_a_flipped_bit_in_the_data_is_noticed(table):
         read_table(table, SCHEMA)
 
 
-def test_a_table_of_another_format_or_kind_is_refused(table):
-    with pytest.raises(OrdoError, match="has format 1, but this Ordo reads 2"):
-        read_table(table, declare("orders", 2, **COLUMNS))
+def test_a_table_does_not_say_which_pyarrow_wrote_it(table):
+    assert pa.__version__.encode() not in table.read_bytes()
+    assert pq.read_metadata(table).created_by == "ordo"
+
+
+def test_a_table_of_a_later_format_or_another_kind_is_refused(table):
+    later = table.with_name("later.parquet")
+    schema = declare("orders", 2, **COLUMNS)
+    write_table(later, schema, read_table(table, SCHEMA).to_pydict())
+    with pytest.raises(OrdoError, match="has format 2, but this Ordo reads 1"):
+        read_table(later, SCHEMA)
     with pytest.raises(OrdoError, match="not an Ordo table of plans"):
         read_table(table, declare("plans", 1, **COLUMNS))
     pq.write_table(pa.table({"text": ["A."]}), table)

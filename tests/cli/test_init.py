@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ordo.artifacts.digests import file_sha256
+from ordo.artifacts.digests import file_sha256, path_digest
 from ordo.params.checks import read_params
 from ordo.ready import find
 from tests.sources.conftest import COMMIT
@@ -57,12 +57,34 @@ def test_a_hub_encoder_is_pinned_and_its_middle_layers_are_read(
     assert list(params.orderings) == ["crossread"]
 
 
-def test_a_folder_and_a_file_from_outside_are_named_through_links(init, encoders, tmp_path):
+def test_a_folder_and_a_file_from_outside_are_copied_and_tracked(
+    init, encoders, write, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("pathlib.Path.symlink_to", None)  # As on Windows, there are no links.
+    write("mine.txt", "A.\tB.\n")
     params = init("--documents", "mine.txt", "--model", encoders / "bart")
-    assert (tmp_path / "work" / params.models["bart"].path).samefile(encoders / "bart")
+    work = tmp_path / "work"
+    assert path_digest(work / params.models["bart"].path) == path_digest(encoders / "bart")
     assert params.sources["documents"].path == "data/own/documents/mine.txt"
-    assert (tmp_path / "work/data/own/documents/mine.txt").samefile(tmp_path / "mine.txt")
+    copy = work / "data/own/documents/mine.txt"
+    assert (copy.read_text(), copy.stat().st_nlink) == ("A.\tB.\n", 1)
+    assert sorted(file.name for file in work.glob("data/own/*/*.dvc")) == [
+        "bart.dvc",
+        "mine.txt.dvc",
+    ]
     assert params.embeddings["sentences"].layers == [1, 2]
+    assert not (work / "data/demo").exists()
+
+
+def test_a_file_in_the_workspace_is_tracked_where_it_lies(init, write, tmp_path):
+    params = init("--concepts", write("work/sets.jsonl", "{}\n"))
+    assert params.sources["concepts"].path == "sets.jsonl"
+    assert (tmp_path / "work/sets.jsonl.dvc").is_file()
+
+
+def test_a_run_is_named_after_its_pretrained_model(init, encoders):
+    params = init("--concepts", "mine.txt", "--model", encoders / "bart")
+    assert [*params.generators, *params.generations, *params.models] == ["bart"] * 3
 
 
 def test_a_ready_writer_gets_an_adapter_and_is_scored_as_it_was_too(init):

@@ -4,31 +4,12 @@ from pathlib import Path
 import pytest
 
 from ordo.errors import OrdoError
-from ordo.params.checks import check_params, read_params
-from ordo.params.presets import assign
+from ordo.params.checks import check_params
+from ordo.params.presets import assign, read_preset
 from ordo.params.schema import Params
-from ordo.params.slots import RUN_TABLES, SLOTS
-from ordo.params.yaml import read_yaml
+from ordo.params.slots import SLOTS
 
 ROOT = Path(__file__).parents[2]
-PRESETS = sorted((ROOT / "presets").glob("*.yaml"))
-
-
-@pytest.mark.parametrize("preset", PRESETS, ids=lambda path: path.stem)
-def test_each_preset_is_valid_and_holds_nothing_that_no_run_needs(preset):
-    params = read_params(preset)
-    assert params.preset == preset.stem
-    assert params.needed_by(params.keys(*RUN_TABLES)) == params.keys()
-
-
-def test_presets_agree_on_each_source_and_model_that_they_pin():
-    pins = {}
-    for params in map(read_params, PRESETS):
-        for model in params.models.values():
-            pins.setdefault(model.hub, set()).add((model.revision, model.sha256))
-        for download in (each for source in params.sources.values() for each in source.downloads):
-            pins.setdefault(download.url, set()).add(download.checksum)
-    assert {name: found for name, found in pins.items() if len(found) > 1} == {}
 
 
 @pytest.mark.parametrize(
@@ -52,8 +33,7 @@ def test_presets_agree_on_each_source_and_model_that_they_pin():
         ("embeddings.sentence.relations=[xNeed]", "relations: is only for past and future"),
         ("generations.t5-small.input=set", "set generators.t5-small.examples.unordered above 0"),
         ("walks=", "walks: should be a table of keys and values (an empty one is {})"),
-        ("orderer={}", "orderer: unknown key; did you mean orderers?"),
-        ("format=2", "format: is 2, but this Ordo reads 1; upgrade Ordo"),
+        ("format=3", "format: is 3, but this Ordo reads 2; upgrade Ordo"),
         (
             "plans.learned={sets: demo, strategy: generated, walks: none, generation: t5-small}",
             "these entries are made from each other",
@@ -61,7 +41,7 @@ def test_presets_agree_on_each_source_and_model_that_they_pin():
     ],
 )
 def test_a_bad_key_or_value_is_refused_by_name(change, message):
-    values = read_yaml(ROOT / "presets" / "demo.yaml")
+    values = read_preset(ROOT / "presets" / "demo.yaml")
     assign(values, change)
     with pytest.raises(OrdoError, match=f"^params.yaml: .*{re.escape(message)}"):
         check_params(values, "params.yaml")
@@ -79,14 +59,14 @@ def test_a_bad_key_or_value_is_refused_by_name(change, message):
     ],
 )
 def test_tuning_over_stored_states_must_start_where_they_end(change, message):
-    values = read_yaml(ROOT / "presets" / "cpu-tuned.yaml")
+    values = read_preset(ROOT / "presets" / "cpu-tuned.yaml")
     assign(values, change)
     with pytest.raises(OrdoError, match=re.escape(message)):
         check_params(values, "params.yaml")
 
 
 def test_only_reread_does_without_the_training_splits_embeddings():
-    values = read_yaml(ROOT / "presets" / "ready.yaml")
+    values = read_preset(ROOT / "presets" / "ready.yaml")
     assert check_params(values, "params.yaml").embeddings["english-large"].held_out_only
     assign(values, "embeddings.english.held_out_only=true")
     with pytest.raises(OrdoError, match="english has no training split"):
@@ -94,9 +74,14 @@ def test_only_reread_does_without_the_training_splits_embeddings():
 
 
 def test_every_table_may_be_empty():
-    assert (
-        check_params({"format": 1, "preset": "p"} | {name: {} for name in SLOTS}, "p").keys() == []
-    )
+    tables = {name: {} for name in SLOTS if "." not in name}
+    assert check_params({"format": 2, "preset": "p"} | tables, "p").keys() == []
+
+
+def test_a_table_of_the_users_own_is_ignored():
+    values = read_preset(ROOT / "presets" / "demo.yaml")
+    own = {"clean": {"lower_case": True}, "seed": 3}
+    assert check_params(values | own, "p") == check_params(values, "p")
 
 
 def test_the_manual_names_every_key():

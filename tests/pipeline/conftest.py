@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.pipeline.workspaces import new_clone
+from tests.pipeline.workspaces import new_workspace
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -11,14 +11,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent) and "warm" in item.fixturenames:
             item.add_marker(pytest.mark.pipeline)
-            shared = item.path.stem in ("test_reruns", "test_remotes", "test_export", "test_keys")
+            shared = item.path.stem in ("test_reruns", "test_remotes", "test_export", "test_status")
             item.add_marker(pytest.mark.xdist_group("reruns" if shared else "pipeline"))
 
 
 @pytest.fixture(scope="session")
 def warm(tmp_path_factory, forks):
-    """A clone in which `dvc repro` has run, with its lock committed. Never change it."""
-    workspace = new_clone(tmp_path_factory.mktemp("warm"), forks)
+    """A workspace in which `dvc repro` has run, with its lock committed. Never change it."""
+    workspace = new_workspace(tmp_path_factory.mktemp("warm"), forks)
     workspace.repro()
     workspace.commit()
     return workspace

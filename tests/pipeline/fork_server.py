@@ -18,7 +18,6 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 import huggingface_hub.constants
-import quick_yaml
 
 LIBRARIES = """
     accelerate dvc.cli dvc.cli.parser dvc.repo.index dvc.repo.reproduce dvc.parsing networkx
@@ -33,12 +32,10 @@ LIBRARIES = """
 """
 
 
-def serve(address, quick=False):
+def serve(address):
     gc.disable()  # No command lives long enough to need it.
     for name in LIBRARIES.split():
         importlib.import_module(name)
-    if quick:
-        quick_yaml.install(Path(address).parent)
     with socket.create_server(address, family=socket.AF_UNIX) as listener:
         print("ready", flush=True)
         while True:
@@ -66,7 +63,7 @@ def answer(client):
     importlib.invalidate_caches()
     if sys.argv[0] == "dvc":
         os.environ["DVC_PROCESS"] = str(os.getpid())
-    elif sys.argv[0].startswith("stages."):
+    elif sys.argv[0].startswith(("stages.", "ordo.stages")):
         arrange_faults()
     try:
         runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

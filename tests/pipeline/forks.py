@@ -33,8 +33,8 @@ def plain_environment(home):
 
 
 @contextmanager
-def forked_python(hash_seed, code=HERE.parents[1] / "pipeline", quick=True):
-    """Yield an environment whose `python` is a fork server's client. See quick_yaml.py."""
+def forked_python(hash_seed, code=HERE.parents[1] / "pipeline"):
+    """Yield an environment whose `python` is a fork server's client."""
     # Not under pytest's folder, since a socket's path has to be short.
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
@@ -43,7 +43,7 @@ def forked_python(hash_seed, code=HERE.parents[1] / "pipeline", quick=True):
         client = home / "python"
         client.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{HERE}/fork_client.py" "$@"\n')
         client.chmod(0o755)
-        command = [sys.executable, HERE / "fork_server.py", home / "socket", *["quick"] * quick]
+        command = [sys.executable, HERE / "fork_server.py", home / "socket"]
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as server:
             try:
                 assert server.stdout.readline() == b"ready\n"

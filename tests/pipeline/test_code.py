@@ -6,29 +6,26 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from ordo.artifacts.code import imports
 from ordo.params.yaml import read_yaml
-from tests.pipeline.workspaces import ALWAYS, ROOT, stage_code
+from tests.pipeline.code import PACKAGE, ROOT, imported_files, imports, with_code_lists
 
-PACKAGE = ROOT / "pipeline" / "ordo"
 STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 
-SHARED = ("params/yaml.py", "params/unread.py")
+ENTRY_STAGES = [name for name, stage in STAGES.items() if "foreach" in stage]
 
 LAYERS = [
     ["shell", "version"], ["errors"], ["settings", "bootstrap"], ["scores"], ["permutations"],
-    ["artifacts"], ["reading"],
-    ["sources"], ["training"], ["ready"], ["sentences", "concepts"], ["params"],
-    ["report"], ["cli"],
+    ["artifacts"], ["endpoints"], ["reading"], ["sources"], ["training"], ["ready"], ["systems"],
+    ["sentences", "concepts"], ["params"], ["report"], ["workspace"], ["stages"], ["cli"],
 ]  # fmt: skip
 STEPS = {
     "sentences": [
         "documents", "corpora", "embeddings", "orderers", "orderings", "evaluation", "export",
-        "orderer",
+        "orderer", "systems",
     ],
     "concepts": [
         "words", "sets", "graphs", "plans", "generators", "critics", "generations", "evaluation",
-        "export", "generator",
+        "export", "generator", "systems",
     ],
 }  # fmt: skip
 """A part may import only itself and those before it."""
@@ -49,13 +46,22 @@ def rank(module):
     return layer, name, STEPS[name].index(rest[0]) if name in STEPS and rest else 0
 
 
-@pytest.mark.parametrize("name", STAGES)
-def test_a_stage_runs_the_file_of_its_name_and_declares_its_code(name):
-    stage = STAGES[name].get("do", STAGES[name])
-    assert re.match(rf"python -m stages\.{name}( |$)", stage["cmd"])
-    assert set(stage["deps"]) >= (
-        {"pipeline/ordo", "stages"} if name in ALWAYS else {f"data/code/{name}"}
-    )
+@pytest.mark.parametrize("name", ENTRY_STAGES)
+def test_a_stage_runs_the_file_of_its_name_and_tracks_its_entry_and_its_revision(name):
+    stage, table = STAGES[name]["do"], STAGES[name]["foreach"].strip("${}")
+    assert stage["cmd"].startswith(f"python -m stages.{name} ${{key}}")
+    assert stage["params"] == [f"{table}.${{key}}", {"revisions.yaml": [name]}]
+
+
+def test_each_stage_lists_the_code_that_it_imports():
+    text = (ROOT / "dvc.yaml").read_text()
+    assert text == with_code_lists(text), "run `python -m tests.pipeline.renew code`"
+
+
+def test_a_list_has_what_is_imported_in_a_function_or_named_in_a_table():
+    files = imported_files("stages.train_orderer")
+    networks = PACKAGE / "sentences/orderers/networks"
+    assert {networks / "btsort.py", networks / "stack/rgcn_dgl.py"} <= files
 
 
 def test_no_folder_but_the_commands_has_over_14_modules():
@@ -88,18 +94,18 @@ def test_imports_point_one_way_and_make_no_cycle():
 
 @pytest.mark.parametrize("name", ["embed", "train_orderer", "train_generator", "generate"])
 def test_a_fix_to_a_reader_retrains_nothing(name):
-    assert "reading" not in {part(ROOT / path) for path in stage_code(name)}
+    assert "reading" not in set(map(part, imported_files(f"stages.{name}")))
 
 
-@pytest.mark.parametrize("name", sorted(STAGES.keys() - ALWAYS))
+@pytest.mark.parametrize("name", ENTRY_STAGES)
 def test_a_stage_follows_one_track_at_most_and_neither_the_cli_nor_the_report(name):
-    parts = {part(ROOT / path) for path in stage_code(name) if not path.endswith(SHARED)}
+    parts = set(map(part, imported_files(f"stages.{name}")))
     assert not parts & {"cli", "report", "params"}
     assert not parts >= {"sentences", "concepts"}
 
 
 @pytest.mark.parametrize("name", ["embed", "train_orderer", "train_generator", "generate"])
 def test_the_code_for_a_gpu_starts_without_dvc_dgl_or_polars(name):
-    for path in stage_code(name):
-        source = (ROOT / path).read_text()
+    for path in imported_files(f"stages.{name}", leave_out=()):
+        source = path.read_text()
         assert not re.search(r"^(import|from) (dvc|dgl|polars)\b", source, re.MULTILINE), path

@@ -3,7 +3,6 @@
 That is in another folder, and under another hash seed. Its outputs must have the same bytes.
 """
 
-import json
 import shutil
 from pathlib import Path
 
@@ -13,8 +12,12 @@ from ordo.params.yaml import format_yaml, read_yaml
 from tests.pipeline.forks import forked_python
 from tests.pipeline.workspaces import ROOT, Workspace
 
-# check_params looks at the whole workspace, and what it writes is constant.
-NAMES = [name for name in read_yaml(ROOT / "dvc.yaml")["stages"] if name != "check_params"]
+NAMES = [
+    name
+    for name in read_yaml(ROOT / "dvc.yaml")["stages"]
+    if not name.startswith(("check_params", "system_"))
+]
+"""check_params writes nothing, and tiny.yaml has no other systems."""
 
 
 @pytest.fixture(scope="module")
@@ -31,22 +34,16 @@ def locked(warm):
 
 def isolate(warm, stage, root, environment, without=None):
     paths = {dependency["path"] for dependency in stage["deps"]}
-    for listing in [path for path in paths if path.startswith("data/code/")]:
-        paths |= set((warm / listing).read_text().split()[1::2])
     for listing in [Path(path) for path in paths if path.endswith(".sha256")]:
         paths |= {f"{listing.parent}/{name}" for name in (warm / listing).read_text().split()[1::2]}
     for path in paths - {without}:
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (warm / path).is_dir() else shutil.copy2)(warm / path, root / path)
     params = {}
-    for key, value in stage.get("params", {}).get("params.yaml", {}).items():
+    for key, value in stage["params"]["params.yaml"].items():
         table, _, name = key.partition(".")
         if key != without:
-            params[table] = params.get(table, {}) | {name: value} if name else value
-    for path in (path for path in paths if path.count("/") == 3 and "/inputs/" in path):
-        table, name = path.split("/")[2:]
-        if entry := json.loads((warm / path).read_text()).get("entry"):
-            params[table] = {name: entry}
+            params[table] = {name: value}
     if "params.yaml" not in paths:
         (root / "params.yaml").write_text(format_yaml(params))
     return Workspace(root, environment)
@@ -70,12 +67,8 @@ def test_a_stage_makes_the_same_bytes_from_just_what_it_declares(
     [
         ("orderings.stack", "KeyError: 'orderings'"),
         ("data/pairs/stack", "data/pairs/stack/counts.json: No such file"),
-        (
-            "pipeline/ordo/sentences/orderings/decode.py",
-            "No module named 'ordo.sentences.orderings.decode'",
-        ),
     ],
-    ids=["parameter", "file", "code"],
+    ids=["parameter", "file"],
 )
 def test_a_stage_fails_there_if_a_declaration_is_missing(
     warm, locked, environment, tmp_path, without, complaint

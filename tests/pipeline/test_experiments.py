@@ -73,6 +73,9 @@ def test_exp_show_puts_the_parameter_beside_its_score(warm, changed):
 
 def test_plots_show_draws_each_learning_curve(changed):
     plots = json.loads(changed.dvc("plots", "show", "--json").text)["data"]
+    live = [name for name in plots if "logs/" in name]
+    assert any(name.endswith("logs/orderers/stack/valid_tau.tsv") for name in live)
+    plots = {name: plots[name] for name in plots.keys() - live}
     assert sorted(plots) == [
         "results/tiny/curves/generations/bart.csv",
         "results/tiny/curves/orderings/stack.csv",
@@ -83,5 +86,11 @@ def test_plots_show_draws_each_learning_curve(changed):
 
 def test_a_table_that_an_anchor_shares_gets_a_warning(workspace):
     workspace.run("cp", TINY, "params.yaml")
-    text = workspace.stage("check_params@data/checked").text
+    text = workspace.stage("check_params").text
     assert "generators.bart.training and orderers.stack.training are one table" in text
+
+
+def test_a_table_that_is_nearly_one_of_ordos_gets_a_warning(workspace):
+    workspace.append("params.yaml", "system: {}\nmine: {}\n")
+    text = workspace.stage("check_params").text
+    assert text == "params.yaml: Ordo ignores the table system; did you mean systems?\n"

@@ -60,10 +60,11 @@ def test_an_export_that_lacks_a_file_or_has_half_of_one_is_refused(workspace, tm
             aside.rename(file)
 
 
-def test_a_model_is_not_exported_once_its_code_is_edited(workspace):
-    workspace.append("pipeline/ordo/sentences/orderers/networks/stack/network.py", "# An edit.\n")
+def test_a_model_is_not_exported_while_only_its_first_stages_are_up_to_date(workspace):
+    workspace.set("corpora.tiny.valid=test.tsv", "corpora.tiny.test=valid.tsv")
+    workspace.repro("prepare_documents@tiny")
     (error,) = export(workspace, "stack", "model", fails=True).errors
-    assert "list_code is out of date" in error
+    assert error.startswith("data/corpora/tiny has changed since score_pairs@stack ran")
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,7 @@ def test_after_a_kill_repro_resumes_and_gives_the_unbroken_runs_bytes(
     warm, workspace, stage, moment, resumed
 ):
     workspace.clean()
-    workspace.append(f"stages/{stage.split('@')[0]}.py", "# Not in DVC's cache.\n")
-    workspace.repro("list_code")
+    workspace.run("rm", "-rf", ".dvc/cache/runs", "dvc.lock")
     workspace.repro("--single-item", stage, fails=True, KILL_BEFORE_SAVING=moment, **EVERY_STEP)
     assert not (workspace / OUTPUTS[stage]).exists()
 
@@ -51,6 +50,7 @@ def test_after_a_kill_repro_resumes_and_gives_the_unbroken_runs_bytes(
 )
 def test_a_checkpoint_serves_only_the_run_that_made_it(workspace, edited, resumes):
     stage = "train_orderer@stack"
+    workspace.add_code()
     workspace.stage(stage, fails=True, KILL_BEFORE_SAVING="*/checkpoints/*#3", **EVERY_STEP)
     if edited == "params.yaml":
         workspace.set("orderers.stack.training.seed=1")
@@ -82,6 +82,7 @@ def test_a_shard_serves_only_its_own_params_model_and_code(workspace, stage, cha
         found = re.search(r"(\d+) of (\d+) shards", workspace.stage(stage).text)
         return int(found[1]) / int(found[2])
 
+    workspace.add_code()
     assert computed() == 0
     workspace.set(change)
     assert computed() == 1

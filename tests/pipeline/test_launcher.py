@@ -56,6 +56,7 @@ def assert_trained_alike(workspace, folder, train_again):
         points = json.loads((workspace / folder / "curve.json").read_text())["points"]
         weights = load_file(next((workspace / folder).glob("*.safetensors")))
         workspace.run("rm", "-rf", folder)
+        workspace.clean()
         return points, weights
 
     points, weights = take()

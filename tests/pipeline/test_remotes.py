@@ -63,7 +63,7 @@ def test_without_the_lock_a_clone_gets_the_results_and_executes_nothing(pusher, 
 
 def test_a_teammate_who_changes_a_parameter_computes_only_what_it_affects(pusher, tmp_path):
     second = pusher.clone(tmp_path / "second")
-    second.lock_only("check|list|download|prepare_concept|walk")
+    second.lock_only("check|download|prepare_concept|walk")
     second.set("walks.tiny.length=3")
     assert second.repro("--pull", "walk@tiny").work == {"walk@tiny"}
     assert second.files("data/walks/tiny") != pusher.files("data/walks/tiny")

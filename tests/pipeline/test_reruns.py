@@ -2,14 +2,16 @@
 
 import json
 import re
+from importlib.metadata import version
 
 import pytest
 
+import ordo
 from ordo.params.presets import render_preset
 from ordo.params.yaml import format_yaml, read_yaml
 from tests.pipeline.workspaces import ROOT, TINY
 
-SENTENCES = r"check|list|download@doc|fetch|prepare_doc|embed|train_orderer|score|evaluate_orders"
+SENTENCES = r"check|download@doc|fetch|prepare_doc|embed|train_orderer|score|evaluate_orders"
 
 
 def orderer_stages(name):
@@ -20,21 +22,13 @@ def reported(workspace):
     return json.loads((workspace / "results/tiny/metrics.json").read_text())["orderings"]
 
 
-def test_the_tiny_preset_runs_every_stage(warm):
+def test_the_tiny_preset_runs_every_stage_of_ordos_own_methods(warm):
     ran = {name.split("@")[0] for name in read_yaml(warm / "dvc.lock")["stages"]}
-    assert ran == read_yaml(warm / "dvc.yaml")["stages"].keys()
-
-
-def test_no_listed_input_is_empty_since_dvc_would_warn_of_it(warm):
-    sizes = {
-        x.name: x.stat().st_size for x in (warm.root / "data/inputs").rglob("*") if x.is_file()
-    }
-    assert "report" in sizes
-    assert all(sizes.values())
+    stages = read_yaml(warm / "dvc.yaml")["stages"]
+    assert ran == {name for name in stages if not name.startswith("system_")}
 
 
 def test_how_stages_run_invalidates_nothing(workspace):
-    assert list((workspace / "stages").glob("__pycache__/*.pyc"))
     outcome = workspace.repro(
         OMP_NUM_THREADS="2",
         ORDO_LOG="debug",
@@ -70,7 +64,11 @@ def test_labels_and_metrics_train_and_generate_nothing(workspace):
         "generators.bart.stand_in_for=BART-large",
         "generations.bart.coco=[spice]",
     )
-    assert workspace.repro().work == {"evaluate_sentences@bart"}
+    outcome = workspace.repro()
+    labelled = {"embed@sentence", "train_generator@bart", "generate@bart"}
+    assert outcome.work == {*labelled, "evaluate_sentences@bart"}
+    assert re.findall(r"(\d+) of \d+ shards", outcome.text) == ["0", "0"]
+    assert "training on" not in outcome.text
     summary = (workspace / "results/tiny/summary.txt").read_text()
     assert "for DeBERTa" in summary
     assert "for BART-large" in summary
@@ -101,12 +99,6 @@ def test_reordering_entries_reorders_the_report(workspace):
     assert list(metrics["plans"]) == ["walked", "example"]
 
 
-def test_changed_params_are_never_cached_under_the_old_ones_key(workspace):
-    workspace.set("generations.bart.beams=3")
-    (error,) = workspace.repro("--force", "--single-item", "generate@bart", fails=True).errors
-    assert error.startswith("generations.bart has changed; run `dvc repro check_params`")
-
-
 def test_parts_that_were_not_made_from_each_other_are_refused(workspace):
     def order(**options):
         command = ["python", "-m", "ordo.cli.main", "order", "own/documents/test.tsv"]
@@ -133,7 +125,7 @@ def test_a_preset_is_checked_before_a_shell_sees_it(workspace):
 
 
 def test_a_new_decoder_loads_no_model(workspace):
-    workspace.run("python", "-m", "stages.evaluate_orders", "stack", "run", NOT_INSTALLED="torch")
+    workspace.stage("evaluate_orders@stack@run", NOT_INSTALLED="torch")
 
 
 def test_a_new_seed_keeps_the_old_run_and_a_removed_run_leaves_the_report(workspace):
@@ -169,37 +161,11 @@ def test_going_back_to_an_earlier_value_and_preset_executes_nothing(workspace):
     assert workspace.files(*kept) == before
 
 
-def test_editing_code_outdates_just_the_stages_that_import_it(workspace):
-    for part in ("report", "cli", "params"):
-        for file in (workspace / "pipeline/ordo" / part).glob("[!yu]*.py"):  # All read two.
-            workspace.append(file, "# An edit.\n")
-    workspace.append("pipeline/ordo/concepts/generations/beams.py", "# An edit.\n")
-    workspace.repro("list_code")
-    assert workspace.outdated() == {"generate@bart"}
-
-
-def test_a_file_that_a_stage_comes_to_import_is_followed_too(workspace):
-    (workspace / "pipeline/ordo/concepts/mine.py").write_text("rate = 1\n")
-    workspace.append("stages/walk.py", "import ordo.concepts.mine\n")
-    assert workspace.repro("walk@tiny").work == {"walk@tiny"}
-    workspace.append("pipeline/ordo/concepts/mine.py", "rate = 2\n")
-    assert workspace.repro("walk@tiny").work == {"walk@tiny"}
-
-
-def test_edited_code_is_never_cached_under_the_old_codes_key(workspace):
-    workspace.set("walks.tiny.per_concept=30")
-    workspace.append("pipeline/ordo/concepts/graphs/walk.py", "# An edit.\n")
-    (error,) = workspace.repro("--single-item", "walk@tiny", fails=True).errors
-    assert "graphs/walk.py has changed; run `dvc repro list_code`" in error
-    workspace.repro("list_code")
-    assert workspace.repro("--single-item", "walk@tiny").work == {"walk@tiny"}
-
-
 def test_appended_documents_are_embedded_in_the_last_shard_and_new_ones(workspace):
     before = workspace.files("data/embeddings/sentence")
     lines = (ROOT / "data/demo/documents/train.tsv").read_text().splitlines(keepends=True)
     workspace.append("own/documents/train.tsv", "".join(lines[-5:]))
-    workspace.lock_only("check|list|download@doc|fetch|prepare_doc|embed@sentence")
+    workspace.lock_only("check|download@doc|fetch|prepare_doc|embed@sentence")
     outcome = workspace.repro("embed@sentence")
     assert outcome.work == {"download@documents", "prepare_documents@tiny", "embed@sentence"}
     assert "2 of 7 shards to compute" in outcome.text
@@ -222,7 +188,7 @@ def test_clean_empties_the_store_and_loses_no_result_or_paid_reply(workspace):
     before = workspace.files("data", "results")
     (reply := workspace / ".dvc/scratch/replies/reply").parent.mkdir(exist_ok=True)
     reply.touch()
-    assert "Removed 17 files" in workspace.clean().text
+    assert re.search(r"Removed \d\d files", workspace.clean().text)
     assert list((workspace / ".dvc/scratch").iterdir()) == [reply.parent]
     assert workspace.files("data", "results") == before
 
@@ -235,3 +201,25 @@ def test_a_bad_parameter_stops_the_pipeline_before_any_work(workspace):
     assert outcome.errors == [
         "params.yaml: generations.bart.beam: unknown key; did you mean beams?"
     ]
+
+
+def test_whichever_stage_runs_first_checks_all_the_params(workspace):
+    workspace.set("walks.tiny.per_concept=30", "orderers.stack.start_from=gone")
+    outcome = workspace.repro("walk@tiny", fails=True)
+    assert outcome.executed == {"walk@tiny"}
+    assert outcome.errors == ["params.yaml: orderers.stack.start_from: gone does not exist"]
+
+
+def test_each_output_has_a_record_of_its_versions_that_no_stage_depends_on(warm):
+    stages = read_yaml(warm / "dvc.lock")["stages"]
+    for name in stages.keys() - {"check_params"}:
+        path = f"data/versions/{name.replace('@', '/')}.json"
+        assert path in [output["path"] for output in stages[name]["outs"]]
+        record = json.loads((warm / path).read_text())
+        assert record["ordo"] == ordo.__version__
+        assert [record[x] for x in ("torch", "transformers")] == [
+            version("torch"),
+            version("transformers"),
+        ]
+        assert record["device"].startswith("cpu")
+        assert not [x for x in stages[name]["deps"] if x["path"].startswith("data/versions")]

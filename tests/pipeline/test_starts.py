@@ -8,7 +8,7 @@ ORDO = "python", "-m", "ordo.cli.main"
 
 
 def test_an_export_is_tuned_beside_its_own_score_and_again_when_it_changes(workspace, tmp_path):
-    workspace.lock_only("check|list|download@doc|fetch|prepare_doc")
+    workspace.lock_only("check|download@doc|fetch|prepare_doc")
     workspace.set(
         "embeddings.sentence.keep_tokens=true",
         "orderers.stack.method=crossread",
@@ -29,6 +29,11 @@ def test_an_export_is_tuned_beside_its_own_score_and_again_when_it_changes(works
     assert ours["start"]["test"] == theirs
 
     assert own.repro("train_orderer@start").work == set()
-    (export / "orderer/curve.json").unlink()
-    write_checksums(export)
+    copy = own / "data/own/start/export"
+    (copy / "orderer/curve.json").unlink()
+    write_checksums(copy)
+    (error,) = own.repro("check_params", "--force", fails=True).errors
+    assert "start_from: needs the pin of its model as it is now; write data/own/start/" in error
+    own.ordo("init", ".")
+    assert "train_orderer@start" in own.outdated()
     assert own.repro("train_orderer@start").work == {"train_orderer@start"}

@@ -1,5 +1,5 @@
 # Every stage once or twice, on a few dozen documents and sets, with tiny random models.
-format: 1
+format: 2
 preset: tiny
 
 sources:

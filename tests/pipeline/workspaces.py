@@ -1,27 +1,24 @@
-"""A clone of the project with the tiny preset, and the real `dvc` to run in it."""
+"""A workspace with the tiny preset, and the real `dvc` to run in it."""
 
 import json
 import re
 import shutil
 import subprocess
 from dataclasses import dataclass, replace
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 
-from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import file_sha256
 from ordo.params.presets import assign, render_preset
 from ordo.params.yaml import format_yaml, read_yaml
+from ordo.workspace.install import create_workspace
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 TINY = HERE / "tiny.yaml"
 
-ALWAYS = {"check_params", "list_code", "report"}
-"""These follow all the code, so any change may rerun them."""
-
-_SHIPPED = ["dvc.yaml", ".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore"]
+ALWAYS = {"check_params", "report"}
+"""These follow all the params, so any change may rerun them."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +69,14 @@ class Workspace:
 
     def stage(self, stage, **options):
         """Run one stage's command with no DVC, which saves seconds where nothing is to decide."""
-        return self.run("python", "-m", *f"stages.{stage}".split("@"), **options)
+        module = "stages." if (self / "stages").is_dir() else "ordo.stages@"
+        return self.run("python", "-m", *f"{module}{stage}".split("@"), **options)
+
+    def ordo(self, *arguments, **options):
+        return self.run("python", "-m", "ordo.cli.main", *arguments, **options)
 
     def clean(self):
-        return self.run("python", "-m", "ordo.cli.main", "clean")
+        return self.ordo("clean")
 
     def outdated(self):
         """The stages whose own params or dependencies DVC finds changed."""
@@ -119,14 +120,17 @@ class Workspace:
         shutil.copytree(self.root, root, symlinks=True)
         return self.at(root)
 
-    def clone(self, root):
-        self.run("git", "clone", "--quiet", self.root, root)
+    def clone(self, root, *options):
+        self.run("git", "clone", "--quiet", *options, self.root, root)
         return self.at(root)
 
-
-def stage_code(stage):
-    import_module("stages")
-    return [file.relative_to(ROOT).as_posix() for file in code_checksums(f"stages.{stage}")]
+    def add_code(self):
+        """Make it like a clone of this project, but for the ready models."""
+        ignore = shutil.ignore_patterns("__pycache__", "*@*")
+        for name in ("pipeline", "stages"):
+            shutil.copytree(ROOT / name, self / name, ignore=ignore)
+        shutil.copyfile(ROOT / "dvc.yaml", self / "dvc.yaml")
+        return self
 
 
 def write_own_data(folder):
@@ -143,14 +147,9 @@ def write_own_data(folder):
                 (folder / name).write_text("".join(islice(lines, count)))
 
 
-def new_clone(root, environment):
-    for name in ("pipeline", "stages", "data/demo/graph"):
-        shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
-    (root / ".dvc").mkdir()
-    for name in _SHIPPED:
-        shutil.copyfile(ROOT / name, root / name)
+def new_workspace(root, environment):
+    create_workspace(root)
+    shutil.copytree(ROOT / "data/demo/graph", root / "data/demo/graph")
     write_own_data(root / "own")
     (root / "params.yaml").write_text(render_preset(TINY))
-    workspace = Workspace(root, environment)
-    workspace.run("git", "init", "--quiet")
-    return workspace
+    return Workspace(root, environment)

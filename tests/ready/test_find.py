@@ -56,16 +56,13 @@ def test_a_folder_comes_before_a_ready_name_and_none_is_the_default(export, writ
     assert open_export(None, "sentences") == ready
 
 
-def test_a_bare_name_is_the_newest_version_but_in_params_the_first(write, tmp_path, monkeypatch):
+def test_a_bare_name_is_the_newest_version(write, tmp_path, monkeypatch):
     first, _, newest = (write(f"ready/m@{n}/provenance.json", "{}").parent for n in (1, 2, 10))
     monkeypatch.setattr(find, "READY", first.parent)
     monkeypatch.chdir(tmp_path)
     assert (open_export("m", "sentences"), open_export("m@1", "sentences")) == (newest, first)
-    assert list(map(find.starting_point, ["m", "m@2", "lab/m"])) == ["m@1", "m@2", "lab/m"]
     with pytest.raises(OrdoError, match="m, m@1, m@10, m@2"):
         open_export("m@3", "sentences")
-    write("m/provenance.json", "{}")
-    assert find.starting_point("m") == "m"
 
 
 @pytest.mark.parametrize("name", ["", "typo", "./a/b", "a/b/c", "~nobody-has/m", Path("a/b"), 7])

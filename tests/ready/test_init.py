@@ -89,7 +89,7 @@ def test_a_ready_writer_is_tuned_and_still_writes_well(outside, ordo, model):
     "find", [str, folder_of, lambda _: None], ids=["name", "folder", "default"]
 )
 def test_an_encoder_decoder_is_tuned(outside, ordo, find):
-    scores = tune(outside, "own", "concepts.jsonl", find(ENCODER_DECODER), "bart-base")
-    assert scores["bart-base"]["test"]["coverage"] == 100
+    scores = tune(outside, "own", "concepts.jsonl", find(ENCODER_DECODER), "t5-small")
+    assert scores["t5-small"]["test"]["coverage"] == 100
     written = generate(ordo, outside / "own-model").lower()
     assert all(concept in written for concept in ("ball", "kick", "boy"))

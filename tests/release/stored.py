@@ -12,7 +12,8 @@ HERE = Path(__file__).parent
 
 def unpack(release, folder):
     with tarfile.open(HERE / f"r{release}/workspace.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Python 3.11.2 has none.
+        archive.extractall(folder)
     return folder
 
 

@@ -9,7 +9,7 @@ from ordo.params.checks import read_params
 from ordo.params.presets import render_preset
 from ordo.params.yaml import parse_yaml, read_yaml
 from tests.concepts import tiny
-from tests.pipeline.workspaces import ROOT, new_clone
+from tests.pipeline.workspaces import ROOT, new_workspace
 
 PAPER = ROOT / "presets/paper.yaml"
 RUNS = [
@@ -80,9 +80,9 @@ def write_sources(own, stories):
         (own / name).write_text("\n".join(lines), encoding="utf-8")
 
 
-def commands(params):
+def commands(workspace, params):
     """dvc.yaml's, in an order that works. With so many stages, DVC takes longer than they do."""
-    stages = read_yaml(ROOT / "dvc.yaml")["stages"]
+    stages = read_yaml(workspace / "dvc.yaml")["stages"]
     found = [stages["check_params"]["cmd"]]
     needs = {key: params.named_by(key).values() for key in params.keys()}  # noqa: SIM118
     for key in TopologicalSorter(needs).static_order():
@@ -108,13 +108,13 @@ def test_every_kind_of_entry_runs(tmp_path, encoders, stories, forks):
         *("concept_sets.commongen.valid=3", "walks.commongen.per_concept=10"),
         *("generations.*.coco=[]", "generations.*.max_tokens=6"),
     ]
-    workspace = new_clone(tmp_path, forks)
+    workspace = new_workspace(tmp_path, forks)
     write_sources(own, stories)
     (workspace / "params.yaml").write_text(render_preset(PAPER, RUNS, changes))
     (workspace / "all.yaml").write_text(render_preset(PAPER, [], changes))
     params = read_params(workspace / "params.yaml")
     assert kinds(params) == kinds(read_params(workspace / "all.yaml"))
-    for command in commands(params):
+    for command in commands(workspace, params):
         workspace.run(*command.split())
     scores = json.loads((workspace / "results/paper/metrics.json").read_text())
     assert {*scores["orderings"], *scores["generations"]} >= set(RUNS)

@@ -1,1 +1,1 @@
-"""What stages store: atomic writes, cards, Parquet tables, and keys of content and code."""
+"""What stages store: atomic writes, cards, Parquet tables, keys of content, and migrations."""

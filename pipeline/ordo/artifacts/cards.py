@@ -7,15 +7,15 @@ from typing import Any
 
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.digests import folder_checksums
-from ordo.artifacts.tables import check_format, damaged
+from ordo.artifacts.migrations import current_format, migrate
+from ordo.artifacts.tables import damaged
 from ordo.errors import OrdoError, renew
 
-FORMAT = 1
 CHECKSUMS = "checksums.json"
 
 
 def write_card(path: Path, **fields: Any) -> None:
-    card = {"format": FORMAT, **fields}
+    card = {"format": current_format(path.name), **fields}
     write_text(path, json.dumps(card, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
 
 
@@ -23,10 +23,9 @@ def read_card(path: Path) -> dict[str, Any]:
     try:
         card = json.loads(path.read_text(encoding="utf-8"))
         found = card.pop("format")
+        return migrate(path.name, found, card, path)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(path) from error
-    check_format(path, found, FORMAT)
-    return card
 
 
 def write_checksums(folder: Path) -> None:
@@ -36,10 +35,13 @@ def write_checksums(folder: Path) -> None:
     write_card(folder / CHECKSUMS, files=kept)
 
 
+def read_checksums(folder: Path) -> dict[str, str]:
+    """Those that a folder lists for its files. It need not have the list."""
+    return read_card(folder / CHECKSUMS)["files"] if (folder / CHECKSUMS).exists() else {}
+
+
 def verify_checksums(folder: Path) -> None:
-    """The first exports had no checksums, and pass."""
-    if (folder / CHECKSUMS).exists():
-        verify(folder, read_card(folder / CHECKSUMS)["files"])
+    verify(folder, read_checksums(folder))
 
 
 def verify(folder: Path, checksums: Mapping[str, str]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 LISTING = "training.sha256"
-_UNREAD = ("test-", "test.", "submission", "counts.json", "transfers/", LISTING)
+_UNREAD = ("test-", "test.", "submission", "counts.json", LISTING)
 
 
 def digest(*values: Any) -> str:

@@ -1,5 +1,6 @@
 """Parquet tables with a declared schema and a format version."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -9,22 +10,50 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ordo.artifacts.atomic import new_file
+from ordo.artifacts.migrations import migrate
 from ordo.errors import OrdoError
 
 Record = TypeVar("Record")
 
+_FIXED_OPTIONS = {
+    "version": "2.6",
+    "data_page_version": "1.0",
+    "row_group_size": 16_384,
+    "compression": "zstd",
+    "write_statistics": False,
+    "write_page_checksum": True,
+}
+"""pyarrow's defaults change from version to version, and other bytes would rerun later stages."""
+_WRITER = b"ordo"
+
 
 def declare(kind: str, version: int, **columns: pa.DataType) -> pa.Schema:
+    """A schema. A `version` above 1 needs its steps in migrations.py."""
     return pa.schema(columns, metadata={"ordo.kind": kind, "ordo.format": str(version)})
 
 
 def write_table(path: Path, schema: pa.Schema, columns: dict[str, Any]) -> None:
     table = pa.table(columns, schema=schema)
-    # Vectors never repeat, and looking for repeats and ranges takes four fifths of their writing.
+    # Vectors never repeat, and looking for repeats takes most of their writing.
     repeats = not any("float" in str(kind) for kind in schema.types)
-    options = {"use_dictionary": repeats, "write_statistics": repeats}
     with new_file(path) as partial:
-        pq.write_table(table, partial, compression="zstd", write_page_checksum=True, **options)
+        pq.write_table(table, partial, use_dictionary=repeats, **_FIXED_OPTIONS)
+        _rename_writer(partial)
+
+
+def _rename_writer(path: Path) -> None:
+    """Take pyarrow's version out of the footer's `created_by`, for which it has no option."""
+    created_by = pq.read_metadata(path).created_by.encode()
+    with path.open("r+b") as file:
+        # A file ends with its footer, the footer's length in four bytes, and a mark of four.
+        file.seek(-8, os.SEEK_END)
+        length = int.from_bytes(file.read(4), "little")
+        start = file.seek(-8 - length, os.SEEK_END)
+        before, _, after = file.read(length).rpartition(bytes([len(created_by)]) + created_by)
+        footer = before + bytes([len(_WRITER)]) + _WRITER + after
+        file.seek(start)
+        file.write(footer + len(footer).to_bytes(4, "little") + b"PAR1")
+        file.truncate()
 
 
 def read_table(path: Path, schema: pa.Schema, columns: list[str] | None = None) -> pa.Table:
@@ -35,11 +64,11 @@ def read_table(path: Path, schema: pa.Schema, columns: list[str] | None = None) 
         raise
     except (pa.ArrowException, OSError) as error:
         raise damaged(path) from error
-    found, wanted = table.schema.metadata or {}, schema.metadata
-    if found.get(b"ordo.kind") != wanted[b"ordo.kind"]:
-        raise OrdoError(f"{path} is not an Ordo table of {wanted[b'ordo.kind'].decode()}")
-    check_format(path, int(found[b"ordo.format"]), int(wanted[b"ordo.format"]))
-    return table
+    found = table.schema.metadata or {}
+    kind = schema.metadata[b"ordo.kind"]
+    if found.get(b"ordo.kind") != kind:
+        raise OrdoError(f"{path} is not an Ordo table of {kind.decode()}")
+    return migrate(kind.decode(), int(found[b"ordo.format"]), table, path)
 
 
 def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None:
@@ -50,11 +79,6 @@ def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None
 
 def read_records(path: Path, schema: pa.Schema, record: type[Record]) -> list[Record]:
     return [record(**row) for row in read_table(path, schema).to_pylist()]
-
-
-def check_format(path: Path, found: int, known: int) -> None:
-    if found != known:
-        raise OrdoError(f"{path} has format {found}, but this Ordo reads {known}; upgrade Ordo")
 
 
 def damaged(path: Path) -> OrdoError:

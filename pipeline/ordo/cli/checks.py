@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from ordo.concepts.evaluation.coco import lacking
+from ordo.endpoints.credentials import key_variable
 from ordo.params.schema import Params
 from ordo.params.slots import Key
 from ordo.sources.hub import named_mirror
@@ -84,9 +85,9 @@ def _disk(params: Params, downloads: int) -> Check:
 def _device(params: Params) -> Iterator[Check]:
     import torch
 
-    from ordo.training.devices import processes
+    from ordo.training.devices import choose_device
 
-    device = processes().device
+    device = choose_device(None)
     if device.type == "cuda":
         yield Check("ok", "device", f"{torch.cuda.device_count()} x {torch.cuda.get_device_name()}")
     elif params.preset == "paper":
@@ -112,12 +113,15 @@ def _java(params: Params) -> Iterator[Check]:
 
 
 def _endpoints(params: Params) -> Iterator[Check]:
-    for key in params.keys("generators"):
-        if not (endpoint := params.entry(key).endpoint):
+    for key in params.keys("generators", "systems.orderings"):
+        entry = params.entry(key)
+        endpoint = entry.endpoint if key.table == "generators" else getattr(entry, "prompted", None)
+        if not endpoint:
             continue
-        if not find_spec("openai"):
-            yield Check("fault", str(key), "an endpoint needs the extra `llm`")
-        elif not os.environ.get(endpoint.key_variable):
-            yield Check("warning", str(key), f"{endpoint.key_variable} is not set")
+        variable = key_variable(endpoint)
+        if variable is None:
+            yield Check("ok", str(key), "no key is sent")
+        elif os.environ.get(variable):
+            yield Check("ok", str(key), f"{variable} is set")
         else:
-            yield Check("ok", str(key), f"{endpoint.key_variable} is set")
+            yield Check("warning", str(key), f"{variable} is not set")

@@ -1,22 +1,14 @@
-import json
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ordo.cli.workspace import find_workspace, nearest_workspace
 from ordo.errors import OrdoError
-
-if TYPE_CHECKING:
-    from ordo.params.schema import Params
-    from ordo.params.slots import Key
-
-_STAGES = {"orderings": "evaluate_orders", "generations": "evaluate_sentences"}
 
 
 def export(
@@ -38,11 +30,12 @@ def export(
     from ordo.ready.find import ready_models
     from ordo.ready.pins import add_models, copy_export
     from ordo.report.model_card import write_model_card
+    from ordo.workspace.lock import Lock
 
     ready = ready_models().get(run)
     if workspace := nearest_workspace() if ready else find_workspace():
         params = read_params(workspace / "params.yaml")
-        runs = params.keys(*_STAGES)
+        runs = params.keys("orderings", "generations")
         found = [key for key in runs if run in (key.name, str(key))]
     if ready and not (workspace and found):
         _require_empty(folder)
@@ -55,7 +48,7 @@ def export(
         raise OrdoError(f"{run} does not name one run; use {', '.join(names) or 'another preset'}")
     _require_empty(folder)
     finished = finished_run(workspace, params, found[0])
-    _require_current(workspace, params, found[0])
+    Lock(workspace).require_current(params, found[0], finished.folder)
     with _filling(folder) as whole:
         parts = run_parts(workspace, finished)
         parts.export(whole)
@@ -80,22 +73,3 @@ def _filling(folder: Path) -> Iterator[Path]:
         for part in whole.iterdir():
             part.rename(folder / part.name)
     print(f"Wrote {folder}.", file=sys.stderr)
-
-
-def _require_current(workspace: Path, params: "Params", run: "Key") -> None:
-    """The card quotes params.yaml, so that must be what the model was made from."""
-    from ordo.params.inputs import INPUTS, input_list, listed_keys
-    from ordo.params.yaml import read_yaml
-
-    stage = f"{_STAGES[run.table]}@{run.name}"
-    command = [sys.executable, "-m", "dvc", "status", "--json", "--with-deps", stage]
-    status = subprocess.run(command, cwd=workspace, capture_output=True, text=True, check=False)
-    if status.returncode:
-        raise OrdoError(f"`dvc status` failed: {status.stderr.strip()}")
-    if changed := [name for name in json.loads(status.stdout) if name != "check_params"]:
-        raise OrdoError(f"the stage {changed[0]} is out of date; run `dvc repro {stage}` first")
-    with chdir(workspace):
-        values = read_yaml(Path("params.yaml"))
-        for key in listed_keys(params.needed_by([run])):
-            if INPUTS.joinpath(*key).read_text() != input_list(values, params, key):
-                raise OrdoError(f"{key} is out of date; run `dvc repro {stage}` first")

@@ -1,6 +1,4 @@
 import json
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,11 +6,10 @@ from typing import Annotated
 import typer
 
 from ordo import shell
-from ordo.cli.workspace import TEMPLATE, is_workspace, presets
+from ordo.cli.workspace import is_workspace, presets
 from ordo.errors import OrdoError
 
-_COPIES = (".dvc/config", ".dvc/.gitignore", ".dvcignore")
-_MADE = ("dvc.yaml", "params.yaml", ".dvc", "data/demo", "results", "pipeline/dvc.yaml")
+_MADE = ("dvc.yaml", "params.yaml", "revisions.yaml", ".dvc", "data/demo", "results")
 
 
 def init(
@@ -30,11 +27,13 @@ def init(
 ) -> None:
     """Make a workspace, for the demo or for your own data.
 
-    In a workspace that exists, link the installed code and renew dvc.yaml. Do that after an
-    upgrade, or in a fresh clone.
+    In a workspace that exists, renew Ordo's files and the params' pins, and keep what is yours.
+    Do that after an upgrade.
     """
-    from ordo.cli.links import CODE, add_link_stage, link_code
     from ordo.params.presets import write_params
+    from ordo.workspace.install import create_workspace, renew_workspace, renewed_params
+    from ordo.workspace.own import bring_in
+    from ordo.workspace.template import copy_named_data
 
     own = {"documents": documents, "concepts": concepts}
     given = {source: path for source, path in own.items() if path}
@@ -43,69 +42,51 @@ def init(
     if is_workspace(folder):
         if given:
             raise OrdoError(f"{folder} is a workspace already; name the file in its params.yaml")
-        link_code(folder)
-        add_link_stage(folder)
-        _renew_stages(folder)
-        print(f"{folder} now runs the installed Ordo.", file=sys.stderr)
+        renew_workspace(folder)
+        print(f"{folder} is up to date with this Ordo.", file=sys.stderr)
         return
     if folder.exists() and not folder.is_dir():
         raise OrdoError(f"{folder} is a file; name a folder for the workspace")
-    for name in (*_MADE, *CODE):
+    for name in _MADE:
         if (folder / name).exists():
             raise OrdoError(f"{folder / name} would be overwritten; name another folder")
-    params = _params(folder, given, model)
-    for name in _COPIES:
-        _append(folder / name, (TEMPLATE / name).read_text())
-    ignored = "".join(f"/{name}\n" for name in CODE)
-    _append(folder / ".gitignore", (TEMPLATE / ".gitignore").read_text() + ignored)
-    shutil.copytree(TEMPLATE / "data/demo", folder / "data/demo", copy_function=shutil.copyfile)
-    link_code(folder)
-    add_link_stage(folder)
-    _start_git(folder)
-    write_params(folder / "params.yaml", params)
-    _renew_stages(folder)
+    params, own_files = _params(folder, given, model)
+    create_workspace(folder)
+    copy_named_data(folder, params)
+    write_params(folder / "params.yaml", params)  # `dvc add` reads them, and the pins need it.
+    for kind, origin in own_files:
+        path = bring_in(folder, kind, origin)
+        print(f"The workspace reads {folder / path}, so make any edits there.", file=sys.stderr)
+    write_params(folder / "params.yaml", renewed_params(params, folder))
     enter = shell.join("pushd" if shell.WINDOWS else "cd", folder)  # cmd's cd keeps its drive.
     print(f"Next: {enter} && dvc repro && ordo show", file=sys.stderr)
 
 
-def _params(folder: Path, given: dict[str, Path], model: str | None) -> str:
-    from ordo.cli.links import link_data
+def _params(
+    folder: Path, given: dict[str, Path], model: str | None
+) -> tuple[str, list[tuple[str, Path]]]:
+    """The text of the params, and each of the user's files that they name, with its kind."""
     from ordo.cli.starts import start_with
-    from ordo.params.presets import render_preset
-    from ordo.params.yaml import read_yaml
+    from ordo.params.presets import read_preset, render_preset
     from ordo.ready.find import DEFAULTS
+    from ordo.workspace.own import own_path
 
-    for path in given.values():
+    own_files: list[tuple[str, Path]] = []
+
+    def place(kind: str, path: Path) -> str:
         if not path.exists():
             raise OrdoError(f"{path} does not exist")
         if folder.resolve().is_relative_to(path.resolve()):
             raise OrdoError(f"{path} would hold the workspace too; put {folder} outside it")
+        own_files.append((kind, path))
+        return own_path(folder, kind, path)
+
     changes: dict[str, object] = {}
     for source, path in given.items():
+        changes[f"sources.{source}.path"] = place(source, path)
         start = DEFAULTS["sentences"] if model is None and source == "documents" else model
         if start is not None:
-            changes |= start_with(start, folder, read_yaml(presets()["own"]), source)
-        changes[f"sources.{source}.path"] = link_data(folder, source, path)
+            changes |= start_with(start, place, read_preset(presets()["own"]), source)
     assignments = [f"{key}={json.dumps(each, ensure_ascii=False)}" for key, each in changes.items()]
     tracks = [{"documents": "sentences"}.get(source, source) for source in given]
-    return render_preset(presets()["own" if given else "demo"], tracks, assignments)
-
-
-def _renew_stages(folder: Path) -> None:
-    path, shipped = folder / "dvc.yaml", (TEMPLATE / "dvc.yaml").read_bytes()
-    if path.exists() and path.read_bytes() != shipped:
-        print(f"The old {path} is kept as {path.replace(f'{path}.old')}.", file=sys.stderr)
-    path.write_bytes(shipped)
-
-
-def _start_git(folder: Path) -> None:
-    if not shutil.which("git"):
-        _append(folder / ".dvc/config.local", "[core]\n    no_scm = true\n")
-    elif not any((each / ".git").exists() for each in [folder, *folder.resolve().parents]):
-        subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
-
-
-def _append(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a", encoding="utf-8") as file:
-        file.write("\n" * bool(file.tell()) + text)
+    return render_preset(presets()["own" if given else "demo"], tracks, assignments), own_files

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from ordo.artifacts.cards import read_card
-from ordo.cli.lock import require_matching_parts
 from ordo.cli.workspace import nearest_workspace
 from ordo.concepts.export import GeneratorParts
 from ordo.errors import OrdoError, loading
@@ -17,6 +16,7 @@ from ordo.report.caveats import is_demo
 from ordo.report.model_card import NOTICE
 from ordo.report.runs import Run, best_run, read_run, run_folder
 from ordo.sentences.export import OrdererParts
+from ordo.workspace.lock import Lock
 
 _TABLES = {"sentences": "orderings", "concepts": "generations"}
 
@@ -45,9 +45,8 @@ def _only_demo(params: Params, track: Track) -> bool:
 def _best_parts(workspace: Path, params: Params, track: Track) -> OrdererParts | GeneratorParts:
     table = _TABLES[track]
     cure = f"name a model with --model, such as the ready {DEFAULTS[track]}"
-    keys = [key for key in params.keys(table) if not params.transfers(key)]
     try:
-        runs = [finished_run(workspace, params, key) for key in keys]
+        runs = [finished_run(workspace, params, key) for key in params.keys(table)]
     except OrdoError as error:
         raise OrdoError(f"{error}, or {cure}") from error
     if len(datasets := {run.dataset for run in runs}) > 1:
@@ -73,7 +72,7 @@ def run_parts(workspace: Path, run: Run) -> OrdererParts | GeneratorParts:
             raise OrdoError(f"{path} is missing; run `dvc repro`")
         return path
 
-    require_matching_parts(workspace, run.folder)
+    Lock(workspace).require_matching_parts(run.folder)
     if run.key.table == "orderings":
         return OrdererParts.of_run(run.folder, artifact)
     return GeneratorParts.of_run(run.key.name, artifact)

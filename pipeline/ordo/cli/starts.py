@@ -1,19 +1,21 @@
 """`ordo init --model`: the params that take the `own` preset from that model to the user's data."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ordo.artifacts.cards import read_card
-from ordo.cli.links import link_data
 from ordo.errors import OrdoError, loading
-from ordo.ready.find import PROVENANCE, is_export, open_export, ready_models
+from ordo.ready.find import PROVENANCE, is_export, open_export
 from ordo.sources.hub import REPOSITORY, named_mirror
 from ordo.sources.models import find_model, pin_model
 from ordo.sources.settings import NO_PATH
 
 Changes = dict[str, Any]
 """A value for each dotted key of the preset."""
+Place = Callable[[str, Path], str]
+"""From a kind of file and the user's file, to the path that it will have in the workspace."""
 
 _STEPS = {"schedule": "linear", "clip": 1.0, "sort_by_size": True, "batch_size": 16}
 _ORDERER_TRAINING = _STEPS | {
@@ -25,26 +27,24 @@ _ORDERER_TRAINING = _STEPS | {
 _WRITER_TRAINING = _STEPS | {"epochs": 3, "patience": 2, "learning_rate": 1e-3, "warmup": 0.06}
 
 
-def start_with(model: str, folder: Path, own: dict[str, Any], source: str) -> Changes:
-    """For the workspace `folder`. `own` is the preset, and `source` is documents or concepts."""
+def start_with(model: str, place: Place, own: dict[str, Any], source: str) -> Changes:
+    """`own` is the preset, and `source` is documents or concepts."""
     if not is_export(model):
-        return _pretrained(model, folder, source)
+        return _pretrained(model, place, own, source)
     export = open_export(model, "sentences" if source == "documents" else "concepts")
     with loading(export):
         card = read_card(export / PROVENANCE)
         if ("orderings" in card["params"]) != (source == "documents"):
             raise OrdoError(f"{model} is a model of the other track; it cannot learn --{source}")
-        changes = _models(card["params"], export, folder)
-        if Path(model).expanduser().is_dir():
-            model = link_data(folder, "start", export)
-        elif model in ready_models():
-            model = export.name  # With its version.
+        copied = place("start", export) if Path(model).expanduser().is_dir() else None
+        changes = _models(card["params"], export, copied, place)
+        model = copied or model
         if source == "concepts":
             return changes | _writer(card["params"], card["run"], model)
         return changes | _orderer(card["params"], card["run"], model, own["orderers"]["crossread"])
 
 
-def _pretrained(model: str, folder: Path, source: str) -> Changes:
+def _pretrained(model: str, place: Place, own: dict[str, Any], source: str) -> Changes:
     from ordo.training.pretrained import load_config
 
     if (path := Path(model).expanduser()).is_dir():
@@ -57,31 +57,31 @@ def _pretrained(model: str, folder: Path, source: str) -> Changes:
     if source == "concepts" and not config.is_encoder_decoder:
         raise OrdoError(f"{model} is no encoder-decoder; name one, or the ready model writer")
     name = "-".join(re.findall(r"[a-z0-9]+", model.rpartition("/")[2].lower())) or "model"
-    own = (
-        pinned.model_dump(exclude_none=True)
-        if pinned
-        else {"path": link_data(folder, "model", path)}
-    )
+    entry = pinned.model_dump(exclude_none=True) if pinned else {"path": place("model", path)}
     if source == "concepts":
-        return {f"models.{name}": own, "generators.bart-base.model": name}
+        return {
+            f"models.{name}": entry,
+            "generators": {name: own["generators"]["bart-base"] | {"model": name}},
+            "generations": {name: own["generations"]["bart-base"] | {"generator": name}},
+        }
     # The middle layers order best: the top ones serve the task that it was trained on.
     layers = sorted({max(1, config.num_hidden_layers * share // 6) for share in (2, 3, 4)})
     return {
-        f"models.{name}": own,
+        f"models.{name}": entry,
         "embeddings.sentences.model": name,
         "embeddings.sentences.layers": layers,
         "orderers.crossread.network.splice": 0.2,
     }
 
 
-def _models(params: dict[str, Any], export: Path, folder: Path) -> Changes:
-    """Those that came from somebody's own folder are now in the export."""
+def _models(params: dict[str, Any], export: Path, copied: str | None, place: Place) -> Changes:
+    """Those that came from somebody's own folder are now in the export, and in any copy of it."""
     changes = {}
     for name, entry in params.get("models", {}).items():
         if entry["path"] != NO_PATH:
             if not (inside := export / "models" / name).is_dir():
                 continue
-            entry = {"path": link_data(folder, "models", inside)}
+            entry = {"path": f"{copied}/models/{name}" if copied else place("models", inside)}
         changes[f"models.{name}"] = entry
     return changes
 
@@ -110,10 +110,10 @@ def _writer(params: dict[str, Any], run: str, model: str) -> Changes:
     ours = {"sets": "concepts", "plan": "learned"}
     generation = params["generations"][run] | ours
     start = params["generators"][generation["generator"]] | ours
-    if start.get("endpoint") or (start.get("tune", True) and not start.get("lora")):
+    if start.get("endpoint") or (start["tune"] and not start.get("lora")):
         raise OrdoError(f"{model} can take no adapter; name a ready writer, or a pretrained model")
-    unordered = start.get("examples", {}).get("unordered", 0.0)
-    start["examples"] = {"tidy": generation.get("tidy", False), "unordered": unordered}
+    unordered = start["examples"]["unordered"]
+    start["examples"] = {"tidy": generation["tidy"], "unordered": unordered}
     if start.get("lora"):
         start |= {"start_from": model, "shortlist": False, "training": {"epochs": 0}}
         start.pop("adapter_share", None)  # The stored adapter is that share already.

@@ -1,28 +1,19 @@
-"""The workspace that a command runs in, the files that Ordo ships, and the small commands."""
+"""The workspace that a command runs in, and the small commands."""
 
+import re
 import shutil
 import sys
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from ordo.errors import OrdoError
-
-PACKAGE = Path(__file__).resolve().parent.parent
-TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parent.parent
-"""Where dvc.yaml, the stages, the presets and the demo data are: in the wheel, or in a clone."""
-
-_WRITTEN = "data/written"
-"""What the ready writers learn from. A workspace gets it when a preset first names it."""
-
-_STORES = ("shards", "checkpoints", "downloads", "corpora", "exports", "predictions")
-"""Not `replies`: an endpoint's were paid for."""
+from ordo.workspace.template import TEMPLATE
 
 
 def is_workspace(folder: Path) -> bool:
     stages = folder / "dvc.yaml"
-    return stages.is_file() and b"stages.check_params" in stages.read_bytes()
+    return stages.is_file() and bool(re.search(rb"stages[. ]check_params", stages.read_bytes()))
 
 
 def nearest_workspace() -> Path | None:
@@ -42,39 +33,6 @@ def find_workspace() -> Path:
 
 def presets() -> dict[str, Path]:
     return {path.stem: path for path in sorted((TEMPLATE / "presets").glob("*.yaml"))}
-
-
-def use(
-    preset: Annotated[
-        str, typer.Argument(metavar="PRESET|FILE", help="Ours by name, or your own.")
-    ],
-    only: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Keep a track, a group or a run. Repeatable."),
-    ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change a parameter. Repeatable."),
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite edits.")] = False,
-) -> None:
-    """Write a preset over params.yaml."""
-    from ordo.params.presets import has_edits, render_preset, write_params
-
-    params, ours = find_workspace() / "params.yaml", presets()
-    path = ours.get(preset, Path(preset))
-    if not path.is_file():
-        raise OrdoError(f"{preset} is neither a file nor a preset; use {', '.join(ours)}")
-    text = render_preset(path, only or (), assignments or ())
-    if not force and has_edits(params, [path, *ours.values()]):
-        raise OrdoError(
-            f"{params} has edits that would be lost; copy it to a preset file of your own, "
-            "or pass --force"
-        )
-    if _WRITTEN in text and not (written := params.parent / _WRITTEN).exists():
-        shutil.copytree(TEMPLATE / _WRITTEN, written, copy_function=shutil.copyfile)
-    write_params(params, text)
-    print(f"Wrote {params}. Next: dvc repro", file=sys.stderr)
 
 
 def doctor() -> None:
@@ -103,12 +61,13 @@ def show() -> None:
 
 
 def clean() -> None:
-    """Clear the local store of shards, checkpoints, transfers' corpora and partial downloads.
+    """Clear the local store of shards, checkpoints, trained generators and partial downloads.
 
     No result is lost, but a stage that was killed starts again. `dvc gc` clears DVC's cache.
     """
     scratch = find_workspace() / ".dvc" / "scratch"
-    folders = [each for name in _STORES if (each := scratch / name).exists()]
+    # An endpoint's replies were paid for.
+    folders = [folder for folder in scratch.glob("*/") if folder.name != "replies"]
     files = [path.stat() for folder in folders for path in folder.rglob("*") if path.is_file()]
     for folder in folders:
         shutil.rmtree(folder)

@@ -1,11 +1,14 @@
 """Read params, and refuse entries that are each valid but do not fit those that they name."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from ordo.artifacts.migrations import migrate_params
 from ordo.errors import OrdoError
+from ordo.params.pins import remove_pins
 from ordo.params.schema import Params
 from ordo.params.slots import RUN_TABLES, SLOTS, Key
 from ordo.params.yaml import read_yaml
@@ -16,11 +19,19 @@ Fault = tuple[str, str]
 
 
 def read_params(path: Path) -> Params:
-    return check_params(read_yaml(path), str(path))
+    return check_params(read_yaml(path), str(path), path.parent)
 
 
-def check_params(values: Any, origin: str) -> Params:
-    params = Params.parse(values, origin)
+def prepared(values: Any, folder: Path) -> Any:
+    """A copy of the params of the workspace `folder`, in the current format and with no pins."""
+    values = deepcopy(values)
+    migrate_params(values, folder)
+    remove_pins(values)
+    return values
+
+
+def check_params(values: Any, origin: str, folder: Path = Path()) -> Params:
+    params = Params.parse(prepared(values, folder), origin)
     for check in (
         _names,
         _systems,
@@ -30,7 +41,6 @@ def check_params(values: Any, origin: str) -> Params:
         _generators,
         _generations,
         _language_models,
-        _comparisons,
     ):
         for key, fault in check(params):
             raise OrdoError(f"{origin}: {key}: {fault}")
@@ -69,7 +79,7 @@ def _embeddings(params: Params) -> Iterator[Fault]:
                 yield slot, f"{used} is of the corpus {embedding.corpus}, not {orderer.corpus}"
             if embedding.node != node:
                 yield slot, f"{used} holds {embedding.node} nodes"
-            if embedding.held_out_only and orderer.method != "reread":
+            if embedding.held_out_only and not orderer.traits.from_text:
                 yield slot, f"{used} has no training split; set its held_out_only to false"
             if orderer.reads_tokens and node == "sentence" and not embedding.keep_tokens:
                 cure = f"set embeddings.{used}.keep_tokens to true"
@@ -128,12 +138,3 @@ def _language_models(params: Params) -> Iterator[Fault]:
     for key in params.keys("orderings", "generations"):
         if (model := params.named_by(key).get("language_model")) and params.named_by(model):
             yield f"{key}.language_model", "cannot lie in a source; give it a hub name or a folder"
-
-
-def _comparisons(params: Params) -> Iterator[Fault]:
-    for name, ordering in params.orderings.items():
-        if ordering.corpus == params.orderers[ordering.orderer].corpus:
-            yield f"orderings.{name}.corpus", "is its orderer's own; leave it out"
-    for name, other in params.report.others.items():
-        if other.dataset not in map(params.dataset, params.keys(other.table)):
-            yield f"report.others.{name}", f"{other.table} has no run on {other.dataset}; add one"

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from ordo.artifacts.migrations import current_format
 from ordo.concepts.critics.settings import CriticSettings
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generators.settings import GeneratorSettings
@@ -22,7 +23,7 @@ from ordo.sentences.systems.settings import OrderingSystem, Transfer
 from ordo.settings import NONE, Name, Settings, Slot
 from ordo.sources.settings import NO_PATH, ModelSettings, SourceSettings
 
-FORMAT = 1
+FORMAT = current_format("params.yaml")
 
 Projection = Literal["pca", "umap"]
 
@@ -114,10 +115,6 @@ class Params(Settings):
         named = self.named_by(run)
         return named.get("sets") or named.get("corpus") or self.named_by(named["orderer"])["corpus"]
 
-    def transfers(self, run: Key) -> bool:
-        """Whether it is an ordering that names its corpus."""
-        return run.table == "orderings" and self.entry(run).corpus != NONE
-
     def needed_by(self, keys: Iterable[Key]) -> list[Key]:
         """`keys` and all that they are made from, in the file's order."""
         needed, waiting = set(), list(keys)
@@ -134,3 +131,11 @@ class Params(Settings):
         if isinstance(values, dict) and (found := values.get("format", FORMAT)) != FORMAT:
             raise ValueError("format", f"is {found!r}, but this Ordo reads {FORMAT}; upgrade Ordo")
         return values
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ignore_own_tables(cls, values: Any) -> Any:
+        """Any other top-level key is for the user's own stages."""
+        if not isinstance(values, dict):
+            return values
+        return {key: value for key, value in values.items() if key in cls.model_fields}

@@ -19,7 +19,7 @@ SLOTS: dict[str, dict[str, str]] = {
         "encoders.sentence": "models",
         "encoders.global": "models",
     },
-    "orderings": {"orderer": "orderers", "corpus": "corpora", "language_model": "models"},
+    "orderings": {"orderer": "orderers", "language_model": "models"},
     "concept_sets": {"source": "sources"},
     "graphs": {"source": "sources"},
     "walks": {"graph": "graphs", "sets": "concept_sets"},

@@ -1,6 +1,7 @@
 """YAML 1.2, as DVC reads it: `1e-6` is a number and `no` is a word."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,19 @@ def format_yaml(values: Any) -> str:
     writer.indent(mapping=2, sequence=4, offset=2)
     writer.dump(values, text)
     return text.getvalue()
+
+
+def edit_yaml(text: str, origin: str, edit: Callable[[Any], None]) -> str:
+    """The text after `edit` has changed its values in place.
+
+    Comments and anchors stay, unless an anchor would carry the edit to another place.
+    """
+    plain = parse_yaml(text, origin)
+    commented = YAML().load(text)
+    edit(plain)
+    edit(commented)
+    edited = format_yaml(commented)
+    return edited if parse_yaml(edited, origin) == plain else format_yaml(plain)
 
 
 def _unshare(value: Any) -> Any:

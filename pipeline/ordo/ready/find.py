@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from ordo.artifacts.cards import CHECKSUMS, read_card
+from ordo.artifacts.cards import read_checksums
 from ordo.errors import OrdoError, loading
 from ordo.ready.pins import pinned_model
 from ordo.ready.verified import verify_once
@@ -30,10 +30,9 @@ def ready_models() -> dict[str, Path]:
     return dict(sorted(names.items()))
 
 
-def starting_point(name: str) -> str:
-    """In params, a bare ready name means version 1, so that an upgrade retrains nothing."""
-    ready, first = ready_models(), f"{name}@1"
-    return first if first in ready and local_export(name) == ready[name] else name
+def can_name_export(name: str) -> bool:
+    """Whether `name` is a folder or a ready model, or has the form of a Hugging Face repository."""
+    return bool(local_export(name) or _ON_HUB.fullmatch(name))
 
 
 def open_export(model: str | os.PathLike[str] | None, track: Track) -> Path:
@@ -42,8 +41,7 @@ def open_export(model: str | os.PathLike[str] | None, track: Track) -> Path:
         raise OrdoError(f"a model is named by a string or a path, not by {model!r}")
     folder = ready_models()[DEFAULTS[track]] if model is None else _find(model)
     with loading(folder):
-        if (folder / CHECKSUMS).exists():  # The first exports had none.
-            verify_once(folder, read_card(folder / CHECKSUMS)["files"])
+        verify_once(folder, read_checksums(folder))
     return folder
 
 

@@ -13,7 +13,7 @@ from ordo.sources.settings import NO_PATH, Download, SourceSettings
 from ordo.sources.transfers import FAILURES, reason, transfer
 
 _WEB_PAGE = re.compile(
-    rb"(?is)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]"
+    rb"(?is)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]"
 )
 
 logger = logging.getLogger(__name__)

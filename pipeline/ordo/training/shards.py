@@ -5,10 +5,7 @@ a shard that the store already has is not computed again.
 """
 
 import logging
-import os
-import shutil
 from collections.abc import Callable, Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +15,7 @@ from tqdm import tqdm
 from ordo.artifacts.atomic import new_folder, write_text
 from ordo.artifacts.cards import write_card
 from ordo.artifacts.digests import LISTING, digest, training_list
+from ordo.artifacts.store import link
 from ordo.artifacts.tables import read_table
 from ordo.errors import OrdoError
 from ordo.training.devices import processes
@@ -45,13 +43,14 @@ def write_shards(
 ) -> None:
     """Make `folder` hold a file for each shard, calling `write` for those that `store` lacks.
 
-    `recipe` is a digest of all that decides a shard's content besides its items. `cards` are
-    written beside the shards, and so is a list of what training reads of the folder.
+    `store` is for one version of the code and its libraries, and `recipe` is a digest of all else
+    that decides a shard's content besides its items. `cards` are written beside the shards, and so
+    is a list of what training reads of the folder.
     """
     group = processes()
-    machine = [group.device.type, *map(version, ("torch", "transformers", "tokenizers"))]
+    device = group.device.type
     paths = {
-        name: store / f"{digest(recipe, machine, items)}.parquet" for name, items in shards.items()
+        name: store / f"{digest(recipe, device, items)}.parquet" for name, items in shards.items()
     }
     mine = list(shards)[group.process_index :: group.num_processes]
     missing = [name for name in mine if not _is_whole(paths[name], schema)]
@@ -67,10 +66,7 @@ def write_shards(
             for name, fields in (cards or {}).items():
                 write_card(partial / name, **fields)
             for name, path in paths.items():
-                try:
-                    os.link(path, partial / name)
-                except OSError:
-                    shutil.copyfile(path, partial / name)
+                link(path, partial / name)
             write_text(partial / LISTING, training_list(partial))
 
 

@@ -19,7 +19,7 @@ from ordo.concepts.critics.settings import CARD, CriticCard, CriticSettings, rea
 from ordo.errors import OrdoError
 from ordo.reading.records import read_records
 from ordo.reading.text import File
-from ordo.ready.find import open_export, pretrained, starting_point
+from ordo.ready.find import open_export, pretrained
 
 Array = NDArray[np.float64]
 
@@ -38,7 +38,7 @@ class Labelled(NamedTuple):
 
 def train_critic(settings: CriticSettings, model: Path, folder: Path) -> None:
     if settings.start_from:
-        export = open_export(starting_point(settings.start_from), "concepts")
+        export = open_export(settings.start_from, "concepts")
         if not (export / "critic").is_dir():
             raise OrdoError(f"start_from: {settings.start_from} has no critic")
         card = read_critic_card(export / "critic")

@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 from ordo.artifacts.cards import read_card
-from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import digest, path_digest
 from ordo.concepts.generations.decoding import shard_size
 from ordo.concepts.generations.settings import GenerationSettings
@@ -42,12 +41,13 @@ def generate_sentences(
         [path_digest(each) for each in (generator, critic) if each],
         [path_digest(models[name]) for name in models if name == settings.language_model],
         uses_bf16(own.training.precision, processes().device),
-        list(code_checksums(__name__).values()),
     )
     notes, limit = list(planned.notes), own.examples.limit
     if own.tune and limit == read_card(generator / GENERATOR_CARD)["examples"]:
         notes.append(f"subset: trained on a slice of {limit:,} sentences")
-    card = GenerationCard(settings.sets, planned.oracle, notes, settings.model_dump())
+    # A plan may depend on the card, and a new metric must not start that again.
+    written_with = settings.model_dump() | {"coco": []}
+    card = GenerationCard(settings.sets, planned.oracle, notes, written_with)
     cards = {CARD: asdict(card)}
     if curve := curves.read_curve(generator):
         cards[curves.FILE] = asdict(curve)

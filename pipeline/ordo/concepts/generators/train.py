@@ -13,7 +13,7 @@ from ordo.concepts.generators.load import add_adapter, load_adapter, load_networ
 from ordo.concepts.generators.network import Batch, Network
 from ordo.concepts.generators.settings import ORDERING, GeneratorSettings, read_generator_settings
 from ordo.errors import OrdoError, loading
-from ordo.ready.find import open_export, pretrained, starting_point
+from ordo.ready.find import open_export, pretrained
 from ordo.training.batches import chunks
 from ordo.training.curves import Curve
 from ordo.training.devices import shared_map
@@ -35,6 +35,7 @@ def finetune(
     examples: Sequence[Example],
     held_out: Sequence[Example],
     checkpoint: Path,
+    logs: Path | None = None,
 ) -> tuple[Network, Curve]:
     """Minimise -log p(y | x) for each token, and keep the weights of the least held-out loss."""
     torch.manual_seed(settings.training.seed)
@@ -79,7 +80,7 @@ def finetune(
         prepare=prepare,
         pretrained=bool(settings.lora),
     )
-    curve = train(task, settings.training, checkpoint)
+    curve = train(task, settings.training, checkpoint, logs)
     for name, weight in network.named_parameters():
         if "lora_B" in name:
             weight.data *= settings.adapter_share
@@ -98,7 +99,7 @@ def _prepare(settings: GeneratorSettings, model: Path) -> Network:
     if settings.lora:
         add_adapter(network.model, settings.lora)
     if settings.start_from:
-        with loading(export := open_export(starting_point(settings.start_from), "concepts")):
+        with loading(export := open_export(settings.start_from, "concepts")):
             _require_fit(settings, model, export)
             load_adapter(network.model, export / "generator")
     return network

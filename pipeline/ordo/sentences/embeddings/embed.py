@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from ordo.artifacts.code import code_checksums
 from ordo.artifacts.digests import digest, path_digest
 from ordo.artifacts.splits import HELD_OUT, SPLITS
 from ordo.sentences.corpora.stored import document_id, read_shuffled
@@ -34,11 +33,12 @@ def embed_corpus(
         settings.model_dump(exclude=_NOT_IN_A_SHARD),
         uses_bf16(settings.precision, processes().device),
         path_digest(model),
-        list(code_checksums(__name__).values()),
     )
     # A document that is scored must not depend on its batch, so only training may use bf16.
     wanted = HELD_OUT if settings.held_out_only else SPLITS
     precisions = {split: settings.precision if split == "train" else "fp32" for split in wanted}
     splits = {key: [(precisions[key], x) for x in read_shuffled(corpus, key)] for key in wanted}
     shards = cut(splits, settings.shard_documents)
-    write_shards(shards, write, SCHEMA, recipe, store, folder, {CARD: settings.model_dump()})
+    # Training depends on the card, and a new label must not start it again.
+    card = settings.model_dump() | {"stand_in_for": None}
+    write_shards(shards, write, SCHEMA, recipe, store, folder, {CARD: card})

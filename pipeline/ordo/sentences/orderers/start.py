@@ -8,21 +8,20 @@ from torch import nn
 
 from ordo.artifacts.digests import same_weights
 from ordo.errors import OrdoError, loading
-from ordo.ready.find import open_export, pretrained, starting_point
+from ordo.ready.find import open_export, pretrained
 from ordo.sentences.embeddings.stored import read_settings
 from ordo.sentences.orderers.networks.reread.network import Reread
 from ordo.sentences.orderers.settings import OrdererSettings, read_orderer_settings
 from ordo.sentences.orderers.stored import load_weights
 
 _EMBEDDING = {"pooling", "layers", "relations", "normalise"}
-_NETWORK = {"hidden", "leaf_scale", "members", "one_commonsense_relation"}
 
 
 def start_from(
     network: nn.Module, settings: OrdererSettings, embeddings: Mapping[str, Path], models: Path
 ) -> None:
     """Refuse a model that was made for other inputs, or has another shape."""
-    export = open_export(starting_point(settings.start_from or ""), "sentences")
+    export = open_export(settings.start_from, "sentences")
     with loading(export):
         theirs = read_orderer_settings(export / "orderer")
         if isinstance(network, Reread) and theirs.method == "crossread":  # Its reader is new.
@@ -46,7 +45,8 @@ def _shape(settings: OrdererSettings) -> Iterator[tuple[str, Any]]:
     yield "method", settings.method
     yield "the used slots of embeddings", sorted(settings.embeddings.used())
     yield "the used slots of encoders", sorted(settings.encoders.used())
-    yield from ((f"network.{key}", getattr(settings.network, key)) for key in sorted(_NETWORK))
+    for key in settings.network.shape_keys:
+        yield f"network.{key}", getattr(settings.network, key)
     yield "network.splice", "above 0" if settings.network.splice else 0
     yield from (
         (f"tuning.{k}", getattr(settings.tuning, k)) for k in ("layers", "depth", "pooling")

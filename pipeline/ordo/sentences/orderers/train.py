@@ -45,10 +45,11 @@ def train_orderer(
     models: Path,
     checkpoint: Path,
     folder: Path,
+    logs: Path | None = None,
 ) -> None:
     def spool(split: str) -> closing[Spool]:
         examples = stream_examples(corpus, embeddings, split, settings.reads_tokens)
-        if settings.method == "reread":  # It learns from the text. One example gives the shapes.
+        if settings.traits.from_text:  # One example gives the shapes.
             examples = islice(examples, int(split == "valid"))
         return closing(Spool(examples, checkpoint.parent))
 
@@ -64,7 +65,7 @@ def train_orderer(
                 task = reading_task(settings, network.reader, *documents)
             else:
                 task = ordering_task(settings, network, training, validation, *documents)
-            curve = train(task, settings.training, checkpoint)
+            curve = train(task, settings.training, checkpoint, logs)
     if processes().is_main_process:
         with new_folder(folder) as partial:
             save_network(network, settings, shapes, partial)

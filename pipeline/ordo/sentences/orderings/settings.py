@@ -13,8 +13,6 @@ MAX_ORDERS = 1000
 
 class OrderingSettings(Settings):
     orderer: Name
-    corpus: Slot = NONE
-    """The corpus to score on, if not the one that the orderer was trained on."""
     decoder: Literal["topological", "best", "rerank"] = "topological"
     adjacency_weight: NonNegativeFloat = 1.0
     coherence: Literal["joins", "text"] = "joins"

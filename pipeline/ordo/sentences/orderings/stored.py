@@ -60,13 +60,13 @@ class Decoding:
 
 
 def write_decoding(folder: Path, decoding: Decoding) -> None:
-    fitted = {key: value for key, value in asdict(decoding).items() if value is not None}
-    write_card(folder / DECODING, **fitted | {"settings": decoding.settings.model_dump()})
+    write_card(folder / DECODING, **asdict(decoding) | {"settings": decoding.settings.model_dump()})
 
 
 def read_decoding(folder: Path) -> Decoding:
     card = read_card(folder / DECODING)
     settings = OrderingSettings.parse(card["settings"], str(folder / DECODING))
-    weight, blend = card.get("opinion_weight", 0.0), card.get("blend")
-    fitted = blend and Blend(**blend), Checker(**card.get("checker", {}))
-    return Decoding(settings, card["slope"], card["intercept"], weight, *fitted)
+    blend = Blend(**card["blend"]) if card["blend"] else None
+    checker = Checker(**card["checker"])
+    calibration = card["slope"], card["intercept"]
+    return Decoding(settings, *calibration, card["opinion_weight"], blend, checker)
