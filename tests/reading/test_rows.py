@@ -128,4 +128,9 @@ def test_whatever_the_csv_module_writes_is_read_and_written_back(body, separator
     text = saved(rows, delimiter=separator, lineterminator="\n")
     file = File(Path("a.tsv" if separator == "\t" else "a.csv"), text.encode())
     assert [row for _, row in sniff(file).read(file)] == rows
-    assert "".join(map(sniff(file).write, rows)) == text
+    dialect = sniff(file)
+    for lines, row in dialect.read_exactly(file):
+        source = "".join(line.source for line in lines).removesuffix("\n")
+        assert [source[a:b] for a, b in dialect.split(source)] == [
+            dialect.spell(x, "") for x in row
+        ]

@@ -58,7 +58,6 @@ def read_documents(
     header: bool | None = None,
     answer: str | None = None,
     abbreviations: str | None = None,
-    may_be_empty: bool = False,
 ) -> "DocumentFile":
     """Read a file, a pipe or `-`, and tell of anything that may be a misreading."""
     from ordo.reading import text
@@ -66,7 +65,7 @@ def read_documents(
 
     flags = reading_of(prose, form, columns, header, answer, abbreviations)
     documents = open_documents(text.File.at(file), flags).read()
-    return replace(documents, records=list(watched(documents, may_be_empty)))
+    return replace(documents, records=list(watched(documents)))
 
 
 def reading_of(
@@ -102,7 +101,7 @@ def watched(documents: "Documents", may_be_empty: bool = False) -> Iterator["Ent
                 logger.info("%s: the letters are read as initials; %s", place, cure)
             if not marked and (marked := any(entry.markers)):
                 logger.info("%s: a list's markers and heading stay in place", place)
-        elif not entry.title and len(empty) <= 10:
+        elif not entry.kept and len(empty) <= 10:
             empty.append(str(entry.line))
         yield entry
     if not (count or may_be_empty):
@@ -115,8 +114,10 @@ def watched(documents: "Documents", may_be_empty: bool = False) -> Iterator["Ent
 
 
 def _warn_of_single_sentences(documents: "Documents", single: int, count: int) -> bool:
+    from ordo.reading.forms import MARKDOWN
+
     # Well-formed Markdown is full of them.
-    if not single or single < (1 if documents.kind == "markdown" else 0.8) * count:
+    if not single or single < (1 if documents.form is MARKDOWN else 0.8) * count:
         return False
     logger.warning(
         f"{documents.path}: {single:,} of {count:,} documents have one sentence, and so "

@@ -16,7 +16,7 @@ from ordo.cli.documents import (
     reading_of,
 )
 from ordo.cli.jobs import Device, Job, Layout, OutputFile, SkipBad
-from ordo.cli.ordering import Chosen, Json, Model, answer_each, json_line, streaming
+from ordo.cli.ordering import JSON_LINES, Chosen, Json, Model, answer_each, json_line, streaming
 from ordo.errors import OrdoError
 from ordo.sentences.orderings.settings import MAX_ORDERS, check_pins
 
@@ -98,7 +98,7 @@ def order(
             return [" ".join(entry.named(each.order)) + "\n" for each in found]
         return [entry.render(each.order, copy) for copy, each in enumerate(found)]
 
-    apart = Layout(between="\n" * (explain and not as_json))
+    apart = JSON_LINES if as_json else Layout(between="\n" * explain)
     layout = apart if as_json or explain or labels else None
     reading = reading_of(prose, form, columns, header, answer, abbreviations)
     with streaming(job, file, reading) as documents:

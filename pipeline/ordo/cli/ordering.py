@@ -1,6 +1,5 @@
 """What the commands that ask an orderer share, and the two that are short."""
 
-import json
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -42,6 +41,8 @@ Model = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print an object a line.")]
 
+JSON_LINES = Layout(extension=".jsonl")
+
 Asked = TypeVar("Asked")
 
 _AHEAD = 1000
@@ -75,10 +76,6 @@ class Chosen:
             return Orderer(parts, self.device)
 
 
-def load_orderer(model: str | None) -> "Orderer":
-    return Chosen(model).orderer
-
-
 class _OnlyOnce(logging.Filter):
     """The orderer warns at each call, and a command makes one for each document."""
 
@@ -96,8 +93,10 @@ class _OnlyOnce(logging.Filter):
 
 def json_line(entry: "Entry", **answer: Any) -> str:
     """With the document's line and any id, by which it can be joined to its input."""
+    from ordo.reading.spans import to_json
+
     origin = {"line": entry.line} | ({} if entry.id is None else {"id": entry.id})
-    return json.dumps(answer | origin, ensure_ascii=False, default=str) + "\n"
+    return to_json(answer | origin) + "\n"
 
 
 @contextmanager
@@ -105,7 +104,7 @@ def streaming(job: Job, path: Path, reading: "Reading") -> Iterator["Documents"]
     from ordo.sentences.documents.readers import open_documents
 
     with job.reading(path) as file:
-        documents = open_documents(file, reading)
+        documents = open_documents(file, reading, guess=False)
         yield replace(documents, records=watched(documents))
 
 
@@ -136,7 +135,7 @@ def answer_each(
         for entry, _ in batch:
             yield from next(found) if entry.written else [entry.render([])]
 
-    own = Layout(documents.head, documents.between, documents.tail)
+    own = Layout(documents.head, documents.between, documents.tail, documents.extension)
     job.run(tasks(), texts, lambda: chosen.parts.files, layout or own, most)
 
 
@@ -172,7 +171,7 @@ def insert(
     if not sentence.strip():
         raise OrdoError("the new sentence is empty; give it in quotation marks, before the file")
     job, chosen = Job(context, output, skip_bad), Chosen(model, device)
-    layout = Layout() if as_json else None
+    layout = JSON_LINES if as_json else None
 
     def prepare(entry: "Entry") -> None:
         if (count := len(entry.written) + 1) > MAX_SENTENCES:
@@ -189,7 +188,7 @@ def insert(
             )
         return "\n".join(found.sentences) + "\n" if layout else entry.inserting(sentence, at)
 
-    reading = reading_of(prose, form, columns, header, answer, abbreviations)
+    reading = reading_of(prose, form, columns, header, answer or "none", abbreviations)
     with streaming(job, file, reading) as documents:
         if not as_json:
             first, records = look_ahead(documents.records, 1 if documents.path.pipe else _AHEAD)
@@ -202,7 +201,7 @@ def insert(
 
 def _no_room(entry: "Entry", sentence: str) -> str:
     """Why its form cannot hold the sentence, if it cannot."""
-    from ordo.sentences.documents.fields import NoRoomError
+    from ordo.sentences.documents.entries import NoRoomError
 
     try:
         entry.inserting(sentence, len(entry.written))
@@ -228,6 +227,7 @@ def coherence(
 ) -> None:
     """Score how well each document reads as it stands, from 0 to 1, and name its weakest join."""
     job, chosen = Job(context, output, skip_bad), Chosen(model, device)
+    layout = JSON_LINES if as_json else Layout()
 
     def texts(batch: list[tuple["Entry", list[str]]]) -> Iterator[list[str]]:
         for entry, gold in batch:
@@ -241,6 +241,6 @@ def coherence(
                 lines += [f"{index:>4}. {gold[index]}" for index in join]
             yield ["\n".join(lines) + "\n"]
 
-    reading = reading_of(prose, form, columns, header, answer, abbreviations)
+    reading = reading_of(prose, form, columns, header, answer or "none", abbreviations)
     with streaming(job, file, reading) as documents:
-        answer_each(job, documents, chosen, lambda entry: entry.gold, texts, Layout())
+        answer_each(job, documents, chosen, lambda entry: entry.gold, texts, layout)

@@ -1,17 +1,18 @@
 """Rows of CSV and TSV files, as people and spreadsheets save them."""
 
 import csv
-import io
 import logging
 import re
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, islice
+from typing import Any
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import filled, share
-from ordo.reading.text import MAX_LINE, File, extension
+from ordo.reading.spans import Span, Syntax
+from ordo.reading.text import MAX_LINE, File, Line, extension
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
@@ -24,31 +25,37 @@ PREAMBLE = re.compile(
 )
 """The lines in which Excel or Anki names the separator."""
 
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
-_WRAPPED = r' *"([^"]*(?:""[^"]*)*)"'
+_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
+_QUOTED = r'[^"]*(?:""[^"]*)*'
+_QUOTED_CHARACTER = re.compile(r'(?s)""|\r\n|.')
 
 csv.field_size_limit(MAX_LINE)
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quoted: bool
+class Dialect(Syntax):
+    separator: str = ","
+    quoted: bool = True
     """Whether quotation marks are CSV quoting. If not, they are text."""
-    declaration: str = ""
-    """Excel's `sep=` line."""
+    preamble: int = 0
+    """How many lines at the top declare the dialect, and are no rows."""
 
     def read(self, file: File) -> Iterator[Row]:
         """Stream the rows that hold anything, with every cell and its spaces."""
-        source, again = file.lines(), deque[tuple[int, str]]()
-        taken: list[tuple[int, str]] = []
+        return ((lines[0].number, cells) for lines, cells in self.read_exactly(file) if cells)
+
+    def read_exactly(self, file: File) -> Iterator[tuple[list[Line], list[str]]]:
+        """Stream each row's lines and cells. A blank row, or a line of the preamble, has none."""
+        source = file.exact_lines()
+        yield from (([line], []) for line in islice(source, self.preamble))
+        again = deque[Line]()
+        taken: list[Line] = []
 
         def lines() -> Iterator[str]:
-            while pair := again.popleft() if again else next(source, None):
-                if pair[0] > bool(self.declaration):
-                    taken.append(pair)
-                    yield pair[1] + "\n"
+            while line := again.popleft() if again else next(source, None):
+                taken.append(line)
+                yield line.text + "\n"
 
         while True:
             try:
@@ -56,45 +63,63 @@ class Dialect:
                     lines(),
                     delimiter=self.separator,
                     quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-                    skipinitialspace=self.quoted and self.separator not in "\t ",
+                    skipinitialspace=self._skips_spaces,
                     strict=True,
                 ):
-                    if any(map(str.strip, cells)):
-                        yield taken[0][0], cells
+                    yield taken.copy(), cells if any(map(str.strip, cells)) else []
                     taken.clear()
                 return
             except csv.Error:
                 fault = "a quoted cell does not end at a separator"
                 cure = 'close it, and write each " inside it as ""'
-                file.bad(OrdoError(f"{file}:{taken[0][0]}: {fault}; {cure}"))
+                file.bad(OrdoError(f"{file}:{taken[0].number}: {fault}; {cure}"))
                 # The open cell ran over these lines, which may be sound rows.
                 again.extendleft(reversed(taken[1:]))
                 taken.clear()
 
-    def write(self, cells: Sequence[str]) -> str:
-        if not self.quoted:
-            return self.separator.join(cells) + "\n"
-        text = io.StringIO()
-        csv.writer(text, delimiter=self.separator, lineterminator="\n").writerow(cells)
-        return text.getvalue()
+    @property
+    def _skips_spaces(self) -> bool:
+        return self.quoted and self.separator not in "\t "
+
+    def split(self, source: str) -> list[Span]:
+        separator = re.escape(self.separator)
+        spaces = " *" if self._skips_spaces else ""
+        cell = f'"{_QUOTED}"|[^{separator}]*' if self.quoted else f"[^{separator}]*"
+        cells = re.finditer(f"{spaces}({cell}){separator}", source + self.separator)
+        return [cell.span(1) for cell in cells]
+
+    def spell(self, data: Any, like: str) -> str:
+        text = "" if data is None else str(data)
+        needs_quotes = like.startswith('"') or {self.separator, '"', "\n"} & set(text)
+        if not (self.quoted and needs_quotes):
+            return text
+        text = text.replace("\n", "\r\n") if "\r\n" in like else text
+        return '"' + text.replace('"', '""') + '"'
+
+    def offset(self, source: str, index: int) -> int:
+        if not (self.quoted and source.startswith('"')):
+            return index
+        return next(islice(_QUOTED_CHARACTER.finditer(source, 1), index, None)).start()
 
 
 def sniff(file: File) -> Dialect:
     """csv.Sniffer takes the commas and quotation marks of prose for the file's own."""
-    declared = _DECLARATION.match(file.start)
+    declared = PREAMBLE.match(file.start)
+    preamble = declared[0].count("\n") if declared else 0
     sample = file.start[declared.end() if declared else 0 :]
-    mark = declared[1] if declared else _separator(sample, extension(file.path))
+    name = (declared and (declared["excel"] or declared["anki"])) or ""
+    mark = _SEPARATORS.get(name.lower(), name[:1]) or _separator(sample, extension(file.path))
     if '"' not in sample:
-        later = dropwhile(lambda line: '"' not in line, (line for _, line in file.ahead.lines()))
-        sample += "\n".join(
-            line[: MAX_LINE // 100] for line in islice(later, bool(declared), SAMPLE)
-        )
-    return Dialect(mark, _is_quoted(file, sample, mark), f"sep={mark}\n" if declared else "")
+        later = (line for number, line in file.ahead.lines() if number > preamble)
+        quoted = islice(dropwhile(lambda line: '"' not in line, later), SAMPLE)
+        sample += "\n".join(line[: MAX_LINE // 100] for line in quoted)
+    return Dialect(mark, _is_quoted(file, sample, mark), preamble)
 
 
 def _cell(marks: str) -> re.Pattern[str]:
     """A cell that is wrapped in quotation marks. It may hold anything, line breaks included."""
-    return re.compile(rf"(?<![^{re.escape(marks)}\n]){_WRAPPED}(?![^{re.escape(marks)}\n])")
+    inside = f"[^{re.escape(marks)}\n]"
+    return re.compile(f'(?<!{inside}) *"({_QUOTED})"(?!{inside})')
 
 
 def _separator(sample: str, suffix: str) -> str:

@@ -81,7 +81,7 @@ class _PrintedList(Json):
     """A list as JSON, Python or NumPy prints it into a cell."""
 
     def split(self, source: str) -> list[Span]:
-        end = source.rfind("]") if source.rstrip().endswith(("]", "object)")) else len(source)
+        end = source.rfind("]") if source.lstrip().startswith("array") else len(source)
         return [item.span() for item in LIST_ITEM.finditer(source, 0, end)]
 
 
@@ -102,13 +102,20 @@ class Value:
     cell: "Value | None" = None
 
     @cached_property
+    def items(self) -> list[Any]:
+        return list(self.data.values()) if isinstance(self.data, dict) else self.data
+
+    @cached_property
     def parts(self) -> list["Value"]:
-        """Its cells or items. A row that ends early has fewer of them than of data."""
-        items = self.data.values() if isinstance(self.data, dict) else self.data
+        """Its items as values. A row that ends early has fewer parts than items."""
+        spans = self.syntax.split(self.source) if self.data else []
         return [
             Value(item, self.source[start:end], self.start + start, self.syntax, self.cell)
-            for item, (start, end) in zip(items, self.syntax.split(self.source), strict=False)
+            for item, (start, end) in zip(self.items or (), spans, strict=False)
         ]
+
+    def part(self, index: int) -> "Value":
+        return self.parts[index] if index < len(self.parts) else Value("", "", 0, self.syntax)
 
     @cached_property
     def listed(self) -> "Value | None":
@@ -124,13 +131,14 @@ class Value:
 
     def with_parts(self, sources: Mapping[int, str]) -> str:
         """Write its source with some parts replaced. Those past the last part are added."""
-        starts = [part.start - self.start for part in self.parts]
-        spans = [(at, at + len(part.source)) for at, part in zip(starts, self.parts, strict=True)]
-        changes = {spans[index]: new for index, new in sources.items() if index < len(spans)}
-        last = spans[-1]
-        for index in range(len(spans), max(sources, default=0) + 1):
-            source = changes.get(last, self.parts[-1].source)
-            changes[last] = source + self.syntax.separator + sources.get(index, "")
+        changed = {index: new for index, new in sources.items() if new != self.part(index).source}
+        added = [changed.get(i, "") for i in range(len(self.parts), max(changed, default=-1) + 1)]
+        changes = {}
+        for index, part in enumerate(self.parts):
+            more = added if part is self.parts[-1] else []
+            start = part.start - self.start
+            new = self.syntax.separator.join([changed.get(index, part.source), *more])
+            changes[start, start + len(part.source)] = new
         source = splice(self.source, changes)
         return self.cell.spell(source) if self.cell and self.cell.listed is self else source
 

@@ -106,13 +106,19 @@ class File:
             if stream.read(1):
                 raise OrdoError(f"{self} holds over {size // 1_000_000} MB; {cure}")
 
+    def _open(self) -> BinaryIO:
+        return self.source.open("rb") if self.piped is None else io.BytesIO(self.piped)
+
+    @cached_property
+    def is_zipped(self) -> bool:
+        with self._open() as stream:
+            return stream.read(2) == b"\x1f\x8b"
+
     @contextmanager
     def bytes(self) -> Iterator[BinaryIO]:
         try:
-            with self.source.open("rb") if self.piped is None else io.BytesIO(self.piped) as stream:
-                zipped = stream.read(2) == b"\x1f\x8b"
-                stream.seek(0)
-                yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if zipped else stream
+            with self._open() as stream:
+                yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if self.is_zipped else stream
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise OrdoError(
                 f"{self}: the gzip data is cut short or damaged; get it again"

@@ -1,5 +1,8 @@
 """The files inside a source that params name."""
 
+import json
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
@@ -40,7 +43,7 @@ def find_member(source: Path, name: str | None) -> Path:
     """The file `name` of a source, or with no name its only file."""
     if name is not None and (source / name).is_file():
         return source / name
-    files = sorted(file for file in source.rglob("*") if file.is_file())
+    files = _data_files(source.rglob("*"))
     if name is None and len(files) == 1:
         return files[0]
     held = ", ".join(file.relative_to(source).as_posix() for file in files[:10]) or "nothing"
@@ -56,4 +59,15 @@ def find_members(source: Path, name: str | None) -> list[Path]:
     except ValueError:  # Not a pattern after all.
         matches = []
     below = (file for match in matches for file in (match, *match.rglob("*")))
-    return sorted({file for file in below if file.is_file()}) or [find_member(source, name)]
+    return _data_files(below) or [find_member(source, name)]
+
+
+def _data_files(paths: Iterable[Path]) -> list[Path]:
+    """The files among some paths, less the bookkeeping of Hugging Face's `save_to_disk`."""
+    files = {path for path in paths if path.is_file() and path.name != "dataset_dict.json"}
+    for state in [file for file in files if file.name == "state.json"]:
+        with suppress(ValueError, KeyError, TypeError):
+            # It lists the shards. Beside them may lie the caches of `Dataset.map`.
+            shards = {shard["filename"] for shard in json.loads(state.read_bytes())["_data_files"]}
+            files = {file for file in files if file.parent != state.parent or file.name in shards}
+    return sorted(files)

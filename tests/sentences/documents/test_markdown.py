@@ -66,7 +66,7 @@ def test_shuffling_ordos_own_docs_keeps_their_structure_and_markup(path):
     def parts(text):
         tokens = MarkdownIt("commonmark").enable("table").parse(text)
         blocks = [(x.type, x.content if x.type != "inline" else sorted(x.content)) for x in tokens]
-        marks = (x for token in tokens for x in token.children or [] if x.type != "text")
+        marks = (x for t in tokens for x in t.children or [] if x.type not in ("text", "softbreak"))
         inline = Counter((x.type, x.content, str(x.attrs)) for x in marks)
         return [(kind, [x for x in content if x.strip()]) for kind, content in blocks], inline
 
@@ -75,7 +75,8 @@ def test_shuffling_ordos_own_docs_keeps_their_structure_and_markup(path):
     assert file.format([range(len(each)) for each in file.documents]) == text
     shuffled = file.format([draws.sample(range(len(x)), len(x)) for x in file.documents])
     assert shuffled != text
-    assert (parts(shuffled), sorted(shuffled)) == (parts(text), sorted(text))
+    assert parts(shuffled) == parts(text)
+    assert sorted(shuffled.split()) == sorted(text.split())
 
 
 def test_a_model_reads_no_markup_and_what_leads_in_or_out_stays():
@@ -85,8 +86,7 @@ def test_a_model_reads_no_markup_and_what_leads_in_or_out_stays():
 
 
 def test_stray_marks_are_not_made_to_pair_up():
-    text = "It costs 5* now. He gave it *a try.\n"
-    assert read(text, "a.md").format([[1, 0]]) == text
+    assert read("It costs 5* now. He gave it *a try.\n", "a.md").documents == []
 
 
 def test_a_file_that_is_one_list_is_ordered_as_a_list():

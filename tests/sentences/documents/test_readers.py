@@ -18,10 +18,10 @@ from hypothesis import strategies as st
 from ordo.cli.documents import read_documents
 from ordo.errors import OrdoError
 from ordo.reading.records import MAX_JSON
+from ordo.reading.spans import splice
 from ordo.reading.text import File
 from ordo.sentences.documents.readers import read_document_file
 from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
-from ordo.sentences.documents.spans import Locator
 
 DOCUMENTS = [
     ["Zoë met Dr. Ames at noon.", 'She said "hello, doctor" twice.', "He paid €3.50; she left."],
@@ -159,7 +159,7 @@ def test_every_form_is_written_back_in_a_new_order(name):
         ("a.tsv", ' B  b. \t"A," a.\t\n😀\n', '"A," a.\t B  b. \t\n😀\n'),
         ("a.tsv", '"B ""b""."\tA a.\n', 'A a.\t"B ""b""."\n'),
         ("a.tsv", "Stories\n\n7\tB b.\tA a.\n", "Stories\n\n7\tA a.\tB b.\n"),
-        ("a.txt", "B b. \n\tA a.\n\n\n你好\n", "\tA a.\nB b. \n\n你好\n"),
+        ("a.txt", "B b. \n\tA a.\n\n\n你好\n", "\tA a.\nB b. \n\n\n你好\n"),
         ("a.txt", "他走了。她来了。\n", "她来了。他走了。\n"),
         (
             "a.csv",
@@ -346,7 +346,7 @@ def test_a_document_over_the_limit_is_refused_before_the_rest_is_read(name, star
 def test_one_json_value_and_parquet_have_limits_on_their_size(monkeypatch, tmp_path):
     with pytest.raises(OrdoError, match="holds over 50 MB; save it as JSON lines"):
         read(b"[" + b" " * MAX_JSON, "a.json")
-    monkeypatch.setattr("ordo.reading.records.MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("ordo.reading.columnar.MAX_BYTES", 1_000_000)
     for column in (["A a. " * 1000] * 300, [["A"] * 200_000]):
         pq.write_table(pa.table({"text": column}), tmp_path / "a")
         with pytest.raises(OrdoError, match="unpacks to over 1 MB"):
@@ -379,11 +379,30 @@ def test_several_orders_and_an_inserted_sentence_come_back_in_the_form(name):
 
 @pytest.mark.parametrize("name", FORMS)
 def test_each_sentence_is_found_in_its_file(name):
-    locator = Locator(file := read(FORMS[name].replace("\n", "\r\n"), name))
-    start, end = [locator.spans(entry) for entry in file.entries][1][1]
-    assert locator.text[start:end].split() == DOCUMENTS[1][1].split()
-    line, column = locator.place(start)
-    assert FORMS[name].split("\n")[line - 1][column - 1 :].startswith("By")
+    file = read(FORMS[name].replace("\n", "\r\n"), name)
+    for entry in file.entries:
+        for index, sentence in enumerate(entry.sentences):
+            source = file.path.exact[slice(*entry.holder.span(index))]
+            spelled = (
+                sentence,
+                json.dumps(sentence)[1:-1],
+                json.dumps(sentence, ensure_ascii=False)[1:-1],
+            )
+            assert " ".join(source.replace('""', '"').split()) in (
+                *spelled,
+                spelled[1].replace('\\"', '"'),
+            )
+
+
+@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize(("mark", "ending"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_file_comes_back_byte_for_byte_and_splicing_gives_what_printing_does(name, mark, ending):
+    text = mark + (FORMS[name] + "\n\n").replace("\n", ending)
+    file = read(text, name)
+    assert file.format([[0, 1, 2], [0, 1]]) == text
+    first, second = file.entries
+    changes = first.changes([2, 0, 1]) | second.changes([1, 0])
+    assert splice(text, changes) == file.format([[2, 0, 1], [1, 0]])
 
 
 def test_sentence_objects_move_whole_and_their_answer_stays_true():

@@ -5,8 +5,8 @@ plain prose, so that no passage runs across a heading or a gap.
 """
 
 import csv
-import io
 import html
+import io
 import json
 import re
 from collections.abc import Callable, Iterator

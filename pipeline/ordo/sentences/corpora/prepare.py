@@ -13,8 +13,8 @@ from tqdm import tqdm
 from ordo.artifacts.digests import digest
 from ordo.artifacts.splits import HELD_OUT, SPLITS, Split, folds, hold_out
 from ordo.errors import OrdoError
-from ordo.reading.records import EXTENSIONS
-from ordo.reading.text import File, extension
+from ordo.reading.forms import MARKDOWN, form_named
+from ordo.reading.text import File
 from ordo.sentences.corpora.articles import read_passages
 from ordo.sentences.corpora.settings import CorpusSettings, Fold
 from ordo.sentences.corpora.stored import Document
@@ -207,5 +207,8 @@ def _is_named(file: Path, source: Path, split: Split) -> bool:
 def _holds_documents(file: Path, settings: CorpusSettings) -> bool:
     if settings.form == "nsf":
         return bool(re.fullmatch(r"a\d+\.txt", file.name))
-    known = settings.articles is not None or extension(file) in EXTENSIONS
+    form = form_named(file)
+    known = settings.articles is not None or bool(
+        form and not form.refusal and form is not MARKDOWN
+    )
     return settings.form == "listed" or (known and not _NOTICE.fullmatch(file.name))

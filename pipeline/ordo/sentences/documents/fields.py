@@ -1,19 +1,24 @@
 """Take the sentences out of one field or several, and put others in their places."""
 
-import json
 import re
-from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
 
 from ordo.errors import OrdoError
-from ordo.reading.cells import END_OF_SENTENCE, as_list, ends_sentence, filled, key
-from ordo.sentences.documents.exercises import Option, find_list
+from ordo.reading.cells import END_OF_SENTENCE, as_list, ends_sentence, key
+from ordo.reading.records import Record
+from ordo.reading.spans import Span, Value, to_json
+from ordo.reading.text import lines_of
+from ordo.sentences.documents.entries import Holder, NoRoomError
+from ordo.sentences.documents.exercises import Exercise, find_exercises
 from ordo.sentences.documents.markers import is_list
-from ordo.sentences.documents.prose import split_sentences
-from ordo.sentences.documents.settings import MAX_SENTENCES
+from ordo.sentences.documents.passages import Passage, Prose, in_exercise
+from ordo.sentences.documents.prose import sentence_spans
+from ordo.sentences.documents.settings import limit_sentences
 
-_GAP = re.compile(rf" ?{END_OF_SENTENCE} ?|(?<=[.!?]) ?\|+ ?")
+_GAP = re.compile(rf"{END_OF_SENTENCE}|(?<=[.!?]) ?\|+")
 
 _TEXT = ("text", "sentence", "sent", "content", "value")
 _LABEL = ("label", "id", "sentenceid", "sentid", "key")
@@ -23,105 +28,217 @@ POSITION = (
 )
 
 
-class NoRoomError(OrdoError):
-    """The form cannot hold one more sentence."""
+@dataclass(frozen=True)
+class Slots(Holder):
+    """A sentence in each of some parts of a row or a list. The blank ones stay where they are."""
+
+    value: Value
+    indices: Sequence[int]
+    place: str
+    grows: bool = True
+    """Whether a part can be added for one more sentence, if none is blank."""
+
+    def __post_init__(self) -> None:
+        items = [self.value.items[index] for index in self.indices]
+        limit_sentences(sum(bool(str(item or "").strip()) for item in items), self.place)
+        for item in items:
+            if not isinstance(item, str | None):
+                raise OrdoError(f"{self.place}: a sentence should be text, not {item!r:.40}")
+
+    @cached_property
+    def _filled(self) -> list[int]:
+        items = (self.value.items[index] for index in self.indices)
+        return [slot for slot, item in enumerate(items) if item and item.strip()]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [self.value.items[self.indices[slot]] for slot in self._filled]
+
+    def span(self, index: int) -> Span:
+        return _span_of(self.value.part(self.indices[self._filled[index]]))
+
+    def origins(self, order: Sequence[int]) -> list[int]:
+        taken = self._taken(len(order))
+        origins = list(range(max(len(self.indices), max(taken, default=0) + 1)))
+        for slot, index in zip(sorted(taken), order, strict=True):
+            origins[slot] = taken[index]
+        return origins
+
+    def sources(self, texts: Sequence[str], order: Sequence[int]) -> dict[int, str]:
+        if not texts:
+            return {}
+        taken = self._taken(len(order))
+        new = {taken[index]: text for index, text in zip(order, texts, strict=True)}
+        return moved_parts(self.value, self.indices, self.origins(order), new)
+
+    def rewritten(self, texts: Sequence[str], order: Sequence[int]) -> str:
+        return self.value.with_parts(self.sources(texts, order))
+
+    def _taken(self, count: int) -> list[int]:
+        if count == len(self._filled):
+            return self._filled
+        spare = min(set(range(len(self.indices) + 1)) - set(self._filled))
+        if spare == len(self.indices) and not self.grows:
+            raise NoRoomError(f"{self.place}: no column is free for one more sentence")
+        return [*self._filled, spare]
 
 
-class Found(NamedTuple):
-    sentences: list[str]
-    put: Callable[[list[str], Sequence[int]], Any]
-    """What held the sentences, with these in their places, given the order that they are in.
+def moved_parts(
+    value: Value, indices: Sequence[int], origins: Sequence[int], new: Mapping[int, str]
+) -> dict[int, str]:
+    """Give some parts the sources of others, or `new` data. An added part follows the last."""
+    parts = [value.part(index) for index in [*indices, indices[-1]]]
+    sources = [*(part.source for part in parts[:-1]), parts[-1].spell(None)]
+    for origin, data in new.items():
+        sources[origin] = parts[origin].spell(data)
+    moved = [sources[origin] for origin in origins]
+    moved[len(indices) - 1 :] = [value.syntax.separator.join(moved[len(indices) - 1 :])]
+    return dict(zip(indices, moved, strict=True))
 
-    There may be one more, whose index is the last.
-    """
+
+@dataclass(frozen=True)
+class Holding:
+    """An object or a row that holds one sentence, and the indices of its fields."""
+
+    value: Value
+    text: int
+    position: int | None = None
+    document: int | None = None
+
+
+@dataclass(frozen=True)
+class Holdings(Holder):
+    """Objects or rows, in the order of their positions. They move whole, but leave the position."""
+
+    holdings: Sequence[Holding]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [holding.value.items[holding.text] for holding in self.holdings]
+
+    def span(self, index: int) -> Span:
+        return _span_of(self.holdings[index].value.part(self.holdings[index].text))
+
+    def bodies(self, texts: Sequence[str], order: Sequence[int], copy: int) -> list[str]:
+        positions = [holding.value.part(holding.position or 0).source for holding in self.holdings]
+        positions.append(re.sub(r"-?\d+", lambda n: str(int(n[0]) + 1), positions[-1], count=1))
+        written = []
+        for position, index, text in zip(positions, order, texts, strict=False):
+            holding = self.holdings[min(index, len(self.holdings) - 1)]
+            value = holding.value
+            is_added = index == len(self.holdings)
+            sources = dict(enumerate(part.spell(None) for part in value.parts)) if is_added else {}
+            sources[holding.text] = value.part(holding.text).spell(text)
+            if holding.position is not None:
+                sources[holding.position] = position
+            if holding.document is not None:
+                name = value.part(holding.document)
+                sources[holding.document] = name.spell(copied(name.data, copy))
+            written.append(value.with_parts(sources))
+        return written
+
+
+def copied(name: Any, copy: int) -> Any:
+    """The id of a further order of one document, where the same id would merge the two."""
+    return f"{name}#{copy + 1}" if copy else name
+
+
+@dataclass(frozen=True)
+class Objects(Holdings):
+    """A list of objects with a sentence each."""
+
+    value: Value
     labels: Sequence[str] = ()
-    """Each sentence's own id, which moves with it."""
-    options: Sequence[Option] = ()
 
-    def then(self, wrap: Callable[[Any], Any]) -> "Found":
-        return self._replace(put=lambda new, order: wrap(self.put(new, order)))
+    def origins(self, order: Sequence[int]) -> list[int]:
+        in_file = {part.start: index for index, part in enumerate(self.value.parts)}
+        slots = [*(in_file[holding.value.start] for holding in self.holdings), len(in_file)]
+        return [slots[index] for index in order]
 
-
-def limit_sentences(count: int, place: str) -> None:
-    if count > MAX_SENTENCES:
-        raise OrdoError(
-            f"{place}: a document of {count:,} sentences, "
-            f"over the limit of {MAX_SENTENCES}; split it into several"
-        )
+    def rewritten(self, texts: Sequence[str], order: Sequence[int]) -> str:
+        return self.value.with_parts(dict(enumerate(self.bodies(texts, order, 0))))
 
 
-def in_slots(values: Sequence[Any], indices: Sequence[int], place: str, grows: bool) -> Found:
-    """A sentence in each of some values. The blank ones, and all others, stay where they are.
+class Follower(Protocol):
+    """Other fields, which must change when the sentences do."""
 
-    One more sentence takes a blank value or, if the values can grow, a new one.
-    """
-    limit_sentences(sum(bool(str(values[index] or "").strip()) for index in indices), place)
-    slots = []
-    for index in indices:
-        if not isinstance(value := values[index], str | None):
-            raise OrdoError(f"{place}: a sentence should be text, not {value!r:.40}")
-        if value and value.strip():
-            slots.append(index)
-
-    def put(new: list[str], _: Sequence[int]) -> list[Any]:
-        if len(new) == len(slots):
-            return replaced(values, slots, new)
-        if spare := [index for index in indices if index not in slots]:
-            return replaced(values, [x for x in indices if x in slots or x == spare[0]], new)
-        if not grows:
-            raise NoRoomError(f"{place}: no column is free for one more sentence")
-        changed, at = replaced(values, slots, new[:-1]), slots[-1] + 1
-        return [*changed[:at], new[-1], *changed[at:]]
-
-    return Found([values[slot] for slot in slots], put)
+    def sources(self, row: "Row", texts: Sequence[str], order: Sequence[int]) -> dict[int, str]: ...
 
 
-def in_value(value: Any, place: str, abbreviations: Sequence[str] = ()) -> Found:
-    """All of a document in one value: a list, marked sentences, numbered lines or prose."""
-    if value and isinstance(value, list) and all(isinstance(each, dict) for each in value):
-        return _in_objects(value, place)
-    if value is None or isinstance(value, list):
-        found = in_slots(value or [], range(len(value or [])), place, grows=True)
-        return found if value else Found([], lambda *_: value)
-    if not isinstance(value, str):
-        raise OrdoError(f"{place}: expected text or a list of sentences, not {value!r:.40}")
-    if (listed := as_list(value)) is not None:
-        return in_value(listed, place).then(lambda new: json.dumps(new, ensure_ascii=False))
-    if re.fullmatch(r"""\[\s*['"].*['"]\s*\]""", value.strip(), re.DOTALL):
+@dataclass(frozen=True)
+class Row(Holder):
+    """The writer of records. The text of each field that does not change stays as it is."""
+
+    record: Record
+    inner: Holder
+    field: int | None = None
+    """The one field that holds all of the sentences, if `inner` is not the record itself."""
+    followers: Sequence[Follower] = ()
+
+    @property
+    def texts(self) -> list[str]:
+        return self.inner.texts
+
+    def span(self, index: int) -> Span:
+        return self.inner.span(index)
+
+    def paragraphs(self) -> list[range]:
+        return self.inner.paragraphs()
+
+    def sources(self, texts: Sequence[str], order: Sequence[int]) -> dict[int, str]:
+        if self.field is not None:
+            return {self.field: self.inner.rewritten(texts, order)}
+        assert isinstance(self.inner, Slots)
+        return self.inner.sources(texts, order)
+
+    def bodies(self, texts: Sequence[str], order: Sequence[int], copy: int) -> list[str]:
+        record = self.record
+        label = f"{to_json(copied(record.key, copy))}: " if copy and record.label else record.label
+        if not record.has_fields:
+            return [label + self.inner.rewritten(texts, order)]
+        sources = self.sources(texts, order)
+        for follower in self.followers:
+            sources |= follower.sources(self, texts, order)
+        return [label + record.value.with_parts(sources)]
+
+
+def in_value(value: Value, place: str, abbreviations: Sequence[str]) -> Holder:
+    """Find all of a document in one value: a list, marked sentences, an exercise or prose."""
+    text = value.data
+    if text is None:
+        return Slots(value, (), place)
+    if listed := value.listed:
+        if listed.data and all(isinstance(item, dict) for item in listed.data):
+            return _in_objects(listed, place)
+        return Slots(listed, range(len(listed.data)), place)
+    if not isinstance(text, str):
+        raise OrdoError(f"{place}: expected text or a list of sentences, not {text!r:.40}")
+    if re.fullmatch(r"""\[\s*['"].*['"]\s*\]""", text.strip(), re.DOTALL):
         raise OrdoError(f"{place}: a list that cannot be read; write it as JSON")
-    if gap := _GAP.search(value):
-        return _joined(value, filled(_GAP.split(value)), gap[0])
-    lines = [pair for pair in enumerate(value.split("\n")) if pair[1].strip()]
-    return in_list(lines) or in_prose(value, place, abbreviations)
+    if gap := _GAP.search(text):
+        masked = _GAP.sub(lambda mark: "\0" * len(mark[0]), text)
+        spans = [sentence.span() for sentence in re.finditer(r"[^\0\s](?:[^\0]*[^\0\s])?", masked)]
+        return Passage(text, spans, cell=value, gap=f" {gap[0].strip()} ")
+    if "\n" in text.strip():
+        pieces = [piece for piece in find_exercises(lines_of(text)) if not _is_blank(piece)]
+        if len(pieces) == 1 and isinstance(pieces[0], Exercise) and not pieces[0].fault:
+            return in_exercise(pieces[0], value)
+    return Prose(text, prose_spans(text, place, abbreviations), cell=value)
 
 
-def in_list(numbered: Sequence[tuple[int, str]]) -> Found | None:
-    """If the lines hold a list, its items. What stands above and below them stays."""
-    if len(numbered) < 2 or not (found := find_list([line for _, line in numbered])):
-        return None
-    breaks = ["\n\n" if b > a + 1 else "\n" for (a, _), (b, _) in pairwise(numbered)]
-    head = "".join(numbered[at][1] + breaks[at] for at in range(found.start))
-    foot = "".join(breaks[at - 1] + numbered[at][1] for at in range(found.end, len(numbered)))
-    gap = max(breaks[found.start : found.end - 1])
-    return Found(found.items, lambda new, _: head + gap.join(new) + foot, options=found.options)
+def _is_blank(piece: Exercise | list[Any]) -> bool:
+    return not (piece.items if isinstance(piece, Exercise) else piece[0].text.strip())
 
 
-def in_prose(text: str, place: str, abbreviations: Sequence[str] = ()) -> Found:
-    sentences = split_sentences(text, place, abbreviations)
-    tight = len(sentences) > 1
-    gap = next((gap for gap in ("", "\n") if tight and gap.join(sentences) == text.strip()), " ")
-    heading = sentences[:1] if is_list(sentences[1:]) and sentences[0].endswith(":") else []
-    return _joined(text, sentences[len(heading) :], gap, heading)
+def prose_spans(text: str, place: str, abbreviations: Sequence[str]) -> list[Span]:
+    """Find the sentences of running prose, but for a heading such as `Method:` before steps."""
+    spans = sentence_spans(text, place, abbreviations)
+    texts = [text[start:end] for start, end in spans]
+    return spans[1:] if is_list(texts[1:]) and texts[0].endswith(":") else spans
 
 
-def first_of(names: Iterable[str], wanted: Sequence[str]) -> int | None:
-    """The index of the first wanted name that is there."""
-    keys = list(map(key, names))
-    return next((keys.index(name) for name in wanted if name in keys), None)
-
-
-def _in_objects(objects: list[dict[str, Any]], place: str) -> Found:
-    """A sentence in each. The objects move whole, but leave their position."""
+def _in_objects(listed: Value, place: str) -> Objects:
+    objects = listed.data
     names = [name for name in objects[0] if all(name in each for each in objects)]
     ending = [x for x in names if isinstance(objects[0][x], str) and ends_sentence(objects[0][x])]
     text, label, position = (
@@ -132,28 +249,31 @@ def _in_objects(objects: list[dict[str, Any]], place: str) -> Found:
         raise OrdoError(f"{place}: cannot tell which key holds each sentence; name it `text`")
     if not all(isinstance(each[text], str) and each[text].strip() for each in objects):
         raise OrdoError(f"{place}: each object's `{text}` should be a sentence")
-    stays = [position] if position and all(type(x[position]) is int for x in objects) else []
-    objects = sorted(objects, key=lambda each: [each[name] for name in stays])
-    places = [{name: each[name] for name in stays} for each in objects]
-    places.append({name: objects[-1][name] + 1 for name in stays})
+    parts = listed.parts
+    if position and all(type(each[position]) is int for each in objects):
+        parts = sorted(parts, key=lambda part: part.data[position])
+    else:
+        position = None
+    holdings = [
+        Holding(part, [*part.data].index(text), [*part.data].index(position) if position else None)
+        for part in parts
+    ]
+    labels = [str(part.data[label]) for part in parts] if label and label != position else []
+    return Objects(holdings, listed, labels if len(set(labels)) == len(labels) else [])
 
-    def put(new: list[str], order: Sequence[int]) -> list[dict[str, Any]]:
-        moved = [*objects, dict.fromkeys(names)]
-        return [moved[i] | places[at] | {text: new[at]} for at, i in enumerate(order)]
 
-    labels = [str(each[label]) for each in objects] if label and label not in stays else []
-    return Found([x[text] for x in objects], put, labels * (len(set(labels)) == len(labels)))
+def _span_of(part: Value) -> Span:
+    """Find a string in the file, less any spaces around it."""
+    text = part.data.rstrip()
+    return part.locate(len(text) - len(text.lstrip())), part.locate(len(text))
+
+
+def first_of(names: Iterable[str], wanted: Sequence[str]) -> int | None:
+    """The index of the first wanted name that is there."""
+    keys = list(map(key, names))
+    return next((keys.index(name) for name in wanted if name in keys), None)
 
 
 def holds_several(value: Any) -> bool:
     """Whether a value is plainly a whole document."""
     return bool(as_list(value)) or (isinstance(value, str) and END_OF_SENTENCE in value)
-
-
-def replaced(values: Sequence[Any], indices: Iterable[int], new: Iterable[Any]) -> list[Any]:
-    changes = dict(zip(indices, new, strict=True))
-    return [changes.get(index, value) for index, value in enumerate(values)]
-
-
-def _joined(text: str, sentences: list[str], gap: str, heading: Sequence[str] = ()) -> Found:
-    return Found(sentences, lambda new, _: text if new == sentences else gap.join([*heading, *new]))

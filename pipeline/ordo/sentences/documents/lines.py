@@ -1,23 +1,25 @@
-"""Documents in plain text: a sentence a line, a list of steps, running prose, or one a line."""
+"""Documents in plain text: a sentence a line, running prose, lists and exercises."""
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, islice, pairwise
 
 from ordo.errors import OrdoError
-from ordo.reading.cells import ends_sentence, share
+from ordo.reading.cells import ends_sentence, filled, share
+from ordo.reading.forms import TEXT
 from ordo.reading.rows import SAMPLE
-from ordo.reading.text import File
-from ordo.sentences.documents.entries import Documents, Entry
-from ordo.sentences.documents.exercises import find_list
-from ordo.sentences.documents.fields import Found, holds_several, in_list, in_prose, in_value
-from ordo.sentences.documents.markers import MARKER, label, runs_on
-from ordo.sentences.documents.prose import are_paragraphs, split_sentences
-from ordo.sentences.documents.settings import MAX_SENTENCES
+from ordo.reading.text import LINE_BREAK, File, Line, lines_of
+from ordo.sentences.documents.entries import Documents, Entry, Frame, kept
+from ordo.sentences.documents.exercises import Exercise, find_exercises
+from ordo.sentences.documents.fields import holds_several, prose_spans
+from ordo.sentences.documents.passages import Passage, Prose, are_full, find_wrap, in_exercise
+from ordo.sentences.documents.prose import are_paragraphs, sentence_spans
+from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
 
-Block = list[tuple[int, str]]
-"""The numbered lines between blank ones."""
+Block = list[Line]
+"""Lines of text and the blank one that ends them, or just a blank line."""
 
 _MAX_LINES = 10_000
 _TITLE_WORDS = 12
@@ -27,142 +29,165 @@ _AWARD = re.compile(r"\s*Title +:.*^Abstract +:", re.DOTALL | re.MULTILINE)
 logger = logging.getLogger(__name__)
 
 
-def read_text(file: File, prose: bool | None, abbreviations: Sequence[str] = ()) -> Documents:
-    if prose is None and _AWARD.match(file.start):
+@dataclass(frozen=True)
+class _Style:
+    """How a file's first blocks are written."""
+
+    lists: bool
+    titles: bool
+    prose: bool
+    wrapped: bool
+    """Whether a paragraph of prose runs on to a blank line. If not, each line is one."""
+    spaced: bool
+    """Whether it has blank lines between its documents."""
+
+
+def has_a_document_a_line(file: File) -> bool:
+    return share(holds_several, filled(file.start.split("\n"))[:SAMPLE]) >= 1 / 3
+
+
+def read_text(file: File, reading: Reading, questions: bool) -> Documents:
+    if reading.prose is None and _AWARD.match(file.start):
         raise OrdoError(f"{file} looks like an NSF award; pass --form nsf (in params, `form: nsf`)")
-    top = enumerate(file.start.split("\n")[:_MAX_LINES], 1)
-    start = islice(read_blocks(file, top, not prose), SAMPLE)
-    sample = [[line for _, line in block[:SAMPLE]] for block in start]
-    lines = ((number, line) for number, line in file.lines() if line.strip())
-    if share(holds_several, chain(*sample)) >= 1 / 3:
-
-        def listed(block: Block) -> Iterator[Entry]:
-            for number, line in block:
-                yield _line(file, number, in_value(line, f"{file}:{number}", abbreviations))
-
-        return Documents(file, _sound(file, listed, ([pair] for pair in lines)))
-    lists = not prose and any(map(find_list, sample))
-    sample = [block for block in sample if not (lists and find_list(block))]
-    bodies = [block[_title_lines(block) :] for block in sample]
-    titles = prose is not False and _are_titled(sample, bodies)
-    if titles:
-        logger.info("%s: short lines with no full stop are titles; if not, pass --lines", file)
-    spaced, sample = len(sample) > 1, list(filter(None, bodies)) if titles else sample
-    inner = [line for block in sample for line in block[:-1]]
-    wrapped = bool(inner) and share(ends_sentence, inner) < 0.5
-    if prose is None and (prose := _is_prose(sample, wrapped)):
-        logger.info("%s: read as running prose; if it is not, pass --lines (`form: lines`)", file)
-    by_line = prose and not (wrapped or lists or (titles and spaced))
-
-    def read(block: Block) -> Iterator[Entry]:
-        if lists and (items := in_list(block)):
-            yield _line(file, block[0][0], items)
-            return
-        count = _title_lines([line for _, line in block]) if titles else 0
-        head, body = "".join(line + "\n" for _, line in block[:count]), block[count:]
-        if not body:
-            yield Entry(file, block[0][0], [], lambda *_: head, title=True)
-        elif not prose:
-            yield _line(file, body[0][0], _in_lines([line for _, line in body]), head)
-        for paragraph in [] if not (body and prose) else [body] if wrapped else [[x] for x in body]:
-            number = paragraph[0][0]
-            found = in_prose(unwrap(paragraph), f"{file}:{number}", abbreviations)
-            yield _line(file, number, found, head * (number == body[0][0]))
-
-    blocks = ([pair] for pair in lines) if by_line else read_blocks(file, file.lines(), lists)
-    entries = _sound(file, read, blocks)
-    return Documents(file, entries, between="" if by_line and not spaced else "\n", kind="text")
+    style = _find_style(file, reading.prose, questions)
+    return Documents(file, TEXT, _entries(file, style, reading, questions), ".txt", file.mark)
 
 
-def _sound(
-    file: File, read: Callable[[Block], Iterator[Entry]], blocks: Iterable[Block]
-) -> Iterator[Entry]:
-    for block in blocks:
+def _entries(file: File, style: _Style, reading: Reading, questions: bool) -> Iterator[Entry]:
+    pieces: Iterator[Exercise | Block]
+    if style.lists:
+        pieces = _with_lists(file, file.exact_lines(), questions)
+    elif style.prose and not (style.wrapped or (style.titles and style.spaced)):
+        pieces = ([line] for line in file.exact_lines())
+    else:
+        pieces = read_blocks(file, file.exact_lines())
+    heading = ""
+    for piece in pieces:
         try:
-            yield from read(block)
+            if isinstance(piece, Exercise):
+                entries = [of_exercise(file, piece, reading)]
+            else:
+                entries = list(_in_block(file, piece, style, reading))
         except OrdoError as error:
             file.bad(error)
-
-
-def read_blocks(
-    file: File, lines: Iterable[tuple[int, str]], lists: bool = False
-) -> Iterator[Block]:
-    """With `lists`, a list is one block with its instruction and options, whatever is blank."""
-    blocks = _runs(file, lines, lists)
-    if not lists:
-        yield from blocks
-    held = next(blocks, [])
-    for block in blocks:
-        if _go_together([x for _, x in held], [x for _, x in block]):
-            held += block
-        else:
-            yield held
-            held = block
-    if held:
-        yield held
-
-
-def _go_together(above: list[str], below: list[str]) -> bool:
-    if not any(map(MARKER.match, [*above, *below])):
-        return False
-    if (before := find_list(above)) is None:
-        instructs = len(above) == 1 and len(split_sentences(above[0][:5000])) == 1
-        return instructs and (found := find_list(below)) is not None and found.start == 0
-    if len(below) == 1 and not before.options and below[0].rstrip().endswith("?"):
-        return True
-    if (own := find_list(below)) and own.options:
-        return False
-    found = find_list([*above, *below])
-    return (
-        found is not None
-        and found.items == before.items
-        and any(option.order for option in found.options[len(before.options) :])
-    )
-
-
-def _runs(file: File, lines: Iterable[tuple[int, str]], lists: bool) -> Iterator[Block]:
-    """With `lists`, items with a blank line after each are one run."""
-    block: Block = []
-    loose: set[str] = set()
-    for has_text, group in groupby(lines, key=lambda pair: bool(pair[1].strip())):
-        if not has_text:
             continue
-        run = list(islice(group, _MAX_LINES + 1))
-        if len(run) > _MAX_LINES:
-            raise OrdoError(
-                f"{file}:{run[0][0]}: over {_MAX_LINES:,} lines with no blank one, and a document "
-                f"has at most {MAX_SENTENCES} sentences; put a blank line after each document"
-            )
-        marker = (
-            lists and all(runs_on(x, run[0][1]) for _, x in run[1:]) and MARKER.match(run[0][1])
-        )
-        if block and not (loose and marker and label(marker) not in loose - {""}):
-            yield block
-            block, loose = [], set()
-        block += run
-        loose.update([label(marker)] if marker else [])
-        if not loose:
+        for entry in entries:
+            entry.heading = entry.heading or ("" if entry.kept else heading)
+            heading = (entry.heading or heading) if entry.kept else ""
+            yield entry
+
+
+def _with_lists(file: File, lines: Iterable[Line], questions: bool) -> Iterator[Exercise | Block]:
+    for piece in find_exercises(chain.from_iterable(read_blocks(file, lines))):
+        if questions or not isinstance(piece, Exercise) or (piece.items and not piece.fault):
+            yield piece
+        else:
+            yield from read_blocks(file, piece.lines)
+
+
+def of_exercise(file: File, exercise: Exercise, reading: Reading) -> Entry:
+    if exercise.fault:
+        raise OrdoError(f"{file}:{exercise.fault}")
+    first = next((line for line in exercise.lines if line.text.strip()), exercise.lines[0])
+    passage = in_exercise(exercise)
+    if not exercise.items:
+        return kept(file, first.number, passage.text)
+    frame = Frame("", (passage.start, passage.start + len(passage.text)), "")
+    apart = "\n" if passage.text.endswith("\n") else "\n\n"
+    answer = None if reading.answer == "none" else exercise.answer
+    return Entry(file, first.number, passage, [frame], "", apart, answer=answer, exercise=exercise)
+
+
+def read_blocks(file: File, lines: Iterable[Line]) -> Iterator[Block]:
+    block: Block = []
+    for line in lines:
+        block.append(line)
+        if not line.text.strip():
             yield block
             block = []
+        elif len(block) > _MAX_LINES:
+            raise OrdoError(
+                f"{file}:{block[0].number}: over {_MAX_LINES:,} lines with no blank one, and a "
+                f"document has at most {MAX_SENTENCES} sentences; put a blank line after each one"
+            )
     if block:
         yield block
 
 
-def unwrap(block: Block) -> str:
-    return " ".join(line.strip() for _, line in block)
+def _in_block(file: File, block: Block, style: _Style, reading: Reading) -> Iterator[Entry]:
+    texts = _texts(block)
+    count = _title_lines(texts) if style.titles and texts else 0
+    heading = texts[0].strip() if count and not _UNDERLINE.fullmatch(texts[0]) else ""
+    before = "".join(line.source for line in block[:count])
+    blank = "".join(line.source for line in block[len(texts) :])
+    body = block[count : len(texts)]
+    if not body:
+        yield replace(kept(file, block[0].number, before + blank), heading=heading)
+        return
+    is_wrapped = style.wrapped or (reading.prose is not False and _is_wrapped(texts[count:]))
+    by_line = style.prose and not is_wrapped
+    for lines in [[line] for line in body] if by_line else [body]:
+        start = lines[0].start
+        text = "".join(line.source for line in lines).removesuffix(lines[-1].ending)
+        spans = [(line.start - start, line.start - start + len(line.text)) for line in lines]
+        passage = Passage(text, spans, start, gap=lines[0].ending or "\n")
+        written = []
+        if style.prose or is_wrapped:
+            place = f"{file}:{lines[0].number}"
+            spans = prose_spans(re.sub(r"[\r\n]", " ", text), place, reading.abbreviations)
+            passage = Prose(text, spans, start, wrap=find_wrap(text, spans, (0, len(text))))
+            written = [re.sub(r"\s*[\r\n]\s*", " ", sentence) for sentence in passage.texts]
+        after = lines[-1].ending + (blank if lines[-1] is body[-1] else "")
+        missing = (1 if by_line and not style.spaced else 2) - len(LINE_BREAK.findall(after))
+        frame = Frame(before, (start, start + len(text)), after)
+        apart = (lines[0].ending or "\n") * missing
+        yield Entry(file, lines[0].number, passage, [frame], "", apart, written, heading=heading)
+        before = heading = ""
 
 
-def _is_prose(blocks: list[list[str]], wrapped: bool) -> bool:
-    later = [line for lines in blocks for line in lines[1:]]
-    if wrapped:
-        # Wrapping starts lines inside sentences. Headings or steps with no full stop don't.
-        return (
-            share(lambda line: line.lstrip()[0].islower(), later) >= 1 / 3
-            and share(ends_sentence, [lines[-1] for lines in blocks]) >= 0.5
-            and are_paragraphs([" ".join(lines) for lines in blocks])
-        )
-    # Blocks of several whole lines, with blank lines between them, are a sentence a line.
-    return not len(later) >= len(blocks) > 1 and are_paragraphs(list(chain(*blocks)))
+def _texts(block: Block) -> list[str]:
+    return [line.text for line in block if line.text.strip()]
+
+
+def _find_style(file: File, prose: bool | None, questions: bool) -> _Style:
+    start = lines_of(file.start)[:_MAX_LINES]
+    pieces = read_blocks(file, start) if prose else _with_lists(file, start, questions)
+    first = list(islice((x for x in pieces if isinstance(x, Exercise) or _texts(x)), SAMPLE))
+    blocks = [_texts(piece)[:SAMPLE] for piece in first if not isinstance(piece, Exercise)]
+    bodies = [block[_title_lines(block) :] for block in blocks]
+    titles = prose is not False and _are_titled(blocks, bodies)
+    if titles:
+        logger.info("%s: short lines with no full stop are titles; if not, pass --lines", file)
+    sample = list(filter(None, bodies)) if titles else blocks
+    wrapped = prose is not False and share(_is_wrapped, (x for x in sample if x[1:])) >= 0.5
+    if prose:
+        wrapped |= share(ends_sentence, (line for block in sample for line in block[:-1])) < 0.5
+        wrapped &= any(len(block) > 1 for block in sample)
+    elif prose is None:
+        # Blocks of several whole lines, with blank lines between them, are a sentence a line.
+        in_lines = sum(map(len, sample)) >= 2 * len(sample) > 2
+        prose = wrapped or (not in_lines and are_paragraphs(list(chain(*sample))))
+        if prose:
+            logger.info("%s: read as running prose; if it is not, pass --lines", file)
+    return _Style(len(blocks) < len(first), titles, bool(prose), wrapped, len(blocks) > 1)
+
+
+def _is_wrapped(lines: Sequence[str]) -> bool:
+    """Whether a line ends inside a sentence, and does not merely lack its full stop."""
+    if len(lines) < 2:
+        return False
+    pairs = list(pairwise(line.strip() for line in lines))
+    runs_on = [below[0].islower() and not ends_sentence(line) for line, below in pairs]
+    if not (are_full(lines) or share(bool, runs_on) >= 0.5):
+        return False
+    text = " ".join(line.strip() for line in lines[:SAMPLE])[:20_000]
+    ends = {end for _, end in sentence_spans(text)}
+    line_ends = set(accumulate((len(line) + 1 for line, _ in pairs), initial=-1)) - {-1}
+    if not (ends_sentence(text) or (len(ends) > 1 and any(runs_on))):
+        return False
+    has_border_in_a_line = bool(ends - line_ends - {len(text)})
+    breaks_a_sentence = any(end not in ends for end in line_ends if end < len(text))
+    return breaks_a_sentence and (has_border_in_a_line or (any(runs_on) and text[0].isupper()))
 
 
 def _title_lines(lines: list[str]) -> int:
@@ -173,6 +198,7 @@ def _title_lines(lines: list[str]) -> int:
     short = len(first.split()) <= _TITLE_WORDS and len(first) <= 80 and first[-1] not in ",;"
     # A line that was wrapped is about as long as the next, which may start in lower case.
     wraps = below and (below[0].islower() or (len(first) > 40 and len(first) > 0.7 * len(below)))
+    wraps = wraps or (len(lines) > 2 and are_full(lines) and _is_wrapped(lines[1:]))
     return int(short and not (wraps or first[0].islower() or ends_sentence(first)))
 
 
@@ -184,14 +210,3 @@ def _are_titled(blocks: list[list[str]], bodies: list[list[str]]) -> bool:
     texts = [" ".join(body) for body in bodies if body]
     ended = share(lambda text: ends_sentence(text) or ". " in text, texts) >= 0.9
     return ended and (apart or 2 * sum(inside) >= len(inside))
-
-
-def _in_lines(lines: list[str]) -> Found:
-    return Found(lines, lambda new, _: "\n".join(new))
-
-
-def _line(file: File, number: int, found: Found, head: str = "") -> Entry:
-    def write(new: list[str], order: Sequence[int], _: int) -> str:
-        return head + found.put(new, order) + "\n"
-
-    return Entry(file, number, found.sentences, write, options=found.options)

@@ -8,11 +8,11 @@ from typing import Literal, overload
 from ordo.errors import OrdoError
 from ordo.reading.cells import NOTE, STOP, ends_sentence
 from ordo.reading.rows import SAMPLE
+from ordo.reading.spans import Span
+from ordo.sentences.documents.settings import TooLongError
 
 MAX_PROSE = 200_000
 """Characters in a paragraph. Splitting one can take time that grows with their square."""
-
-Span = tuple[int, int]
 
 _LEADING = (
     "approx|ca|cf|dept|esp|incl|viz|vol|vs|Thm|Eqn|Def|Prop|Alg|Ft|Mt|Mts|Pt|Ste|Rt|Rte"
@@ -31,6 +31,9 @@ _DISGUISES = [
     rf"[\d\u00bc-\u00be] ?(?:{_MEASURES})(\.)(?= +[a-z(])",
     r"[\d\u00bc-\u00be] ?[Tt](?:bsp?|sp)s?(\.)(?= )",
     r"\d ?(?:hrs?|mins?|secs?)(\.)(?= +[a-z])",
+    r"\b[ap]\.m(\.)(?= +(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}[SDM]?T|UTC)\b)",
+    r"\b(?i:tabs?|tbl|figs?|eqn?s?|sect?|ch|chap|para|refs?|nos|pp?)(\.)(?= +\d)",
+    r"\b[A-Za-z]{1,5}(\.)(?= +\([12]\d{3}[a-z]?\))",
     r"(\.)(?= +\[[^\]\n]{1,40}\],? +[a-z])",
 ]
 # Marks that are not a quotation's. Those that are match first, and have no group.
@@ -42,7 +45,7 @@ _STRAY_MARKS = [
 ]
 # What follows a full stop and belongs before it. It reads a copy with spaces there.
 _NOTES = re.compile(
-    rf"{STOP}({NOTE}++)(?:(?!\S)|(?=[\u3040-\u9fff]))"
+    rf"{STOP}({NOTE}+)(?:(?!\S)|(?=[\u3040-\u9fff]))"
     r"|(?:[a-z]{4}|\b[a-z]{2,3}|\)|\b[12]\d{3}(?=\.\d+[,\u2013]\d))\."
     r"(\d{1,3}(?:[,\u2013-]\d{1,3})*)(?=\s+[A-Z]|$)"
 )
@@ -60,7 +63,7 @@ def sentence_spans(text: str, place: str = "text", abbreviations: Sequence[str] 
     from sentencex import segment
 
     if len(text) > MAX_PROSE:
-        raise OrdoError(f"{place}: a paragraph of over {MAX_PROSE:,} characters; split it")
+        raise TooLongError(f"{place}: a paragraph of over {MAX_PROSE:,} characters; split it")
     copy = re.sub(r"[^\S\n]", " ", text)  # It panics at some no-break spaces.
     for word in filter(None, (each.strip().rstrip(".") for each in abbreviations)):
         copy = re.sub(rf"(?<!\w)({re.escape(word)}\.)", _disguise, copy)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import filled
-from ordo.reading.records import Records, from_json, load_json
+from ordo.reading.records import Records, from_values, load_json
 from ordo.reading.text import MAX_BYTES, MAX_LINE, File, read_lines
-from ordo.sentences.documents.lines import read_blocks, unwrap
+from ordo.sentences.documents.lines import read_blocks
 from ordo.sentences.documents.prose import split_sentences
 
 _VIST = re.compile(rb'\A\s*\{.*"annotations":\s*\[\s*\[\s*\{', re.DOTALL)
@@ -20,8 +20,9 @@ _LITTER = re.compile(
 
 def read_aan(file: File) -> Iterator[list[str]]:
     """A title, its abstract and a blank line, over and over."""
-    for (number, _title), *abstract in read_blocks(file, file.lines()):
-        yield split_sentences(unwrap(abstract), f"{file}:{number}")
+    for block in read_blocks(file, file.exact_lines()):
+        if lines := filled(line.text for line in block):
+            yield split_sentences(" ".join(lines[1:]), f"{file}:{block[0].number}")
 
 
 def read_nsf(file: File) -> Iterator[list[str]]:
@@ -92,7 +93,7 @@ def read_vist(file: File) -> Records:
             f"{file}: its annotations are not those of VIST's story-in-sequence files, with "
             "story_id, worker_arranged_photo_order and original_text"
         ) from error
-    return from_json(file, enumerate(records, 1))
+    return from_values(file, records)
 
 
 def _labelled_rows(file: File) -> Iterator[tuple[int, list[str]]]:

@@ -9,15 +9,7 @@ from typing import Any
 from ordo.errors import OrdoError
 from ordo.reading.cells import as_list, ends_sentence, filled, is_text, key, numbered, share
 from ordo.reading.records import Record
-from ordo.sentences.documents.fields import (
-    POSITION,
-    Found,
-    first_of,
-    holds_several,
-    in_slots,
-    in_value,
-    replaced,
-)
+from ordo.sentences.documents.fields import POSITION, Row, Slots, first_of, holds_several, in_value
 from ordo.sentences.documents.prose import are_paragraphs
 
 _SENTENCE = ("s", "sent", "sentence", "inputsentence")
@@ -50,18 +42,23 @@ class Roles:
     grows: bool = False
     """Whether a sentence can be added after the last field, where it would have no name."""
 
-    def find(self, values: Sequence[Any], place: str) -> Found:
-        """A record's sentences, and how to rebuild its values."""
+    def find(self, record: Record) -> Row:
+        """Find a record's sentences."""
+        if not record.has_fields:
+            return Row(record, in_value(record.value, record.place, self.abbreviations))
+        values = record.values
         more = [] if self.runs_on is None else range(self.runs_on, len(values))
         slots = [index for index in (*self.text, *more) if index < len(values)]
         if self.whole and slots and not filled(values[index] for index in slots[1:]):
-            inner = in_value(values[slots[0]], place, self.abbreviations)
-            return inner.then(lambda new: replaced(values, slots[:1], [new]))
+            inner = in_value(record.value.part(slots[0]), record.place, self.abbreviations)
+            return Row(record, inner, slots[0])
         if self.endings:
-            if (right := str(values[self.choice]).strip().removesuffix(".0")) not in self.endings:
-                raise OrdoError(f"{place}: give the right ending, as {' or '.join(self.endings)}")
+            right = str(values[self.choice]).strip().removesuffix(".0")
+            if right not in self.endings:
+                names = " or ".join(self.endings)
+                raise OrdoError(f"{record.place}: give the right ending, as {names}")
             slots.append(self.endings[right])
-        return in_slots(values, slots, place, grows=self.grows)
+        return Row(record, Slots(record.value, slots, record.place, self.grows))
 
 
 def knows(names: Sequence[str]) -> bool:
@@ -96,12 +93,11 @@ def find_roles(sample: Sequence[Record], columns: Sequence[str], prose: bool | N
     }
     if len(endings) < 2:
         return replace(roles, runs_on=len(names) if roles.text[-1] == len(names) - 1 else None)
-    choices = [
-        i for i, name in enumerate(keys) if _CHOICE.match(name) and i not in endings.values()
-    ]
+    offered = set(endings.values())
+    choices = [i for i, name in enumerate(keys) if _CHOICE.match(name) and i not in offered]
     if not choices:
         raise OrdoError(_unsettled(place, "no field says which ending is right"))
-    text = [index for index in roles.text if index not in endings.values()]
+    text = [index for index in roles.text if index not in offered]
     return Roles(text, endings=endings, choice=choices[0])
 
 
@@ -149,14 +145,15 @@ def _of_bare_rows(place: str, rows: list[list[str]], prose: bool | None) -> Role
     """Every cell is a sentence, but for a first column of ids, and columns of numbers."""
     width = max(map(len, rows))
     columns = [filled(row[index] for row in rows if index < len(row)) for index in range(width)]
-    aside = [i for i, cells in enumerate(columns) if cells and all(map(_NUMBERS.fullmatch, cells))]
+    aside = {i for i, cells in enumerate(columns) if cells and all(map(_NUMBERS.fullmatch, cells))}
     if all(_ID.fullmatch(row[0].strip()) for row in rows):
-        aside.append(0)
+        aside.add(0)
     rest = ["".join(cell for i, cell in enumerate(row) if i not in aside).strip() for row in rows]
     if not all(" " in text or ends_sentence(text) for text in rest):
-        aside = []
-    for index in sorted(set(aside)):
-        logger.info("%s: column %d is kept aside, as ids or numbers", place, index + 1)
+        aside = set()
+    if aside:
+        numbers = ", ".join(str(index + 1) for index in sorted(aside)[:10])
+        logger.info("%s: ids or numbers are kept aside, in column %s", place, numbers)
     text = [index for index in range(width) if index not in aside]
     if any(columns[index] for index in text[1:]):
         return Roles(text, runs_on=width)
