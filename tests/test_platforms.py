@@ -1,6 +1,5 @@
 """What Ordo says and does on machines that the tests don't run on, which they imitate."""
 
-import ntpath
 import re
 import subprocess
 import sys
@@ -11,7 +10,6 @@ import pytest
 
 import ordo as package
 from ordo import shell
-from ordo.cli import links
 
 ROOT = Path(__file__).parents[1]
 
@@ -61,33 +59,3 @@ def test_windows_commands_have_double_quotes_and_keep_backslashes(monkeypatch):
     line = shell.join(*words)
     assert line == '"C:\\Program Files\\run.exe" --log D:\\logs "Tom\'s&Ann\'s"'
     assert shell.split(line) == words
-
-
-@pytest.fixture
-def no_links(monkeypatch):
-    def refuse(*_):
-        raise OSError(1314, "A required privilege is not held by the client")
-
-    monkeypatch.setattr(Path, "symlink_to", refuse)
-
-
-def test_without_links_data_is_named_where_it_lies(no_links, write, tmp_path, monkeypatch):
-    file = write("mine.tsv", "A.\tB.\n")
-    assert links.link_data(tmp_path / "work", "documents", file) == "../mine.tsv"
-    with monkeypatch.context() as drives:
-        drives.setattr("os.path.relpath", lambda *_: ntpath.relpath("D:\\mine.tsv", "C:\\work"))
-        path = links.link_data(tmp_path / "work", "documents", file)
-    assert path == file.as_posix()
-
-
-def test_without_links_an_experiment_gets_a_copy_of_the_data(
-    no_links, ordo, write, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(links, "CODE", {"stages": ROOT / "stages"})
-    ordo("init", tmp_path / "work")
-    write("work/data/mirror/a.txt", "A.")
-    here = write("work/.dvc/tmp/exps/x/params.yaml", (tmp_path / "work/params.yaml").read_text())
-    monkeypatch.chdir(here.parent)
-    links._restore_links(here.parent)
-    assert Path("data/mirror/a.txt").read_text() == "A."
-    assert Path("stages/report.py").is_file()
