@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
+from ordo.cli.check import check
 from ordo.cli.export import export
 from ordo.cli.generate import generate
 from ordo.cli.init import init
 from ordo.cli.order import order
 from ordo.cli.ordering import coherence, insert
-from ordo.cli.repairs import check
 from ordo.cli.score import score_orders, score_sentences
 from ordo.cli.shuffle import shuffle
 from ordo.cli.use import use
