@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from ordo.params.checks import read_params
+from ordo.params.yaml import read_yaml
 
 ROOT = Path(__file__).parents[2]
 
@@ -105,6 +106,35 @@ def test_edits_are_kept_unless_forced(workspace, ordo, edit):
     assert params.read_text() == edited
     ordo("use", "cpu", "--force")
     assert read_params(params).preset == "cpu"
+
+
+OWN = "\n# For my stage.\nmine:\n  rate: 0.1  # Low.\n"
+
+
+@pytest.mark.parametrize("before", ["\nmodels:", ""])
+def test_a_users_own_table_is_kept_and_is_no_edit(workspace, ordo, before):
+    params = workspace / "params.yaml"
+    text = params.read_text()
+    params.write_text(text.replace(before, OWN + before) if before else text + OWN)
+    ordo("use", "cpu")
+    ordo("use", "demo")
+    assert params.read_text() == text + OWN
+
+
+def test_an_own_table_keeps_the_values_that_it_took_from_an_anchor(workspace, ordo):
+    params = workspace / "params.yaml"
+    params.write_text(params.read_text().replace("epochs: 8", "epochs: &n 8") + "mine: {n: *n}\n")
+    ordo("use", "cpu", "--force")
+    assert read_yaml(params)["mine"] == {"n": 8}
+
+
+def test_a_preset_does_not_silently_replace_an_own_table(workspace, ordo):
+    params = workspace / "params.yaml"
+    (workspace / "mine.yaml").write_text(params.read_text() + OWN)
+    params.write_text(params.read_text() + OWN.replace("0.1", "0.2"))
+    assert "edits that would be lost" in ordo("use", "mine.yaml", status=1).err
+    ordo("use", "mine.yaml", "--force")
+    assert read_yaml(params)["mine"] == {"rate": 0.1}
 
 
 def test_a_copy_of_edited_params_is_a_preset(workspace, ordo):

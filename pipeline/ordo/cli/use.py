@@ -64,7 +64,7 @@ def use(
         _print_runs(check_params(parse_yaml(text, str(path)), str(path)))
         return
     params = find_workspace() / "params.yaml"
-    if not force and has_edits(params, [path, *ours.values()]):
+    if not force and has_edits(params, path, text):
         raise OrdoError(
             f"{params} has edits that would be lost; copy it to a preset file of your own, "
             "or pass --force"

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.scalarstring import LiteralScalarString
+from ruamel.yaml.comments import CommentedMap
 
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.digests import digest
 from ordo.errors import OrdoError
 from ordo.params.checks import check_params
+from ordo.params.layout import format_params, split_own_tables
 from ordo.params.schema import Params
 from ordo.params.seeds import add_seeds
 from ordo.params.selection import keep_only, select_runs
@@ -24,7 +24,6 @@ from ordo.params.yaml import format_yaml, parse_yaml
 from ordo.reading.text import read_lines
 from ordo.settings import suggest
 
-_WIDTH = 100
 _STAMP = "# Edit freely: `ordo use` overwrites this file only while it matches the mark {}.\n"
 _ANY_STAMP = re.compile(re.escape(_STAMP).replace(r"\{\}", "([0-9a-f]+)"))
 
@@ -60,7 +59,7 @@ def render_preset(
     if seeds > 1:
         add_seeds(values, check_params(values, origin), seeds)
         check_params(values, f"{preset} with --seeds")
-    text = _ANY_STAMP.sub("", _read(preset), count=1)
+    text = _unstamped(preset)
     if values == parse_yaml(text, origin):
         return separate_tables(text)
     return format_params(values, heading(preset))
@@ -68,59 +67,30 @@ def render_preset(
 
 def heading(preset: Path) -> str:
     """A preset's first line, if it is a comment."""
-    first = _ANY_STAMP.sub("", _read(preset), count=1).partition("\n")[0]
+    first = _unstamped(preset).partition("\n")[0]
     return first.lstrip("# ") if first.startswith("#") else ""
 
 
-def format_params(values: dict[str, Any], comment: str = "") -> str:
-    """YAML with no anchors: a paragraph for each table, and a line for each entry that fits one."""
-    text = f"# {comment}\n" if comment else ""
-    text += "# Ordo's docs/params.md explains each key.\n"
-    for key in sorted(values, key=_position):
-        value = values[key]
-        if isinstance(value, dict) and value:
-            entries = {name: _styled(entry, f"  {name}: ") for name, entry in value.items()}
-            text += "\n" + format_yaml({key: entries})
-        else:
-            text += "\n" * isinstance(value, dict) + format_yaml({key: value})
-    return text
-
-
-def _position(key: str) -> int:
-    known = list(Params.model_fields)
-    return known.index(key) if key in known else len(known)
-
-
-def _styled(value: Any, start: str) -> Any:
-    """The value, marked for one line if it fits after `start`, and else for a line for each key."""
-    if isinstance(value, str) and value.endswith("\n"):
-        return LiteralScalarString(value)
-    if not isinstance(value, dict | list):
-        return value
-    flow = CommentedMap(value) if isinstance(value, dict) else CommentedSeq(value)
-    flow.fa.set_flow_style()
-    if len(start) + len(format_yaml(flow).strip()) <= _WIDTH:
-        return flow
-    indent = " " * (len(start) - len(start.lstrip()) + 2)
-    if isinstance(value, list):
-        return [_styled(item, f"{indent}- ") for item in value]
-    return {key: _styled(item, f"{indent}{key}: ") for key, item in value.items()}
-
-
 def write_params(path: Path, text: str) -> None:
-    write_text(path, _STAMP.format(_mark(text)) + text)
+    """Write Ordo's tables under a mark of their text, and keep the user's own tables after them."""
+    ours, given = split_own_tables(text)
+    _, kept = split_own_tables(_read(path) if path.exists() else "")
+    write_text(path, _STAMP.format(_mark(ours)) + ours + "".join((kept | given).values()))
 
 
-def has_edits(path: Path, presets: Sequence[Path]) -> bool:
-    """Whether `path` holds anything that `write_params` did not write and no preset has."""
+def has_edits(path: Path, preset: Path, text: str) -> bool:
+    """Whether writing `text` over `path` loses what neither Ordo wrote nor the preset holds."""
     if not path.exists():
         return False
-    text = _read(path)
-    stamp, body = _ANY_STAMP.match(text), _ANY_STAMP.sub("", text, count=1)
-    if stamp and stamp[1] == _mark(body):
+    ours, own = split_own_tables(_unstamped(path))
+    given = parse_yaml(text, str(preset))
+    for name in own.keys() & given.keys():
+        if parse_yaml(own[name], str(path))[name] != given[name]:
+            return True
+    stamp = _ANY_STAMP.match(_read(path))
+    if stamp and stamp[1] == _mark(ours):
         return False
-    others = (preset for preset in presets if not preset.samefile(path))
-    return all(body != _ANY_STAMP.sub("", _read(preset), count=1) for preset in others)
+    return preset.samefile(path) or ours != split_own_tables(_unstamped(preset))[0]
 
 
 def assign(values: dict[str, Any], assignment: str) -> None:
@@ -186,6 +156,10 @@ def _copy(value: Any) -> Any:
 
 def _mark(text: str) -> str:
     return digest(text)[:8]
+
+
+def _unstamped(path: Path) -> str:
+    return _ANY_STAMP.sub("", _read(path), count=1)
 
 
 def _read(path: Path) -> str:
