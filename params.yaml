@@ -1,7 +1,7 @@
-# Edit freely: `ordo use` overwrites this file only while it matches the mark 340399d9.
+# Edit freely: `ordo use` overwrites this file only while it matches the mark 5b08d43a.
 # Both tracks on the small, model-written data in data/demo.
 # Ordo's docs/params.md explains each key.
-format: 1
+format: 2
 preset: demo
 
 sources:

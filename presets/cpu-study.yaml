@@ -1,5 +1,5 @@
 # The papers' baselines and ablations, scaled down for two cores.
-format: 1
+format: 2
 preset: cpu-study
 
 # Sentences

@@ -1,5 +1,5 @@
 # Tuned STaCK, B-TSort and BERT-Gen, sized for two cores.
-format: 1
+format: 2
 preset: cpu-tuned
 
 models:

@@ -1,5 +1,5 @@
 # The headline runs, sized for two cores.
-format: 1
+format: 2
 preset: cpu
 
 # Sentences

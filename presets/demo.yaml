@@ -1,5 +1,5 @@
 # Both tracks on the small, model-written data in data/demo.
-format: 1
+format: 2
 preset: demo
 
 sources:

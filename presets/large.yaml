@@ -1,5 +1,5 @@
 # Our most accurate orderers: a large frozen encoder, more data and a reranker.
-format: 1
+format: 2
 preset: large
 
 sources:

@@ -1,5 +1,5 @@
 # What `ordo init --documents` and `--concepts` start from. Its sources are your files.
-format: 1
+format: 2
 preset: own
 
 sources:

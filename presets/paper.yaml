@@ -1,5 +1,5 @@
 # Both papers' models and settings, and our recipes at full size. It needs a GPU.
-format: 1
+format: 2
 preset: paper
 
 # The papers' tables, for `ordo use paper --only stack-2`.

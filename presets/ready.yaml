@@ -1,5 +1,5 @@
 # Rebuilds the ready models from pinned public files.
-format: 1
+format: 2
 preset: ready
 
 sources:
@@ -217,9 +217,12 @@ orderers:
 
 orderings:
   english: {orderer: english, decoder: best, coherence: text}
-  english-cochrane: {orderer: english, decoder: best, corpus: cochrane}
   english-large: {orderer: english-large, decoder: best, coherence: text}
   multilingual: {orderer: multilingual, decoder: best, coherence: text}
+
+systems:
+  transfers:
+    english-cochrane: {ordering: english, corpus: cochrane}
 
 # Concepts
 

@@ -137,6 +137,26 @@ def test_a_preset_does_not_silently_replace_an_own_table(workspace, ordo):
     assert read_yaml(params)["mine"] == {"rate": 0.1}
 
 
+def test_a_preset_of_the_first_format_is_migrated_and_keeps_its_comments(workspace, ordo):
+    params = workspace / "params.yaml"
+    old = params.read_text().replace("format: 2", "format: 1  # Mine.")
+    others = "report: {others: {theirs: {corpus: demo, path: theirs.txt, indices: true}}}\n"
+    (workspace / "old.yaml").write_text(old + others)
+    ordo("use", "old.yaml")
+    assert read_yaml(params)["systems"]["orderings"]["theirs"]["indices_into"] == "gold"
+    assert "# Mine." in params.read_text()
+    ordo("use", "old.yaml", "--only", "stack")
+    assert not read_params(params).systems.orderings
+
+
+def test_written_params_have_their_pins_and_can_be_a_preset_again(workspace, ordo):
+    ordo("use", "large", "--only", "roc")
+    (workspace / "mine.yaml").write_text((workspace / "params.yaml").read_text())
+    ordo("use", "mine.yaml", "--seeds", "2")
+    orderings = read_yaml(workspace / "params.yaml")["orderings"]
+    assert orderings["roc-seed1"]["language_model"].startswith("smollm2@sha256:")
+
+
 def test_a_copy_of_edited_params_is_a_preset(workspace, ordo):
     params = workspace / "params.yaml"
     params.write_text(params.read_text().replace("preset: demo", "preset: mine"))
@@ -150,7 +170,7 @@ def test_a_copy_of_edited_params_is_a_preset(workspace, ordo):
     ("arguments", "message"),
     [
         (["gpu"], "gpu is neither a file nor a preset"),
-        (["dvc.yaml"], "dvc.yaml: vars: unknown key"),
+        ([".gitignore"], ".gitignore is not a params file"),
         (["demo", "--only", "stak"], "did you mean stack?"),
         ([], "name a preset"),
         (["paper", "--corpus", "nisp"], "did you mean nips?"),

@@ -13,7 +13,7 @@ from ordo.params.yaml import parse_yaml, read_yaml
 ROOT = Path(__file__).parents[2]
 PRESETS = sorted((ROOT / "presets").glob("*.yaml"))
 START = """\
-format: 1
+format: 2
 preset: mine
 corpora:
   nips: {source: nips}

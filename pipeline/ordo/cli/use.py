@@ -1,6 +1,5 @@
 """`ordo use`: write a preset over params.yaml, or list what presets hold."""
 
-import shutil
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -9,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ordo.cli.workspace import TEMPLATE, find_workspace, presets
+from ordo.cli.workspace import find_workspace, nearest_workspace, presets
 from ordo.errors import OrdoError
+from ordo.workspace.template import copy_named_data
 
 if TYPE_CHECKING:
     from ordo.params.schema import Params
@@ -47,6 +47,7 @@ def use(
     from ordo.params.checks import check_params
     from ordo.params.presets import has_edits, preset_params, render_preset, write_params
     from ordo.params.yaml import parse_yaml
+    from ordo.workspace.install import renewed_params
 
     ours = presets()
     if preset is None:
@@ -59,19 +60,19 @@ def use(
     path = ours.get(preset, Path(preset))
     if not path.is_file():
         raise OrdoError(f"{preset} is neither a file nor a preset; use {', '.join(ours)}")
-    text = render_preset(path, only or (), assignments or (), corpora or (), seeds)
+    folder = (nearest_workspace() or Path()) if listing else find_workspace()
+    text = render_preset(path, only or (), assignments or (), corpora or (), seeds, folder)
     if listing:
-        _print_runs(check_params(parse_yaml(text, str(path)), str(path)))
+        _print_runs(check_params(parse_yaml(text, str(path)), str(path), folder))
         return
-    params = find_workspace() / "params.yaml"
+    params = folder / "params.yaml"
     if not force and has_edits(params, path, text):
         raise OrdoError(
             f"{params} has edits that would be lost; copy it to a preset file of your own, "
             "or pass --force"
         )
-    if "data/written" in text and not (written := params.parent / "data/written").exists():
-        shutil.copytree(TEMPLATE / "data/written", written, copy_function=shutil.copyfile)
-    write_params(params, text)
+    copy_named_data(folder, text)
+    write_params(params, renewed_params(text, folder))
     print(f"Wrote {params}. Next: dvc repro", file=sys.stderr)
 
 

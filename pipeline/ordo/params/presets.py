@@ -13,7 +13,7 @@ from ruamel.yaml.comments import CommentedMap
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.digests import digest
 from ordo.errors import OrdoError
-from ordo.params.checks import check_params
+from ordo.params.checks import check_params, prepared
 from ordo.params.layout import format_params, split_own_tables
 from ordo.params.schema import Params
 from ordo.params.seeds import add_seeds
@@ -28,12 +28,12 @@ _STAMP = "# Edit freely: `ordo use` overwrites this file only while it matches t
 _ANY_STAMP = re.compile(re.escape(_STAMP).replace(r"\{\}", "([0-9a-f]+)"))
 
 
-def read_preset(preset: Path) -> dict[str, Any]:
-    """The preset's values, as params.yaml would hold them."""
+def read_preset(preset: Path, folder: Path = Path()) -> dict[str, Any]:
+    """The preset's values as plain params of the current format, for the workspace `folder`."""
     values = parse_yaml(_read(preset), str(preset))
     if not isinstance(values, dict):
         raise OrdoError(f"{preset} is not a params file; start from one in presets/")
-    return expand(values, str(preset))
+    return expand(prepared(values, folder), str(preset))
 
 
 def preset_params(preset: Path) -> Params:
@@ -46,9 +46,10 @@ def render_preset(
     assignments: Sequence[str] = (),
     corpora: Sequence[str] = (),
     seeds: int = 1,
+    folder: Path = Path(),
 ) -> str:
-    """The checked text of params.yaml. A preset that needs no change keeps its comments."""
-    values = read_preset(preset)
+    """Checked params, as text. A preset with no shorthand that is used whole stays as it is."""
+    values = read_preset(preset, folder)
     origin = f"{preset} with --set" if assignments else str(preset)
     for assignment in assignments:
         assign(values, assignment)
@@ -60,7 +61,7 @@ def render_preset(
         add_seeds(values, check_params(values, origin), seeds)
         check_params(values, f"{preset} with --seeds")
     text = _unstamped(preset)
-    if values == parse_yaml(text, origin):
+    if values == prepared(parse_yaml(text, origin), folder):
         return separate_tables(text)
     return format_params(values, heading(preset))
 

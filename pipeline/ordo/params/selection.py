@@ -35,10 +35,6 @@ def keep_only(values: Table, params: Params, runs: Sequence[Key]) -> None:
     for key in params.keys(*SLOTS):
         if key not in needed:
             del find_table(values, key.table)[key.name]
-    kept = {(key.table, params.dataset(key)) for key in needed if key.table in RUN_TABLES}
-    for name, other in params.report.others.items():
-        if (other.table, other.dataset) not in kept:
-            del values["report"]["others"][name]
 
 
 def _matches(params: Params, pattern: str) -> list[Key]:
