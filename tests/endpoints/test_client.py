@@ -50,6 +50,11 @@ def test_content_may_be_a_list_of_parts(server):
     assert ask(client(server)) == "A cat sits."
 
 
+def test_a_reply_that_ends_in_half_a_character_can_be_kept(server, tmp_path):
+    server.responses = [completion("Café \ud83d", "length")]
+    assert ask(client(server, tmp_path)) == ask(client(server, tmp_path)) == "Café ?"
+
+
 @pytest.mark.parametrize(
     ("response", "message", "requests"),
     [

@@ -31,7 +31,7 @@ class Reply:
     @property
     def failed(self) -> bool:
         """Whether the server stopped it, so that no part of it can be trusted."""
-        return self.finish_reason.lower() in _FAILURES
+        return self.finish_reason in _FAILURES
 
 
 @dataclass(frozen=True)

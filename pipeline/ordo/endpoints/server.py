@@ -3,6 +3,7 @@
 OpenAI's own client is not used, since it reads secrets from the environment for any host.
 """
 
+import json
 import logging
 import re
 from collections.abc import Mapping
@@ -107,7 +108,9 @@ class Server:
                 parts = [{"type": "text", "text": parts}]
             text = "".join(part["text"] for part in parts if part["type"] == "text")
             refused = message.get("refusal") or any(part["type"] == "refusal" for part in parts)
-            return Reply(text, "refusal" if refused else str(choice.get("finish_reason") or "stop"))
+            reason = "refusal" if refused else (choice.get("finish_reason") or "stop").lower()
+            # A reply that is cut off may end in half a character, which UTF-8 cannot store.
+            return Reply(text.encode(errors="replace").decode(), reason)
         except (AttributeError, LookupError, TypeError):
             url = self.settings.masked_url
             raise OrdoError(f"{url} sent no completion; such urls usually end in /v1") from None
@@ -142,8 +145,8 @@ class Server:
 def _fields(response: requests.Response) -> dict[str, Any]:
     """The response's JSON object, or an empty one if it has none."""
     try:
-        fields = response.json()
-    except requests.JSONDecodeError:
+        fields = json.loads(response.content)
+    except ValueError:
         return {}
     return fields if isinstance(fields, dict) else {}
 

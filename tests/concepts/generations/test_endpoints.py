@@ -107,7 +107,7 @@ def test_the_sentence_is_found_among_what_chat_models_add(reply):
         ("Sorry, the dog ate the ball.", "dog eat ball"),
         ("The teacher writes a sentence on the board.", "teacher write board"),
         ("Of course, the dog runs.", "dog course run"),
-        ("The judge has one answer: no.", "judge answer"),
+        ("The judge reads the sentence: ten years.", "judge read year"),
         ('"Run" or "dog"', "dog run"),
         ("a dog runs", "dog run"),
         ("A cat sleeps.", "dog run"),

@@ -17,8 +17,9 @@ from ordo.errors import OrdoError
 
 _LEAD_IN = re.compile(
     r"^((sure|sure thing|certainly|of course|okay|ok|absolutely|got it)[!.]+(\s+|$))?"
-    r"(((sure|okay|certainly), )?(here\b[^:]*\b(sentence|is|go)\b[^:]*|[\w ]{0,20}sentence"
-    r"|answer|output|example):(\s+|$))?",
+    r"((sentence|answer|output|example):\s+"
+    # A longer label is one only if a new sentence starts after it.
+    r"|[^:]*\b(sentence|here is|here.s|here you go)\b[^:]*:\s+(?-i:(?=[A-Z\"“])))?",
     re.IGNORECASE,
 )
 _APOLOGY = re.compile(
