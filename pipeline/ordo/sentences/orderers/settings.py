@@ -1,8 +1,10 @@
 """The table of orderers, and what one is made of. No torch, so that params are checked at once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from pkgutil import resolve_name
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -27,10 +29,15 @@ class Method:
     trained: bool = True
     from_text: bool = False
     """It learns from the training text alone, and needs no embeddings of that split."""
+    settings: str = "ordo.sentences.orderers.settings:OrdererSettings"
+    """The class of its entries: a subclass beside its network, if it has keys of its own."""
 
 
 METHODS = {
-    "stack": Method("ordo.sentences.orderers.networks.stack.network:Stack"),
+    "stack": Method(
+        "ordo.sentences.orderers.networks.stack.network:Stack",
+        settings="ordo.sentences.orderers.networks.stack.settings:StackSettings",
+    ),
     "crossread": Method(
         "ordo.sentences.orderers.networks.crossread.network:Crossread",
         ("embeddings.sentence",),
@@ -41,6 +48,7 @@ METHODS = {
         ("embeddings.sentence", "encoders.sentence"),
         tokens=True,
         from_text=True,
+        settings="ordo.sentences.orderers.networks.reread.settings:RereadSettings",
     ),
     "btsort": Method(
         "ordo.sentences.orderers.networks.btsort:BTSort", ("encoders.sentence",), one_way=True
@@ -77,12 +85,7 @@ class TuningSettings(Settings):
 
 
 class NetworkSettings(Settings):
-    shape_keys: ClassVar[tuple[str, ...]] = (
-        "hidden",
-        "leaf_scale",
-        "members",
-        "one_commonsense_relation",
-    )
+    shape_keys: ClassVar[tuple[str, ...]] = ("hidden", "members")
     """Those that must agree with a model that training starts from."""
 
     hidden: PositiveInt = 200
@@ -94,14 +97,11 @@ class NetworkSettings(Settings):
     """Crossread's share of training documents that get a sentence from another, to find it."""
     weights: Literal["fp32", "fp16"] = "fp32"
     """How the trained weights are stored."""
-    leaf_scale: PositiveFloat = 1.0
-    """What STaCK multiplies its commonsense and global nodes by."""
-    one_commonsense_relation: bool = False
-    backend: Literal["torch", "dgl", "auto"] = "torch"
-    """What trains the RGCN. `auto` is DGL where it is installed and serves the device."""
 
 
 class OrdererSettings(Settings):
+    """The keys that all methods have. Parsing an entry gives its method's subclass."""
+
     corpus: Name
     method: str
     embeddings: EmbeddingSlots
@@ -112,8 +112,6 @@ class OrdererSettings(Settings):
     network: NetworkSettings = NetworkSettings()
     sample_sentences: int | None = Field(default=None, ge=2)
     """In each epoch, train on this many of a longer document's sentences."""
-    sample_pairs: PositiveInt | None = None
-    """The pairs that reread's reader trains on in each epoch. By default, one for each document."""
     excerpts: float = Field(default=0.0, ge=0, lt=1)
     """The share of long training documents that are cut to a run of neighbouring sentences."""
     start_from: str | None = Field(default=None, min_length=1)
@@ -127,17 +125,29 @@ class OrdererSettings(Settings):
     @property
     def tunes_stored(self) -> bool:
         """Whether the sentence encoder's frozen layers are read from Parquet, and not run."""
-        slots = self.embeddings.sentence, self.encoders.sentence
-        return self.method == "stack" and NONE not in slots
+        return False
 
     @property
     def reads_tokens(self) -> bool:
         return self.traits.tokens or self.tunes_stored
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _parse_for_method(cls, values: Any, parse: Callable[[Any], Self]) -> Any:
+        if not isinstance(values, dict) or not isinstance(values.get("method"), str):
+            return parse(values)
+        if values["method"] not in METHODS:
+            cure = f"use {', '.join(METHODS)}, or bring in your own with `ordo add`"
+            raise ValueError("method", f"is {values['method']!r}; {cure}")
+        own = resolve_name(METHODS[values["method"]].settings)
+        if own is not cls:
+            return own.model_validate(values)
+        # Other methods' keys are dropped, so that an entry may change its method and keep them.
+        others = [resolve_name(method.settings) for method in METHODS.values()]
+        return parse(_without_keys(values, others, cls))
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.method not in METHODS:
-            raise ValueError("method", f"is {self.method!r}; use {', '.join(METHODS)}")
         stored, tuned, slots = self.embeddings.used(), self.encoders.used(), self.traits.slots
         if "global" in stored.keys() & tuned:
             raise ValueError("encoders", "global", "has an embedding too; set one of them to none")
@@ -147,17 +157,23 @@ class OrdererSettings(Settings):
         if slots is not None and set(used) != set(slots):
             taken = f"{', '.join(slots)} and no other slot" if slots else "none in every slot"
             raise ValueError(f"{self.method} takes {taken}")
-        layers, depth = self.tuning.layers, self.tuning.depth or 0
-        if self.tunes_stored and (layers == "all" or not 0 < layers < depth):
-            cure = "set one of them to none, or set tuning.layers from 1 to below tuning.depth"
-            raise ValueError("encoders", "sentence", f"has an embedding too; {cure}")
-        if self.method == "reread" and not self.start_from:
-            raise ValueError("start_from", "is needed: reread adds to a trained Crossread model")
         if self.network.splice and not self.traits.tokens:
             raise ValueError("network", "splice", f"is not for {self.method}")
         if self.traits.one_way and self.network.members > 1:
             raise ValueError("network", "members", f"{self.method} takes only one")
         return self
+
+
+def _without_keys(values: Any, others: list[Any], own: Any) -> Any:
+    """Drop the keys that one of the settings classes `others` has, and `own` lacks."""
+    if not isinstance(values, dict):
+        return values
+    foreign = {key for other in others for key in other.model_fields} - own.model_fields.keys()
+    kept = {key: value for key, value in values.items() if key not in foreign}
+    if "network" in kept and "network" in own.model_fields:
+        *networks, network = (x.model_fields["network"].annotation for x in [*others, own])
+        kept["network"] = _without_keys(kept["network"], networks, network)
+    return kept
 
 
 def read_orderer_settings(folder: Path) -> OrdererSettings:
