@@ -172,7 +172,7 @@ def make_ordering(params, name, scratch, folder):
         write_pairs(scratch / f"{split}.parquet", documents, scores)
     train = {"nips": 2448, "roc-small": 9000, "mine": 20}[orderer.corpus]
     counts = {"train": train, "valid": len(documents), "test": len(documents)}
-    write_card(scratch / "counts.json", documents=counts, notes=[])
+    write_card(scratch / "counts.json", documents=counts, notes=[], parts={})
 
     nodes, used = [], orderer.embeddings.used()
     states = {"sentence, before training": 0.1, "sentence, after training": 2} if used else {}

@@ -52,7 +52,7 @@ def run_transfer(
 
 
 def _outside_data(card: Path) -> list[str]:
-    return [note for note in read_card(card).get("notes", []) if note.startswith(_OUTSIDE_DATA)]
+    return [note for note in read_card(card)["notes"] if note.startswith(_OUTSIDE_DATA)]
 
 
 def _load(model: str | Path) -> Any:
