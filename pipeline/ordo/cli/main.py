@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ordo.cli.add import add
 from ordo.cli.check import check
 from ordo.cli.export import export
 from ordo.cli.generate import generate
@@ -14,9 +15,10 @@ from ordo.cli.init import init
 from ordo.cli.order import order
 from ordo.cli.ordering import coherence, insert
 from ordo.cli.score import score_orders, score_sentences
+from ordo.cli.show import show
 from ordo.cli.shuffle import shuffle
 from ordo.cli.use import use
-from ordo.cli.workspace import clean, doctor, show
+from ordo.cli.workspace import clean, doctor
 from ordo.errors import plain_errors
 from ordo.version import __version__
 
@@ -27,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 _ORDERING = (order, check, insert, coherence, shuffle)
-for command in (init, use, doctor, show, *_ORDERING, generate, export, clean):
+for command in (init, use, add, doctor, show, *_ORDERING, generate, export, clean):
     app.command()(command)
 
 score = typer.Typer(no_args_is_help=True, help="Score anyone's outputs.", rich_markup_mode=None)

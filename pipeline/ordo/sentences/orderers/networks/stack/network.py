@@ -12,14 +12,14 @@ from ordo.sentences.orderers.networks.padding import by_document
 from ordo.sentences.orderers.networks.stack.nodes import Nodes
 from ordo.sentences.orderers.networks.stack.rgcn import Graph, Leaves, Rgcn
 from ordo.sentences.orderers.networks.stack.rgcn_dgl import dgl_forward, uses_dgl
-from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.networks.stack.settings import StackSettings
 
 _COMMONSENSE = ("past", "future")
 
 
 class Stack(nn.Module):
     def __init__(
-        self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
+        self, settings: StackSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
     ):
         super().__init__()
         self.settings = network = settings.network
