@@ -38,8 +38,8 @@ def run_plan_system(
         answers = run_system(build, name, task, progress, settings.seed)
         repairs = count_repairs(answers)
         orders = {}
-        for split, found in answers.items():
-            pairs = zip(found, asked[split], strict=True)
+        for split in splits:
+            pairs = zip(answers[split], asked[split], strict=True)
             orders[split] = [answer.arranged(concepts) for answer, concepts in pairs]
     else:
         orders = _read_file(Path(settings.path), splits)

@@ -58,8 +58,8 @@ def _character(character: str) -> str:
         return character.translate(_ESCAPES)
     if character.isascii() or character in _OTHERS:
         return character
-    letter, *marks = unicodedata.normalize("NFD", character)
-    if ord(character) < 0x180 and letter.isascii() and set(marks) <= set(_ACCENTS):
+    letter = unicodedata.normalize("NFD", character).rstrip(_ACCENTS)
+    if ord(character) < 0x180 and letter.isascii():
         return character
     return rf"\ordochar{{{character}}}{{{ord(character):04X}}}"
 

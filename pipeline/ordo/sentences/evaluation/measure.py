@@ -30,7 +30,7 @@ def measure_orders(
 ) -> dict[str, Any]:
     """Return the fields of scores.json. `corpus` is its counts.json, and `valid` may be empty."""
     long = [case.order for case in test if len(case.order) > LONG]
-    scores = _measure(valid, test) | {
+    scores: dict[str, Any] = _measure(valid, test) | {
         "long": summarise(tally(long)) if long else None,
         "counts": corpus["documents"] | {"long": len(long)},
         "variants": _VARIANTS,

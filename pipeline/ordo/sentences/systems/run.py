@@ -65,7 +65,7 @@ def _task(corpus: Path, decoder: Decoder = "best") -> Task:
     def examples(split: str) -> list[list[str]]:
         return [document.gold for document in read_documents(corpus, split)]
 
-    questions = {split: read_shuffled(corpus, split) for split in HELD_OUT}
+    questions = {str(split): read_shuffled(corpus, split) for split in HELD_OUT}
     return Task(ORDER, "document", questions, examples, decoder)
 
 
