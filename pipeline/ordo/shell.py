@@ -1,10 +1,8 @@
 """Command lines and paths, where Windows differs from POSIX."""
 
-import os
 import re
 import shlex
 import sys
-from pathlib import Path
 
 WINDOWS = sys.platform == "win32"
 
@@ -23,11 +21,3 @@ def split(command: str) -> list[str]:
     if not WINDOWS:
         return shlex.split(command)
     return [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', command)]
-
-
-def relative(path: Path, start: Path = Path()) -> str:
-    """The path from `start`, with forward slashes. To another drive, there is only a whole one."""
-    try:
-        return Path(os.path.relpath(path, start)).as_posix()
-    except ValueError:
-        return path.absolute().as_posix()

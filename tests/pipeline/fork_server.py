@@ -59,7 +59,8 @@ def answer(client):
     os.environ.clear()
     os.environ.update(request["environment"])
     huggingface_hub.constants.HF_HUB_OFFLINE = os.environ.get("HF_HUB_OFFLINE") == "1"
-    sys.path[0], sys.argv = request["folder"], request["arguments"]
+    sys.path[:1] = [request["folder"], *os.environ["PYTHONPATH"].split(os.pathsep)]
+    sys.argv = request["arguments"]
     importlib.invalidate_caches()
     if sys.argv[0] == "dvc":
         os.environ["DVC_PROCESS"] = str(os.getpid())

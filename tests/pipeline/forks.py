@@ -33,12 +33,12 @@ def plain_environment(home):
 
 
 @contextmanager
-def forked_python(hash_seed, code=HERE.parents[1] / "pipeline"):
+def forked_python(hash_seed, code=HERE.parents[1] / "pipeline", **variables):
     """Yield an environment whose `python` is a fork server's client."""
     # Not under pytest's folder, since a socket's path has to be short.
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
-        environment = plain_environment(home) | {"PYTHONHASHSEED": str(hash_seed)}
+        environment = plain_environment(home) | variables | {"PYTHONHASHSEED": str(hash_seed)}
         environment["PYTHONPATH"] = str(code)
         client = home / "python"
         client.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{HERE}/fork_client.py" "$@"\n')

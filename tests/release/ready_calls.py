@@ -1,7 +1,13 @@
 """Questions for the ready models of 33d72d6, whose answers are in r33d72d6/ready.json.
 
-The text is model-written.
+`python -m tests.release.ready_calls NAME FILE` writes today's answers. The text is model-written.
 """
+
+import json
+import sys
+from pathlib import Path
+
+import ordo
 
 _ENGLISH = [
     [
@@ -51,3 +57,9 @@ QUESTIONS = {
     "multilingual": lambda model: _ask_orderer(model, [_ENGLISH[0], *_OTHERS]),
     "writer": _ask_writer,
 }
+
+
+if __name__ == "__main__":
+    name, output = sys.argv[1:]
+    kind = ordo.Generator if name == "writer" else ordo.Orderer
+    Path(output).write_text(json.dumps(QUESTIONS[name](kind.load(f"{name}@1"))))

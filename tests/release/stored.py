@@ -1,6 +1,7 @@
 """What a release stored, and how today's results are compared with it."""
 
 import json
+import platform
 import tarfile
 from pathlib import Path
 
@@ -9,25 +10,34 @@ import pytest
 
 HERE = Path(__file__).parent
 
+ENVIRONMENT = {"ORDO_MIRROR": "own/mirror"}
+"""What a stored workspace expects."""
+
+NARROW_VECTORS = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
+"""The figures were stored with AVX2. A tiny random model's beams nearly tie, so the rounding of
+wider vectors changes its sentences."""
+if platform.machine() != "x86_64":
+    NARROW_VECTORS = {}
+
 
 def unpack(release, folder):
-    with tarfile.open(HERE / f"r{release}/workspace.tar.xz") as archive:
+    (path,) = (HERE / f"r{release}").glob("*.tar.xz")
+    with tarfile.open(path) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Python 3.11.2 has none.
         archive.extractall(folder)
     return folder
 
 
-def assert_same(new, old, rounding=1.5e-3):
-    """But for rounding of the third decimal, and for keys that have been added since."""
+def assert_same(new, old):
+    """But for rounding, and for keys that have been added since."""
     if isinstance(old, dict):
         for key in old:
-            # A map's last axes are those along which the nodes differ by rounding alone.
-            assert_same(new[key], old[key], 1e-2 if key == "components" else rounding)
+            assert_same(new[key], old[key])
     elif isinstance(old, list):
         for ours, theirs in zip(new, old, strict=True):
-            assert_same(ours, theirs, rounding)
+            assert_same(ours, theirs)
     else:
-        assert new == (pytest.approx(old, abs=rounding) if isinstance(old, float) else old)
+        assert new == (pytest.approx(old, abs=1e-3) if isinstance(old, float) else old)
 
 
 def turn_axes(nodes):

@@ -1,35 +1,32 @@
-"""What each release promised: its commands, and whatever its users stored, give the same answers.
+"""Whatever a release's users stored still opens, and gives the same answers.
 
-make.py says how a release's folder is made.
+make.py says how a release's folder is made. Of 4f382df, there are only the exports.
 """
 
 import json
-import shlex
-import shutil
 from functools import cache
-from importlib import import_module
 
+import pyarrow.parquet as pq
 import pytest
-from ruamel.yaml import YAML
 
-from tests.pipeline.workspaces import Workspace
-from tests.release.server import ENVIRONMENT, chat_server
-from tests.release.stored import assert_same, stored, unpack
+from ordo import Generator
+from ordo.artifacts.cards import read_card
+from ordo.params.checks import read_params
+from ordo.params.slots import RUN_TABLES
+from ordo.params.yaml import read_yaml
+from tests.pipeline.workspaces import ROOT, Workspace
+from tests.release.fingerprints import run_aside, stage_runs
+from tests.release.stored import ENVIRONMENT, assert_same, stored, unpack
 
 pytestmark = pytest.mark.xdist_group("release")
 
-CALLS = {name: import_module(f"tests.release.r{name}.calls") for name in ("4f382df", "33d72d6")}
-ORDO = "python", "-m", "ordo.cli.main"
+EXPORTS = {
+    "4f382df": ["stack", "crossread", "btsort", "random", "bart"],
+    "33d72d6": ["crossread", "reranked", "stack", "slim", "bart", "judged", "masked"],
+    "5683cbc": ["crossread", "moved", "reread", "stack", "slim", "bart"],
+}
 
-each_release = pytest.mark.parametrize("release", CALLS)
-
-
-def each(listed):
-    return [(release, item) for release in CALLS for item in getattr(CALLS[release], listed)]
-
-
-def read_yaml(path):
-    return YAML(typ="safe", pure=True).load(path)
+each_release = pytest.mark.parametrize("release", ["33d72d6", "5683cbc"])
 
 
 @pytest.fixture(scope="module")
@@ -38,108 +35,99 @@ def unpacked(tmp_path_factory):
 
 
 @pytest.fixture
-def released(release, unpacked, monkeypatch):
-    """The workspace as the release left it, as the current folder. Never change it."""
-    monkeypatch.chdir(folder := unpacked(release))
-    for name, value in ENVIRONMENT.items():
-        monkeypatch.setenv(name, value)
-    return folder
+def released(release, unpacked, narrow_forks):
+    """The workspace as the release left it. Never change it."""
+    (unpacked(release) / ENVIRONMENT["ORDO_MIRROR"]).mkdir(parents=True, exist_ok=True)
+    return Workspace(unpacked(release), narrow_forks | ENVIRONMENT)
 
 
 @pytest.fixture
-def answers(released):
-    return json.loads((released / "answers.json").read_text())
-
-
-@pytest.fixture(scope="module")
-def url():
-    with chat_server() as url:
-        yield url
-
-
-@pytest.fixture
-def upgraded(released, forks, ordo, tmp_path, monkeypatch):
-    workspace = Workspace(released, forks | ENVIRONMENT).copy(tmp_path / "workspace")
-
-    shutil.rmtree(workspace / "starts", ignore_errors=True)  # Workspaces of their own.
-    (workspace / ENVIRONMENT["ORDO_MIRROR"]).mkdir(exist_ok=True)
+def upgraded(released, tmp_path):
+    workspace = released.copy(tmp_path / "workspace")
+    workspace.run("rm", "-rf", "starts")  # Workspaces of their own.
     workspace.run("git", "init", "--quiet")
-    monkeypatch.chdir(workspace.root)
-    ordo("init", ".")
+    for link in ("pipeline/ordo", "stages"):
+        (workspace / link).parent.mkdir(exist_ok=True)
+        (workspace / link).symlink_to(ROOT / link)
+    workspace.ordo("init", ".")
     return workspace
 
 
-@pytest.mark.parametrize(("release", "command"), each("COMMANDS"))
-def test_a_command_prints_what_it_did(ordo, release, answers, url, command):
-    words = shlex.split(command.replace("URL", url))
-    printed = ordo(*words, stdin=CALLS[release].STDIN.get(words[0], "")).out
-    if "--json" in words:
-        new, old = (list(map(json.loads, x.splitlines())) for x in (printed, answers[command]))
-        assert_same(new, old)
+def assert_answers_as_its_run_did(workspace, export, scratch):
+    run = read_card(export / "provenance.json")["run"]
+    table = "orderings" if (export / "orderer").exists() else "generations"
+    cases = pq.read_table(workspace / f"results/tiny/runs/{table}/{run}/cases.parquet").to_pylist()
+    if table == "orderings":
+        command = ["order"]
+        rows = [{"sentences": case["gold"]} for case in cases]
+        expected = [{key: case[key] for key in ("order", "confidence")} for case in cases]
     else:
-        assert printed == answers[command]
+        command = ["generate", "--input"]
+        rows = [{"concepts": case["concepts"]} for case in cases]
+        expected = [{"sentence": case["sentence"]} for case in cases]
+    (scratch / "in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    printed = workspace.ordo(*command, scratch / "in.jsonl", "--model", export, "--json").text
+    answers = [json.loads(line) for line in printed.splitlines() if line.startswith("{")]
+    assert_same(answers, expected)
+
+
+@pytest.mark.parametrize(("release", "name"), [(x, y) for x in EXPORTS for y in EXPORTS[x]])
+def test_an_export_answers_as_its_run_did(released, name, tmp_path):
+    assert_answers_as_its_run_did(released, released / "exports" / name, tmp_path)
+
+
+def test_an_exported_endpoint_opens_once_its_url_and_key_are_confirmed(unpacked):
+    export = unpacked("33d72d6") / "exports/chat"
+    url = read_card(export / "generator/generator.json")["settings"]["endpoint"]["url"]
+    assert isinstance(Generator.load(export, endpoint=url, key_variable="TEST_KEY"), Generator)
 
 
 @each_release
-def test_the_api_gives_what_it_did(release, answers, url):
-    assert_same(CALLS[release].call_api(url), answers["api"])
+def test_a_stored_params_file_opens_with_all_its_runs(released):
+    for file in [released / "params.yaml", *(released / "presets").iterdir()]:
+        values = read_yaml(file)
+        runs = {
+            (kind, name) for kind in ("orderings", "plans", "generations") for name in values[kind]
+        }
+        today = {(RUN_TABLES[key.table], key.name) for key in read_params(file).keys(*RUN_TABLES)}
+        assert today >= runs > set()
+
+
+@each_release
+def test_after_ordo_init_a_workspace_shows_and_exports_its_results(upgraded, tmp_path):
+    for gone in ("stages", "pipeline", "data/code", "data/inputs", "data/checked"):
+        assert not (upgraded / gone).exists()
+    assert "crossread" in upgraded.ordo("show").text
+    for run in ("stack", "bart"):
+        upgraded.ordo("export", run, tmp_path / run)
+        assert_answers_as_its_run_did(upgraded, tmp_path / run, tmp_path)
+    upgraded.set("generations.bart.beams=3")
+    assert "out of date" in upgraded.ordo("export", "bart", "again", fails=True).errors[0]
 
 
 @pytest.mark.pipeline
-@each_release
-def test_each_stage_makes_the_same_from_the_artifacts_of_the_release(release, upgraded, released):
-    stages = read_yaml(released / "dvc.lock")["stages"]
-    transfers = [f"evaluate_orders@{name}" for name in CALLS[release].TRANSFERS]
-    # From the last, so that whatever a stage reads is still the release's own.
-    for name, stage in reversed(stages.items()):
-        if "@" in name and name not in transfers:
-            (out,) = (each["path"] for each in stage["outs"])
-            shutil.rmtree(upgraded / out)
-            upgraded.run(*stage["cmd"].split())
-            assert_same(stored(upgraded / out), stored(released / out))
-
-
-@pytest.mark.pipeline
-@each_release
-def test_the_workspace_runs_again_after_ordo_init(release, upgraded, released, ordo):
-    assert "crossread" in ordo("show").out
-    assert upgraded.repro().executed >= read_yaml(released / "dvc.lock")["stages"].keys()
-    assert stored(upgraded / "results").keys() == stored(released / "results").keys()
-    # What is trained anew differs with the processor's rounding, and with dropout's draws.
-    for folder in (f"results/tiny/runs/{each}" for each in CALLS[release].UNTRAINED):
-        assert_same(stored(upgraded / folder), stored(released / folder))
-    assert "tiny is valid" in upgraded.run(*ORDO, "doctor", fails=None).text
-    for command in CALLS[release].WORKSPACE_COMMANDS:
-        upgraded.run(*ORDO, *command.split())
-    assert ordo("order", "own/documents/test.tsv", "--model", "again").out.count("\n") == 4
-
-
-def stage_names(released, params):
-    """Those that the release's own dvc.yaml makes of these params."""
-    return {
-        f"{name}@{entry}"
-        for name, stage in read_yaml(released / "dvc.yaml")["stages"].items()
-        for entry in params.get(stage.get("foreach", "").strip("${}"), [])
-    }
-
-
-@pytest.mark.parametrize(("release", "preset"), each("PRESETS"))
-def test_a_released_preset_still_gives_its_stages(upgraded, released, ordo, preset):
-    file = released / f"presets/{preset}.yaml"
-    promised = stage_names(released, read_yaml(file))
-    ordo("use", file, "--force")
-    assert set(upgraded.dvc("stage", "list", "--name-only").text.split()) >= promised
-
-    # Today's preset of that name may make its runs from other parts.
-    ordo("use", preset, "--force")
-    runs = {name for name in promised if name.startswith(("evaluate_orders", "evaluate_sent"))}
-    assert stage_names(released, read_yaml(upgraded / "params.yaml")) >= runs > set()
-
-
 @pytest.mark.parametrize("release", ["33d72d6"])
-def test_init_takes_both_kinds_of_data_and_keeps_its_run_names(ordo, released, tmp_path):
-    documents, concepts = released / "own/documents", released / "own/concepts/train.jsonl"
-    ordo("init", tmp_path, "--documents", documents, "--concepts", concepts)
-    params = read_yaml(tmp_path / "params.yaml")
-    assert list(params["orderings"]) == ["crossread", "start"]
-    assert "bart-base" in params["generations"]
+def test_each_stage_makes_the_same_from_the_artifacts_of_the_release(upgraded, released):
+    """test_revisions.py does this for the next release."""
+    locked = read_yaml(released / "dvc.lock")["stages"]
+    runs = [run for run in stage_runs(upgraded) if "@".join(run[:2]) in locked]
+    assert len(runs) == 30
+    for _, _, command, outputs in runs:
+        before = [stored(output) for output in outputs]
+        for new, old in zip(run_aside(upgraded, command, outputs, stored), before, strict=True):
+            assert_same(new, {name: old[name] for name in old if "transfers" not in name.parts})
+
+
+@pytest.mark.pipeline
+@pytest.mark.parametrize("release", ["5683cbc"])
+def test_a_workspace_runs_again_and_its_other_systems_keep_their_scores(upgraded, released):
+    upgraded.repro()
+    assert "Data and pipelines are up to date" in upgraded.dvc("status").text
+    old, new = (
+        json.loads((x / "results/tiny/metrics.json").read_text()) for x in (released, upgraded)
+    )
+    for other in old["others"]:
+        assert_same(new[other["table"]][other["name"]]["test"], other["test"])
+    assert new["orderings"]["perfect"]["test"]["tau"] == 1
+    assert new["orderings"].keys() >= old["orderings"].keys()
+    assert new["orderings"]["moved"]["dataset"] == "more"

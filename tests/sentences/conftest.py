@@ -74,7 +74,8 @@ def track(tmp_path_factory, encoders, stories):
     splits = {"train": stories[:64], "valid": stories[64:80], "test": stories[80:100]}
     for split, documents in splits.items():
         write_documents(corpus, split, map(Document.shuffle, documents))
-    write_card(corpus / "counts.json", documents={key: len(each) for key, each in splits.items()})
+    counts = {key: len(each) for key, each in splits.items()}
+    write_card(corpus / "counts.json", documents=counts, notes=[], parts={})
     for name, keys in EMBEDDINGS.items():
         made = EmbeddingSettings(corpus="corpus", **keys)
         folder = data / "embeddings" / name

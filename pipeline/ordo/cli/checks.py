@@ -15,6 +15,7 @@ from ordo.concepts.evaluation.coco import lacking
 from ordo.endpoints.credentials import key_variable
 from ordo.params.schema import Params
 from ordo.params.slots import Key
+from ordo.sentences.orderers.networks.stack.settings import StackSettings
 from ordo.sources.hub import named_mirror
 from ordo.sources.reach import Reach, reach_model, reach_source
 
@@ -94,7 +95,8 @@ def _device(params: Params) -> Iterator[Check]:
         yield Check("warning", "device", f"{device.type}, where the paper preset needs a CUDA GPU")
     else:
         yield Check("ok", "device", f"{device.type}, threads: {torch.get_num_threads()}")
-    backends = {each.network.backend for each in params.orderers.values() if each.method == "stack"}
+    stacks = [entry for entry in params.orderers.values() if isinstance(entry, StackSettings)]
+    backends = {stack.network.backend for stack in stacks}
     if backends - {"torch"}:
         if device.type == "cpu" and find_spec("dgl"):
             yield Check("ok", "DGL", "installed")

@@ -48,18 +48,6 @@ def doctor() -> None:
     raise typer.Exit(bool(faults))
 
 
-def show() -> None:
-    """Print the scores, an ordered document and a generated sentence."""
-    from ordo.params.checks import read_params
-
-    workspace = find_workspace()
-    results = workspace / "results" / read_params(workspace / "params.yaml").preset
-    if not (results / "summary.txt").is_file():
-        raise OrdoError(f"{results} has no report yet; run `dvc repro`")
-    print((results / "summary.txt").read_text(encoding="utf-8"), end="", flush=True)
-    print(f"\nThe whole report is {results / 'report.html'}", file=sys.stderr)
-
-
 def clean() -> None:
     """Clear the local store of shards, checkpoints, trained generators and partial downloads.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -20,48 +20,17 @@ from ordo.sentences.embeddings.settings import EmbeddingSettings
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.systems.settings import OrderingSystem, Transfer
-from ordo.settings import NONE, Name, Settings, Slot
-from ordo.sources.settings import NO_PATH, ModelSettings, SourceSettings
+from ordo.settings import Name, Settings
+from ordo.sources.settings import ModelSettings, SourceSettings
 
 FORMAT = current_format("params.yaml")
 
 Projection = Literal["pca", "umap"]
 
 
-class OtherSystem(Settings):
-    path: str = Field(default=NO_PATH, min_length=1)
-    """A file of its predictions."""
-    model: str | None = Field(default=None, min_length=1)
-    """Or a ready model or an exported folder, which makes them."""
-    corpus: Slot = NONE
-    sets: Slot = NONE
-    indices: bool = False
-    """The file has gold positions, as a run's orders.txt does, in place of documents."""
-
-    @property
-    def table(self) -> str:
-        """That of the runs which it stands beside."""
-        return "orderings" if self.sets == NONE else "generations"
-
-    @property
-    def dataset(self) -> Key:
-        return Key("corpora", self.corpus) if self.sets == NONE else Key("concept_sets", self.sets)
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if (self.corpus == NONE) == (self.sets == NONE):
-            raise ValueError("give one of corpus and sets")
-        if (self.path == NO_PATH) == (self.model is None):
-            raise ValueError("give one of path and model")
-        if self.indices and (self.corpus == NONE or self.model):
-            raise ValueError("indices", "is only for a corpus, and a path")
-        return self
-
-
 class ReportSettings(Settings):
     projection: Projection = "pca"
     """What lays node vectors out in a plane. `umap` needs the extra of that name."""
-    others: dict[Name, OtherSystem] = Field(default_factory=dict)
 
 
 class Systems(Settings):
