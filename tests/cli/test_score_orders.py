@@ -198,3 +198,74 @@ def test_an_exercise_is_marked_by_its_key_or_by_its_lines_in_order(ordo, write, 
         assert (tau(ordo, key, gold), tau(ordo, backwards, gold)) == (1, -1)
     unsolved = write("exercise.txt", exercise)
     assert "give a key" in ordo("score", "orders", key, unsolved, status=1).err
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "form"),
+    [
+        ("a.jsonl", "", '{{"id": "d{0}", "order": [{1}, {2}, {3}, {4}, {5}]}}'),
+        ("a.jsonl", "", '{{"id": {0}, "order": [{1}, {2}, {3}, {4}, {5}]}}'),
+        ("a.csv", "ID,answer_0,answer_1,answer_2,answer_3,answer_4\n", "d{},{},{},{},{},{}"),
+        ("a.csv", "id,prediction\n", 'd{},"[{}, {}, {}, {}, {}]"'),
+        ("a.tsv", "", "d{}\t{} {} {} {} {}"),
+        ("a.tsv", "", "{}\t{} {} {} {} {}"),
+    ],
+)
+def test_indices_are_paired_by_their_ids(ordo, study, write, name, top, form):
+    _, _, orders, _, taus = study
+    rows = [form.format(n, *order) for n, order in enumerate(orders)]
+    random.Random(0).shuffle(rows)
+    write(name, top + "\n".join(rows))
+    found = tau(ordo, name, "answers.jsonl", "--indices-into", "input")
+    assert found == pytest.approx(sum(taus) / 30)
+
+
+def test_an_id_that_the_gold_file_lacks_is_named(ordo, study, write):
+    write("a.jsonl", lines({"id": f"d{n + 1}", "order": x} for n, x in enumerate(study[2])))
+    command = "score", "orders", "a.jsonl", "answers.jsonl", "--indices-into", "input"
+    assert (
+        "no prediction for the id 'd0', and one too many for 'd30'" in ordo(*command, status=1).err
+    )
+
+
+def test_documents_are_paired_by_their_sentences(ordo, study, write):
+    *_, texts, taus = study
+    write("a.jsonl", lines([*texts[::-1], ["One more.", "And another."]]))
+    assert tau(ordo, "a.jsonl", "answers.jsonl") == pytest.approx(sum(taus) / 30)
+
+
+def test_a_prediction_is_scored_and_not_the_answer_beside_it(ordo, study, write):
+    golds, shown, orders, _, taus = study
+    records = (
+        {"sentences": x, "answer": list(map(x.index, gold)), "prediction": order}
+        for gold, x, order in zip(golds, shown, orders, strict=True)
+    )
+    write("a.jsonl", lines(records))
+    found = tau(ordo, "a.jsonl", "answers.jsonl", "--indices-into", "input")
+    assert found == pytest.approx(sum(taus) / 30)
+
+
+def test_true_positions_that_moved_with_their_sentences_are_no_prediction(ordo, study, write):
+    golds, shown, _, texts, taus = study
+    for name, documents in {"test.jsonl": shown, "ordered.jsonl": texts}.items():
+        pairs = zip(documents, golds, strict=True)
+        write(name, lines({"sentences": x, "positions": list(map(y.index, x))} for x, y in pairs))
+    assert tau(ordo, "ordered.jsonl", "test.jsonl") == pytest.approx(sum(taus) / 30)
+    assert tau(ordo, "test.jsonl", "test.jsonl") == 1
+
+
+def test_python_pairs_a_dict_by_its_keys():
+    gold = [["A.", "B."], ["C.", "D."]]
+    scores = api.score_orders({"y": ["D.", "C."], "x": gold[0]}, gold, ids=["x", "y"])
+    assert scores.rows["tau"].to_list() == [1, -1]
+    with pytest.raises(api.OrdoError, match="no prediction for the id 'y'"):
+        api.score_orders({"x": gold[0]}, gold, ids=["x", "y"])
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+A1", "-2+3", "@SUM(A1)"])
+def test_an_id_stays_text_in_a_spreadsheet(ordo, write, tmp_path, name):
+    gold = write("gold.jsonl", lines([{"id": name, "sentences": ["Tom ran.", "He fell."]}]))
+    for suffix in ("csv", "parquet"):
+        ordo("score", "orders", gold, gold, "--rows", tmp_path / f"rows.{suffix}")
+    assert pl.read_csv(tmp_path / "rows.csv")["id"][0] == f"'{name}"
+    assert pl.read_parquet(tmp_path / "rows.parquet")["id"][0] == name

@@ -104,3 +104,74 @@ def test_chinese_bleu_is_sacrebleus():
     theirs = ["小狗在公园里追球。", "他有3只cats。"]
     expected = sacrebleu.corpus_bleu(ours, [theirs], tokenize="zh").score
     assert api.score_sentences(ours, ["狗", "他"], theirs).means["bleu4"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "form"),
+    [
+        ("out.jsonl", "", '{{"id": "s{}", "prediction": "{}"}}\n'),
+        ("out.csv", "id,prediction\n", "s{},{}\n"),
+        ("out.txt", "", "s{}\t{}\n"),
+        ("out.txt", "", "{}\t{}\n"),
+    ],
+)
+def test_predictions_are_paired_by_their_ids(score, write, name, top, form):
+    write("sets.jsonl", lines({"id": f"s{n}"} | record for n, record in enumerate(OWN)))
+    write(name, top + "".join(form.format(n, FIRST[n]) for n in (2, 0, 1)))
+    assert score(f"{name} --concepts sets.jsonl")["bleu4"] == pytest.approx(100)
+    write(name, top + "".join(form.format(f"x{n}", FIRST[n]) for n in range(3)))
+    assert "no prediction for the id 's0'" in score(f"{name} --concepts sets.jsonl", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("out.tsv", "{concepts}\t{sentence}"),
+        ("out.txt", "{n}\t{concepts}\t{sentence}\t-0.25"),
+        ("out.csv", "{concepts},{sentence}"),
+        ("out.csv", '"{sentence}"'),
+        ("out.csv", "{sentence}"),
+        ("out.txt", "{concepts} = {sentence}"),
+        ("out.txt", "{n}. {concepts}: {sentence}"),
+        ("out.txt", "<pad> {sentence}</s><pad>"),
+        ("out.txt", "[CLS] {sentence} [SEP]"),
+        ("out.txt", "{sentence}<|endoftext|>"),
+    ],
+)
+def test_only_the_sentence_of_a_line_is_scored(score, write, name, form):
+    rows = [form.format(n=n + 1, concepts=SETS[n], sentence=FIRST[n]) for n in range(3)]
+    write(name, "\n".join(rows))
+    found = score(f"{name} --concepts sets --references first")
+    assert (found["bleu4"], found["rougeL"]) == pytest.approx((100, 100))
+
+
+def test_columns_that_leave_the_prediction_in_doubt_are_refused(score, write):
+    write("two", "".join(f"{x}\t{x}\n" for x in FIRST))
+    assert "which column" in score("two --references first", 1)
+    write("others", "".join(f"{x}\t{y}\n" for x, y in zip(SETS[::-1], FIRST, strict=True)))
+    assert "others:1 is for `rain" in score("others --concepts sets --references first", 1)
+
+
+def test_python_removes_special_tokens_and_names_them(log):
+    scores = api.score_sentences([f"<s>{text}</s>" for text in FIRST], SETS, FIRST)
+    assert scores.means["bleu4"] == pytest.approx(100)
+    assert "<s> </s>" in log.text
+
+
+@pytest.mark.parametrize("name", ["13a", "intl", "char", "none"])
+def test_without_concepts_bleu_is_sacrebleus_with_its_tokeniser(score, write, name):
+    ours = ["A fox jumps over the dog's fence.", "The cook stirs a (hot) soup…", FIRST[2]]
+    write("ours", "\n".join(ours))
+    found = score(f"ours --references first --tokenize {name}")
+    assert found["bleu4"] == pytest.approx(
+        sacrebleu.corpus_bleu(ours, [FIRST], tokenize=name).score
+    )
+    assert f"|tok:{name}|" in found["signature"]
+    assert found["coverage"] is found["tau"] is None
+    means = api.score_sentences(ours, references=FIRST, tokenize=name).means
+    assert means == {metric: found[metric] for metric in means}
+
+
+def test_an_unknown_tokeniser_and_missing_references_are_named(score):
+    assert "choose none, zh, 13a" in score("first --references first --tokenize moses", 1)
+    assert "give --references" in score("first", 1)

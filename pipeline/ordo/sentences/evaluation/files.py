@@ -59,7 +59,7 @@ def _scored_entries(file: File, reading: Reading) -> list[Entry]:
     if empty := documents.dropped.get("no text"):
         logger.warning("records with no text, which are not scored: %d", empty)
     for entry in entries:
-        exercise = getattr(entry, "exercise", None)
+        exercise = entry.exercise
         if exercise and exercise.options and not exercise.answer and exercise.odd_one is None:
             raise OrdoError(f"{file}:{entry.line}: no answer; add a line such as `Answer: B`")
     return entries
@@ -93,6 +93,4 @@ def _holds_labels(file: File, entries: list[Entry], indices_into: str | None) ->
     lines = (named_labels(response.text)[1] for response in islice(read_responses(file), SAMPLE))
     if share(lambda labels: labels[0].isdigit(), filter(None, lines)) < 0.5:
         return True
-    return indices_into is None and any(
-        getattr(x, "exercise", None) and getattr(x, "exercise", None).answer for x in entries
-    )
+    return indices_into is None and any(x.exercise and x.exercise.answer for x in entries)

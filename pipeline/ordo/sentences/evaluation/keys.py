@@ -65,7 +65,7 @@ def key_of(entries: Sequence[Entry]) -> list[Question] | None:
     questions = list(map(_question, entries))
     is_whole = all(
         len(question.labels) == len(entry.written)
-        or (getattr(entry, "exercise", None) and getattr(entry, "exercise", None).asks_odd_one)
+        or (entry.exercise and entry.exercise.asks_odd_one)
         for question, entry in zip(questions, entries, strict=True)
     )
     # Labels that count up, with no answer, are an exercise's and say nothing of its order.
@@ -80,7 +80,7 @@ def _question(entry: Entry) -> Question:
     labels = [label.lower() for label in entry.labels or ascii_lowercase[: len(entry.written)]]
     order = entry.answer or range(len(labels))
     options = {}
-    if exercise := getattr(entry, "exercise", None):
+    if exercise := entry.exercise:
         order = order if exercise.odd_one is None else [exercise.odd_one]
         for option in exercise.options:
             indices = option.order or ([] if option.item is None else [option.item])

@@ -51,16 +51,23 @@ def read_predicted_orders(
     file = predicted if isinstance(predicted, File) else File.at(predicted)
     reading = reading or Reading()
     if not holds_orders(file):
+        # In a reordered file, a field such as `positions` has moved with the sentences and is
+        # still true. It is a prediction only beside the sentences as the gold file shows them.
         entries = _matching(file, gold, reading)
+        pairs = zip(entries, gold, strict=True)
+        if all(_spaced(entry.sentences) == _spaced(each.shown) for entry, each in pairs):
+            entries = _matching(file, gold, reading, guess=True)
         return [_respelt(entry.gold, each) for entry, each in zip(entries, gold, strict=True)]
     if indices_into is None:
         raise OrdoError(f"{file} has indices; say what they point into, with {_CHOICES}")
     return _follow_indices(file, gold, _indexed(gold, indices_into, reading))
 
 
-def _matching(file: File, gold: Sequence[GoldDocument], reading: Reading) -> list[Entry]:
+def _matching(
+    file: File, gold: Sequence[GoldDocument], reading: Reading, guess: bool = False
+) -> list[Entry]:
     """Find the file's entry for each gold document, by its sentences."""
-    entries = [x for x in read_document_file(file, reading).entries if len(x.written) > 1]
+    entries = [x for x in read_document_file(file, reading, guess).entries if len(x.written) > 1]
     by_content: dict[tuple[str, ...], deque[Entry]] = defaultdict(deque)
     for entry in entries:
         by_content[_content(entry.sentences)].append(entry)

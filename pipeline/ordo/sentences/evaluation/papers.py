@@ -15,9 +15,10 @@ from ordo.sentences.evaluation.keys import NUMBER_WORD, Question, question_name
 from ordo.sentences.evaluation.responses import Response, named_labels, read_responses
 
 _NUMBER = re.compile(rf"(?<![\w(\[]){NUMBER_WORD}(\d+)(?:[.):](?!\S)|[):])")
-_NUMBER_AMONG_LETTERS = re.compile(rf"(?<!\w){NUMBER_WORD}(\d+)")
+_NUMBER_AMONG_LETTERS = re.compile(rf"(?<!\w){NUMBER_WORD}(\d+)[-.):=]?")
 _BETWEEN_ANSWERS = (r"\t", r"[;|/]", ",", r"\s+")
 _AFTER_NAME = re.compile(r" *[:=\t,;] *|[.)]? +(?:[-\u2013] +)?|$")
+_NUMBERED_PUPIL = re.compile(r"(?!Question|Exercise)([A-Z][a-z]+ \d+) *[\t,;] *")
 _LONGEST_NAME = 60
 
 logger = logging.getLogger(__name__)
@@ -88,7 +89,9 @@ class _Sorter:
         self._by_person: dict[object, Paper] = {}
         self._current: Paper | None = None
         self._labels = {label for question in key for label in question.labels}
-        self._indices = {question.name or str(n + 1): n for n, question in enumerate(key)}
+        self._indices: dict[str, list[int]] = {}
+        for index, question in enumerate(key):
+            self._indices.setdefault(question.name or str(index + 1), []).append(index)
         is_lettered = not any(label[-1].isdigit() for label in self._labels)
         has_options = any(name.isdigit() for question in key for name in question.options)
         self._number = _NUMBER_AMONG_LETTERS if is_lettered and not has_options else _NUMBER
@@ -107,58 +110,93 @@ class _Sorter:
         return sum(self._key[i].read(text) is not None for i, text in reading.answers.items())
 
     def _readings(self, response: Response) -> Iterator[_Reading]:
-        question = self._indices.get(question_name(response.id) or "")
-        if question is not None and (len(self._key) > 1 or response.person):
-            self.has_numbers = True
-            yield _Reading(response.person, {question: response.text})
+        number = question_name(response.id) or ""
+        if number in self._indices and (len(self._key) > 1 or response.person):
+            yield _Reading(
+                response.person, self._numbered([number, response.text], response.person)
+            )
         elif response.person is not None or response.id is not None:
             person = response.person or response.id
-            yield _Reading(person, self._answers(response.text, person) or {0: ""})
+            yield _Reading(person, self._answers(response.text, person))
         else:
             for name, rest in self._cuts(response.text):
-                if name in self._indices and len(self._key) > 1:
-                    yield _Reading(None, {self._indices[name]: rest})
+                if name and name in self._indices and len(self._key) > 1:
+                    yield _Reading(None, self._numbered([name, rest], None))
                 yield _Reading(name, self._answers(rest, name))
 
     def _cuts(self, text: str) -> list[tuple[str | None, str]]:
         """List the ways to cut a name off a line, the likeliest first."""
+        if pupil := _NUMBERED_PUPIL.match(text):
+            return [(pupil[1], text[pupil.end() :])]
         cuts: list[tuple[int, str | None, str]] = [(2, None, text)]
         for end in _AFTER_NAME.finditer(text, 1):
             name = text[: end.start()].strip(' "*')
-            is_marked = bool(end[0].strip(" "))
             if end.start() > _LONGEST_NAME or not name:
                 break
-            last_word = name.split()[-1]
-            is_labels = self._labels.issuperset(labels_in(last_word, self._labels))
-            if ":" in end[0] and not self._number.fullmatch(name + ":"):
-                cuts.append((0, name, text[end.end() :]))
-            elif not is_labels and not self._number.match(last_word + end[0]):
-                cuts.append((1, name, text[end.end() :]))
-            elif (len(last_word) > 1 and last_word.isalpha()) or (is_marked and name.isdigit()):
-                cuts.append((3, name, text[end.end() :]))
-            if ":" in end[0] or (is_labels and not is_marked):
+            rank = self._rank(name, end[0], text[end.end() :])
+            if rank is not None:
+                cuts.append((rank, name, text[end.end() :]))
+            if ":" in end[0] or (rank != 1 and not end[0].strip()):
                 break
         # Of names that cannot be labels, the longest: `Cy Lee`, and not `Cy`.
         cuts.sort(key=lambda cut: (cut[0], -len(cut[1] or "")))
         return [(name, rest) for _, name, rest in cuts]
 
+    def _rank(self, name: str, mark: str, rest: str) -> int | None:
+        """Rank a name: 0 and 1 are likelier than no name, 3 is less so, and None is no name."""
+        word = name.split()[-1]
+        if ":" in mark and not self._number.fullmatch(name + ":"):
+            return 0
+        characters = labels_in(word, self._labels)
+        is_answer = 2 * sum(each in self._labels for each in characters) > len(characters)
+        is_number = rest and self._number.fullmatch(word + mark.strip())
+        if not (is_answer or is_number) and (
+            rest or (not (name.isupper() or name.islower()) and characters)
+        ):
+            return 1
+        is_id = name.isdigit() and mark.strip(" ")
+        return 3 if is_id or (len(word) > 1 and word.isalpha()) else None
+
     def _answers(self, text: str, person: object) -> dict[int, str]:
         """Cut a line's answers apart, and find the question of each."""
         before, *numbered = self._number.split(text)
         if numbered and not before.strip() and self._indices.keys() >= set(numbered[::2]):
-            self.has_numbers = True
-            return dict(
-                zip(map(self._indices.__getitem__, numbered[::2]), numbered[1::2], strict=True)
-            )
+            return self._numbered(numbered, person)
         if not text.strip():
             return {}
-        paper = self._current if person is None else self._by_person.get(person)
-        turn = paper.turn % len(self._key) if paper else 0
-        ways = [[text], *(re.split(mark, text.rstrip()) for mark in _BETWEEN_ANSWERS)]
-        labels = labels_in(text.lower(), self._labels)
-        ends = [0, *accumulate(len(each.labels) for each in self._key[turn : turn + len(labels)])]
-        if len(labels) > ends[1] + 1 and len(labels) <= ends[-1]:
-            ways.append([" ".join(labels[a:b]) for a, b in pairwise(ends) if a < len(labels)])
-        left = len(self._key) - turn
-        readings = [_Reading(None, dict(enumerate(way, turn))) for way in ways if len(way) <= left]
+        turn = self._turn(person)
+        readings = (_Reading(None, dict(enumerate(way, turn))) for way in self._ways(text, turn))
         return max(readings, key=self._count_sound).answers
+
+    def _numbered(self, pieces: list[str], person: object) -> dict[int, str]:
+        """Place numbers and answers that alternate. A sheet's numbers may start again."""
+        self.has_numbers = True
+        answers = {}
+        turn = self._turn(person)
+        for number, text in zip(pieces[::2], pieces[1::2], strict=True):
+            indices = self._indices[number]
+            index = next((index for index in indices if index >= turn), indices[0])
+            answers[index] = text
+            turn = index + 1
+        return answers
+
+    def _turn(self, person: object) -> int:
+        """Return the index of the question after the last one that a person answered."""
+        paper = self._current if person is None else self._by_person.get(person)
+        return paper.turn % len(self._key) if paper else 0
+
+    def _ways(self, text: str, turn: int) -> list[list[str]]:
+        """List the ways to cut a text into answers to the next questions, the likeliest first."""
+        splits = [re.split(mark, text.rstrip()) for mark in _BETWEEN_ANSWERS]
+        splits = [pieces for pieces in splits if 1 < len(pieces) <= len(self._key) - turn]
+        # A mark between single labels may be inside one answer.
+        marked = [x for x in splits if not all(re.fullmatch(r"\W*\w\W*", each) for each in x)]
+        if marked:  # A table's cells are never in doubt.
+            return marked[:1] if marked[0] == text.rstrip().split("\t") else [*marked, [text]]
+        labels = labels_in(text.lower(), self._labels)
+        sizes = [len(question.labels) for question in self._key[turn : turn + len(labels)]]
+        ends = list(accumulate(sizes, initial=0))
+        if not len(self._key[turn].labels) + 1 < len(labels) <= ends[-1]:
+            return [[text], *splits]
+        by_size = [" ".join(labels[start:end]) for start, end in pairwise(ends)]
+        return [list(filter(None, by_size)), [text], *splits]

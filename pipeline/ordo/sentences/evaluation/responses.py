@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import ends_sentence, key, numbered, share
-from ordo.reading.forms import TABLE, form_of
+from ordo.reading.forms import MARKDOWN, TABLE
 from ordo.reading.headers import TITLE_ROWS
 from ordo.reading.pairing import ID_NAMES, id_of
 from ordo.reading.records import Record, read_records
@@ -17,8 +18,7 @@ from ordo.reading.rows import SAMPLE
 from ordo.reading.text import File
 
 _NAME_PARTS = ("firstname", "lastname", "surname")
-_PEOPLE = ("name", "fullname", "student", "studentname", "pupil", *_NAME_PARTS, "studentid")
-_PEOPLE += ("email", "emailaddress")
+_PEOPLE = ("name", "student", "pupil", *_NAME_PARTS, "studentid", "email", "emailaddress")
 _QUESTIONS = ("question", "exercise", "q")
 _PREDICTIONS = ("prediction", "predicted", "pred", "predictedorder")
 _ANSWERS = (*_PREDICTIONS, "labels", "order", "indices", "answer", "answers", "key")
@@ -41,11 +41,9 @@ class Response(NamedTuple):
 def read_responses(file: File) -> Iterator[Response]:
     """Read each line or record, but for a table's header and what is above it."""
     records = read_records(file, _knows, header=False)
-    stream = (
-        _under_header(records.stream)
-        if form_of(file, _knows, header=False) is TABLE
-        else records.stream
-    )
+    stream: Iterator[Record] = (record for record in records.stream if not _is_rule(record))
+    if records.form in (TABLE, MARKDOWN):
+        stream = _under_header(stream)
     top = list(islice(stream, SAMPLE))
     columns = _columns_of_orders(top)
     return (_response(record, columns) for record in chain(top, stream))
@@ -57,10 +55,19 @@ def holds_orders(file: File) -> bool:
         top = list(islice(read_responses(file), SAMPLE))
         if any(response.has_sentences for response in top):
             return False
-        orders = [named_labels(response.text) for response in top]
-        answered = sum(len(labels) > 1 or bool(name and labels) for name, labels in orders)
-        return answered > sum(ends_sentence(response.text) for response in top)
+        orders = sum(_has_an_order(response.text) for response in top)
+        sentences = sum(ends_sentence(response.text) for response in top)
+        return orders > sentences and 3 * orders >= len(top)
     return False
+
+
+def _has_an_order(text: str) -> bool:
+    """Tell a line that ends in labels: several, or one after a name or a number."""
+    name, labels = named_labels(text)
+    if len(labels) > 1 or (name and labels):
+        return True
+    words = re.sub(r"\b\d+[.)] ", "", text).split(maxsplit=1)
+    return len(words) == 2 and len(_labels(words[1])) > 1
 
 
 def named_labels(text: str) -> tuple[str | None, list[str]]:
@@ -94,29 +101,47 @@ def _labels(text: str) -> list[str]:
 
 
 def _knows(names: Sequence[str]) -> bool:
-    """Tell a header. `Pupil 1` and `Q1` open rows of answers too, but those rows hold orders."""
-    stems = {numbered(name)[0] for name in names}
-    is_known = not stems.isdisjoint([*_PEOPLE, *ID_NAMES, *_ANSWERS, *_QUESTIONS])
+    """Tell a header. `Q1` opens a key's row too, but that row holds an order."""
+    is_known = any(
+        _field(name) in (*_PEOPLE, *ID_NAMES) or numbered(name)[0] in (*_ANSWERS, *_QUESTIONS)
+        for name in names
+    )
     has_order = any(len(_labels(name)) > 1 and not name.isdigit() for name in names)
     has_labels = len(names) > 1 and all(len(name.strip()) == 1 for name in names[1:])
     return is_known and not has_order and not (has_labels and names[0][-1:].isdigit())
 
 
+def _cells(record: Record) -> list[str]:
+    """Return a record's values as text. A Markdown line has cells between bars, and no markup."""
+    cells = list(map(_text, record.values))
+    if record.has_fields:
+        return cells
+    line = re.sub(r"^(?:[-*+]|#+) |\*\*", "", cells[0])
+    return (
+        list(map(str.strip, line[1:].removesuffix("|").split("|"))) if line[:1] == "|" else [line]
+    )
+
+
+def _is_rule(record: Record) -> bool:
+    return isinstance(record.data, str) and bool(re.fullmatch(r"[-=|: ]{3,}", record.data))
+
+
 def _under_header(rows: Iterator[Record]) -> Iterator[Record]:
     """Name a table's cells. A row that is too long is one pupil's slip, so it keeps no names."""
     top = list(islice(rows, TITLE_ROWS + 1))
-    is_header = [_knows(row.values) for row in top]
+    is_header = [_knows(_cells(row)) for row in top]
     if True not in is_header:
         yield from chain(top, rows)
         return
     index = is_header.index(True)
-    header = top[index].values
+    header = _cells(top[index])
     for row in chain(top[index + 1 :], rows):
-        if "".join(row.values[len(header) :]).strip():
+        cells = _cells(row)
+        if any(cells[len(header) :]):
             yield row
-        elif row.values != header:
-            cells = [*row.values, *[""] * len(header)][: len(header)]
-            yield row._replace(values=cells, names=tuple(header))
+        elif cells != header:
+            cells = [*cells, *[""] * len(header)][: len(header)]
+            yield replace(row, data=cells, names=tuple(header))
 
 
 def _columns_of_orders(records: Sequence[Record]) -> set[str]:
@@ -128,16 +153,16 @@ def _columns_of_orders(records: Sequence[Record]) -> set[str]:
     return {
         name
         for name, texts in cells.items()
-        if key(name) not in (*_PEOPLE, *ID_NAMES)
+        if _field(name) not in (*_PEOPLE, *ID_NAMES)
         and share(lambda text: len(_labels(text)) > 1, filter(None, texts)) >= 0.5
     }
 
 
 def _response(record: Record, columns_of_orders: set[str]) -> Response:
     if not record.names:
-        return Response(record.line, "\t".join(map(_text, record.values)).strip(), id=record.key)
-    cells = list(map(_text, record.values))
-    fields = dict(zip(map(key, record.names), cells, strict=True))
+        return Response(record.line, "\t".join(_cells(record)).strip(), id=record.key)
+    cells = _cells(record)
+    fields = dict(zip(map(_field, record.names), cells, strict=True))
     indices = _answer_fields(record.names)
     indices = indices or [n for n, name in enumerate(record.names) if name in columns_of_orders]
     text = "\t".join(cells[index] for index in indices)
@@ -166,6 +191,12 @@ def _answer_fields(names: Sequence[str]) -> list[int]:
         if fields:
             return [index for _, index in sorted(fields)]
     return []
+
+
+def _field(name: str) -> str:
+    """Spell a field's name as the lists above do. A form asks for `Your full name`."""
+    spelt = key(name)
+    return "name" if spelt.endswith("name") and spelt not in _NAME_PARTS else spelt
 
 
 def _text(value: Any) -> str:

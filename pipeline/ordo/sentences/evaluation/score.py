@@ -25,9 +25,9 @@ def score_orders(
     `indices_into` gives the documents that they index: the model's shuffled input, or `gold`.
     A dict of predictions is paired with `ids` by its keys.
     """
-    golds = _documents(gold, "gold")
+    golds = as_documents(gold, "gold")
     count = len(golds)
-    inputs = None if indices_into is None else _documents(indices_into, "indices_into", count)
+    inputs = None if indices_into is None else as_documents(indices_into, "indices_into", count)
     names = range(count) if ids is None else as_items(ids, "ids", count)
     if not (kept := [index for index, each in enumerate(golds) if len(each) > 1]):
         raise OrdoError("gold has no document of two or more sentences")
@@ -62,7 +62,7 @@ def odd_sentence(predicted: Sequence[str], gold: Sequence[str]) -> str | None:
     return next(iter([*(ours - theirs), *(theirs - ours)]), None)
 
 
-def _documents(given: object, what: str, count: int | None = None) -> list[list[str]]:
+def as_documents(given: object, what: str, count: int | None = None) -> list[list[str]]:
     found = [as_items(x, f"{what}[{n}]") for n, x in enumerate(as_items(given, what, count))]
     if not all(isinstance(sentence, str) for document in found for sentence in document):
         raise OrdoError(f"each document of {what} should be a list of strings")
