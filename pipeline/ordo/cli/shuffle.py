@@ -1,7 +1,8 @@
 import logging
+import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +18,9 @@ from ordo.cli.documents import (
 )
 from ordo.cli.outputs import refuse_other_form, refuse_overwriting
 from ordo.errors import OrdoError
+
+if TYPE_CHECKING:
+    from ordo.sentences.documents.entries import DocumentFile, Entry
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +48,7 @@ def shuffle(
         refuse_overwriting("--key", key, [file])
         refuse_other_form("--key", key, ".txt")
     documents = read_documents(file, prose, form, columns, header, answer, abbreviations)
-    made = [make_exercise(entry.gold, seed) for entry in documents.entries]
+    made = [make_exercise(entry.gold, seed, _title(entry)) for entry in documents.entries]
     exercises = [exercise for exercise in made if exercise]
     if not exercises:
         raise OrdoError(f"{documents.path} has no document of two different sentences")
@@ -57,6 +61,22 @@ def shuffle(
         logger.warning("%s: nothing to shuffle at lines %s", documents.path, shown)
     if key:
         write_text(key, format_key(exercises))
-    print(format_sheet(exercises), end="", flush=True)
+    print(format_sheet(exercises, _file_title(documents)), end="", flush=True)
     if not key:
         print(f"The key:\n{format_key(exercises)}", end="", file=sys.stderr)
+
+
+def _file_title(documents: "DocumentFile") -> str:
+    """Return the heading that opens the file, if it has one."""
+    from ordo.reading.forms import MARKDOWN
+
+    if documents.form is MARKDOWN:
+        heading = re.match(r"\s*# +(.*)", documents.path.start)
+        return heading[1].strip() if heading else ""
+    return documents.records[0].heading
+
+
+def _title(entry: "Entry") -> str:
+    """Return the heading above a document, or its record's title."""
+    titles = (value for name, value in entry.fields.items() if name.lower().endswith("title"))
+    return " ".join(str(entry.heading or next(titles, None) or "").split())

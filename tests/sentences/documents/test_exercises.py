@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ordo.errors import OrdoError
-from ordo.sentences.documents.worksheets import make_exercise
+from ordo.sentences.documents.worksheets import format_sheet, make_exercise
 from tests.sentences.documents.test_readers import read
 
 A, B, C = STORY = ["Ada lit the stove.", "She fried an egg.", "She ate it at once."]
@@ -18,7 +18,7 @@ A, B, C = STORY = ["Ada lit the stove.", "She fried an egg.", "She ate it at onc
         ("S1: {}\nS2: {}\nS3: {}\n", "1 2 3"),
         ("Put these in order.\n(a) {}\n(b) {}\n(c) {}\n", "a b c"),
         ("Put these in order.\n\nA. {}\n\nB. {}\n\nC. {}\n", "A B C"),
-        ("7. Arrange them.\nA. {}\nB. {}\nC. {}\nAnswer: BCA\n", "A B C"),
+        ("7. Arrange them.\nA. {}\nB. {}\nC. {}\n", "A B C"),
         ("S1: It was dawn.\nP: {}\nQ: {}\nR: {}\nS6: She left.\n", "P Q R"),
     ],
 )
@@ -49,6 +49,12 @@ def test_options_under_a_question_are_found_and_stay_true(options, name):
     assert file.format([[1, 2, 0]]) == f"Arrange them.\nB. {A}\nC. {B}\nA. {C}\n{options}"
 
 
+def test_an_answer_line_gives_the_true_order_and_stays_true():
+    file = read(f"7. Arrange them.\nA. {C}\nB. {A}\nC. {B}\nAnswer: BCA\n")
+    assert (file.entries[0].sentences, file.documents) == ([C, A, B], [STORY])
+    assert file.format([[1, 2, 0]]) == f"7. Arrange them.\nB. {A}\nC. {B}\nA. {C}\nAnswer: BCA\n"
+
+
 def test_numbered_options_under_numbered_sentences_are_no_sentences():
     question = f"1. {C}\n2. {A}\n3. {B}\n(1) 231\n(2) 312\n"
     assert read(f"{question}\n{question}").documents == [[C, A, B]] * 2
@@ -57,6 +63,7 @@ def test_numbered_options_under_numbered_sentences_are_no_sentences():
 def test_initials_that_count_up_are_no_labels():
     names = ["A. Lincoln spoke last.", "B. Wade opened the meeting."]
     assert read("\n".join(names)).documents == [names]
+    assert read("\n".join([*names, "(1) AB (2) BA"])).entries[0].labels == ["A", "B"]
     assert read("A. Boil water.\nB. Add eggs.").documents == [["Boil water.", "Add eggs."]]
 
 
@@ -65,7 +72,7 @@ def test_initials_that_count_up_are_no_labels():
     [("9. X.\n10. Y.", "11. Y."), ("(i) X.\n(ii) Y.", "(iii) Y."), ("- X.\n- Y.", "- Y.")],
 )
 def test_a_list_grows_by_its_next_marker(before, after):
-    text = read(f"Steps:\n{before}").entries[0].inserting("New.", 1)
+    text = read(f"Steps:\n{before}\n").entries[0].inserting("New.", 1)
     assert text == f"Steps:\n{before.replace('Y.', 'New.')}\n{after}\n"
 
 
@@ -77,11 +84,21 @@ def test_an_order_is_given_in_the_inputs_labels_or_else_by_counting():
         labelled.order_of("RPP")
 
 
-@given(st.lists(st.sampled_from(STORY), min_size=1, max_size=30), st.integers())
+TRICKY = [
+    "Answer: no.",
+    "Put the sentences in order.",
+    "and so on",
+    "3. Go.",
+    "A. Roe left.",
+    "BAC",
+]
+
+
+@given(st.lists(st.sampled_from(STORY + TRICKY), min_size=1, max_size=30), st.integers())
 def test_an_exercise_is_never_in_order_and_its_key_restores_it(sentences, seed):
     if (made := make_exercise(sentences, seed)) is None:
         assert len(set(sentences)) == 1
         return
-    [entry] = read("\n".join(made[0])).entries
+    [entry] = read(format_sheet([made])).entries
     assert entry.sentences != sentences
-    assert [entry.sentences[index] for index in entry.order_of(" ".join(made[1]))] == sentences
+    assert [entry.sentences[index] for index in entry.order_of(" ".join(made.key))] == sentences

@@ -12,7 +12,7 @@ from ordo.concepts.sets.parsing import Row, concepts_of, on_one_line
 from ordo.concepts.sets.word_lists import WordList, with_sentence
 from ordo.errors import OrdoError
 from ordo.reading.cells import as_list, ends_sentence, filled, is_text, key, numbered, share
-from ordo.reading.forms import TEXT, form_of
+from ordo.reading.forms import TEXT
 from ordo.reading.pairing import id_of
 from ordo.reading.records import Record, read_records
 from ordo.reading.text import File
@@ -82,12 +82,12 @@ def stream_concept_sets(
 ) -> Iterator[Row]:
     """Yield each record's set as it is read."""
     # Lines have columns too, as in `weary - very tired`, so a number does not make a table.
-    is_numbered = len(columns) == 1 and columns[0].strip().isdigit() and not derive
+    is_numbered = len(columns) == 1 and columns[0].isdigit() and not derive
     records = read_records(file, _knows, header, () if is_numbered else columns)
-    if header is None and form_of(file) is TEXT and _knows(file.start.lstrip().split("\n")[:1]):
+    if header is None and records.form is TEXT and _knows(file.start.lstrip().split("\n")[:1]):
         records = read_records(file, _knows, header=True)  # One column, under its name.
     is_empty = True
-    for record, read in records.each_with(partial(_reader, columns, derive)):
+    for record, read in records.each_with(partial(_reader, columns, header, derive)):
         try:
             rows = read(record)
         except OrdoError as error:
@@ -101,7 +101,7 @@ def stream_concept_sets(
 
 
 def _reader(
-    columns: Sequence[str], derive: bool, sample: list[Record]
+    columns: Sequence[str], header: bool | None, derive: bool, sample: list[Record]
 ) -> Callable[[Record], list[Row]]:
     """Choose how to read the records that have these names."""
     first = sample[0]
@@ -119,7 +119,7 @@ def _reader(
     sentences = [x for x in texts if ends_sentence(x) and not with_sentence(x, sure=False)]
     if derive and len(sentences) >= len(sample) / 2:
         return partial(_derived, [0])
-    word_list = WordList.study(sample, int(columns[0]) - 1 if columns else None)
+    word_list = WordList.study(sample, int(columns[0]) - 1 if columns else None, header)
     return lambda record: [row] if (row := word_list.read(record)) else []
 
 

@@ -54,11 +54,13 @@ class WordList:
     """Whether a line is a term and its definition."""
     has_marks: bool
     """Whether most sets have bullets, labels or commas, so that a line with none is a heading."""
+    has_titles: bool
+    """False if the user said that every line is data."""
     underlined: frozenset[int]
     """The lines that are headings, as the line under them shows."""
 
     @classmethod
-    def study(cls, sample: Sequence[Record], column: int | None = None) -> Self:
+    def study(cls, sample: Sequence[Record], column: int | None, header: bool | None) -> Self:
         """`column` is the one that the user chose, from 0."""
         lines = {record.line: "\t".join(filled(record.values)) for record in sample}
         underlined = frozenset(
@@ -69,7 +71,9 @@ class WordList:
         body = [
             record
             for record in sample
-            if record.line not in underlined and not _HEADING.fullmatch(lines[record.line])
+            if record.line not in underlined
+            and not _HEADING.fullmatch(lines[record.line])
+            and not _SECTION.fullmatch(lines[record.line])
         ]
         has_marks = share(_is_marked, (lines[record.line] for record in body)) >= 0.5
         start = sample[0].file.start[:1000]
@@ -82,7 +86,11 @@ class WordList:
                 sample[0].file,
                 column + 1,
             )
-        return cls(column, has_cards, has_marks, underlined)
+        pairs = (re.fullmatch(r"[^\t]+\t\w+(?: \w+)?", lines[record.line]) for record in body)
+        if column is None and body and all(pairs):
+            cure = "if they are flash cards, pass --columns 1"
+            logger.info("%s: both cells of a row are read as concepts; %s", sample[0].file, cure)
+        return cls(column, has_cards, has_marks, header is not False, underlined)
 
     def read(self, record: Record) -> Row | None:
         """Read a line or a row as a set and any sentences. A heading gives None."""
@@ -104,14 +112,18 @@ class WordList:
 
     def _is_heading(self, record: Record, cells: list[str]) -> bool:
         line = "\t".join(filled(record.values))
-        if len(cells) > 1 or (_SEPARATOR.search(line[1:]) and not _HEADING.fullmatch(line)):
-            return False
-        if _HEADING.fullmatch(line) or _SECTION.fullmatch(cells[0]):
+        if _HEADING.fullmatch(line) and "\t" not in line:
             return True
+        if len(cells) > 1 or _SEPARATOR.search(cells[0]):
+            return False
+        if _SECTION.fullmatch(cells[0]):
+            return True
+        is_phrase = _SECTION.match(cells[0]) or _is_phrase(cells[0])
         is_title = cells[0][0].isupper() and not (_is_marked(line) or ends_sentence(line))
-        is_title = is_title and (self.has_marks or _SECTION.match(cells[0]) is not None)
+        is_title = is_title and self.has_titles and bool(self.has_marks or is_phrase)
         if is_title:
-            logger.info("%s: `%.40s` is read as a heading; if not, add commas", record.place, line)
+            cure = "if not, pass --no-header"
+            logger.info("%s: `%.40s` is read as a heading; %s", record.place, line, cure)
         return is_title
 
     def _chosen(self, record: Record, column: int) -> Row:
@@ -152,8 +164,7 @@ def _cells(record: Record) -> list[str]:
         cells = filled(cells[0].split("|"))
     if cells:
         first = _BULLET.sub("", cells[0], count=1)
-        # The sentences beside a set stay as they are.
-        cells[0] = first if ends_sentence(first) else _DECORATION.sub("", first)
+        cells[0] = first if with_sentence(first) else _DECORATION.sub("", first)
     return filled(cells)
 
 
@@ -173,8 +184,7 @@ def _are_cards(rows: Sequence[list[str]]) -> bool:
 
     def is_card(sides: list[str]) -> bool:
         term, definition = sides[:2]
-        pieces = _SEPARATOR.split(definition)
-        is_phrase = any(" " in x.strip() and FUNCTION_WORDS & {*words(x)} for x in pieces)
+        is_phrase = any(map(_is_phrase, _SEPARATOR.split(definition)))
         return is_phrase and not _is_label(term, []) and not mentioned([term], definition)
 
     pairs = [sides for sides in rows if len(sides) > 1 and sides[0]]
@@ -182,6 +192,10 @@ def _are_cards(rows: Sequence[list[str]]) -> bool:
         share(lambda sides: re.fullmatch(r"(?:to |an? |the )?[\w'-]+", sides[0]), pairs) >= 0.5
     )
     return has_terms and 3 * sum(map(is_card, pairs)) >= len(rows)
+
+
+def _is_phrase(text: str) -> bool:
+    return " " in text.strip() and not FUNCTION_WORDS.isdisjoint(words(text))
 
 
 def _is_marked(line: str) -> bool:
@@ -192,11 +206,11 @@ def _is_marked(line: str) -> bool:
 
 
 def _is_label(cell: str, rest: Sequence[str]) -> bool:
-    """Tell a row's id, or a label such as `Week 1`, from a concept."""
-    is_id = cell.isdigit() and (
-        len(rest) != 1 or not is_text(rest[0]) or not ends_sentence(rest[0])
-    )
-    return is_id or bool(_SECTION.match(cell))
+    """Tell a row's id, or a label such as `Week 1` or `Animals`, from a concept."""
+    is_before_sentence = len(rest) == 1 and ends_sentence(rest[0])
+    is_before_list = len(rest) == 1 and "," in rest[0] and not _is_phrase(rest[0])
+    is_named = cell.isdigit() or (cell[:1].isupper() and is_before_list)
+    return bool(_SECTION.match(cell)) or (is_named and not is_before_sentence)
 
 
 def _less_label(line: str) -> str:
@@ -212,17 +226,19 @@ def _less_label(line: str) -> str:
 
 def _set_alone(given: str | list[str], place: str) -> Row:
     """Read concepts, unless they look like the words of a sentence."""
-    if isinstance(given, str):
-        is_sentence = ends_sentence(given) and given.count(" ") > 3
-        # `dog frisbee catch throw park.` is a set with a stray full stop.
-        if MARK.search(given.replace("|", "")) or (
-            is_sentence and FUNCTION_WORDS & {*words(given)}
-        ):
-            raise _unclear(place)
-    row = Row.parse(given, [], place)
-    if any(_SURE_MARK.fullmatch(each) or each.count(" ") > 3 for each in row.concepts):
+    if isinstance(given, str) and (MARK.search(given.replace("|", "")) or _is_sentence(given)):
         raise _unclear(place)
+    row = Row.parse(given, [], place)
+    for concept in row.concepts:
+        is_list = "," in concept and _is_phrase(concept)
+        if is_list or _SURE_MARK.fullmatch(concept) or concept.count(" ") > 3:
+            raise _unclear(place)
     return row
+
+
+def _is_sentence(text: str) -> bool:
+    """`dog frisbee catch throw park.` is a set with a stray full stop."""
+    return ends_sentence(text) and text.count(" ") > 3 and _is_phrase(text)
 
 
 def _unclear(place: str) -> OrdoError:

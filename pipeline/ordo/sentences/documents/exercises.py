@@ -5,7 +5,7 @@ exercise = [number] [instruction] [given text] items [given text] [options] [ans
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, takewhile
 from typing import NamedTuple
@@ -20,14 +20,9 @@ from ordo.sentences.documents.exercise_options import (
 )
 from ordo.sentences.documents.exercise_parts import Part, Role, is_instruction, read_parts
 from ordo.sentences.documents.markers import (
-    MARKER,
     count_up,
     is_first,
     is_list,
-    labels_of,
-    read_order,
-    runs_on,
-    set_aside,
     style,
 )
 
@@ -120,6 +115,12 @@ def _blocks(parts: list[Part]) -> list[list[Part]]:
     return blocks
 
 
+def _is_prose(parts: list[Part]) -> bool:
+    """Tell a text beside the questions, which has several paragraphs, from stray lines."""
+    blocks = _blocks(parts)
+    return sum(any(x.is_sentence and not x.label for x in block) for block in blocks) > 3
+
+
 def _with_lists(parts: Iterable[Part]) -> Iterator[Part | list[Part]]:
     """Gather the items of each list."""
     run: list[Part] = []
@@ -159,7 +160,11 @@ def _are_items(run: list[Part], above: Part | None, below: Part | None) -> bool:
         if below and below.label.isalpha() and not (is_plain and below.opens_block):
             return False
     are_directions = not first.label.isalpha() and all(is_instruction(x.sentence) for x in run)
-    return is_list([part.text for part in run]) and not are_directions
+    texts = [part.text for part in run]
+    roles = [part.role for part in (above, below) if part and part.role is not Role.HEADING]
+    if any(role is not Role.STATEMENT for role in roles):  # In a question, `A. Ben` is no name.
+        texts = [re.sub(r"^([A-Z])\.", r"\1)", text) for text in texts]
+    return is_list(texts) and not are_directions
 
 
 class _Sheet:
@@ -184,6 +189,7 @@ class _Sheet:
                 rest = [*below[count:], *following]
                 yield from self._list(above, items, below[:count], not rest or rest[0].opens_block)
                 below = below[count:]
+            self._has_questions &= not _is_prose(below)
             items = following
             if items:
                 above = below
@@ -210,7 +216,8 @@ class _Sheet:
 
     def _outside(self, parts: list[Part]) -> Iterator[_Found]:
         """Among questions, keep headings and directions, and name any other line."""
-        self._has_questions |= any(part.role is Role.OPTIONS for part in parts)
+        has_lost_items = len(read_options(parts, [])) > 1
+        is_sheet = (self._has_questions or has_lost_items) and not _is_prose(parts)
         for block in _blocks(parts):
             is_directions = any(part.instructs for part in block)
             strays = [
@@ -220,7 +227,7 @@ class _Sheet:
                 or (part.is_sentence and (part.label or not is_directions))
             ]
             fault = _fault(strays[0], "is in no exercise") if strays else None
-            yield block, Exercise(fault=fault) if self._has_questions else None
+            yield block, Exercise(fault=fault) if is_sheet else None
 
     def _question(
         self, above: list[Part], head: list[Part], items: list[Part], tail: list[Part]
@@ -230,12 +237,15 @@ class _Sheet:
         options = read_options(tail, labels)
         answer = read_answer(tail, labels)
         before, after = _given(head, tail)
-        is_framed = labels[0].isalpha() and any(part.label for part in after)
+        is_framed = labels[0].isalpha() and any(part.label.isdigit() for part in after)
         number = _number(head, is_framed)
         instruction = _instruction([*head, *tail]) or (_instruction(above) if number else "")
         asks = bool(_ASKS_ODD_ONE.search(instruction) or _ASKS_ORDER.search(instruction))
-        signs = [asks, bool(number), labels[0].isupper(), "sentence" in instruction]
-        is_marked_up = bool(options or answer or is_framed)
+        is_numbered = any(part.role is Role.NUMBER for part in head)
+        signs = [asks, is_numbered, labels[0].isupper(), "sentence" in instruction]
+        is_marked_up = bool(
+            len(options) > 1 or answer or is_framed or any(x.order for x in options)
+        )
         self._has_questions |= bool(labels[0]) and (is_marked_up or sum(signs) > 1)
         if asks:  # Directions hold until others follow.
             self._asks_odd_one = bool(_ASKS_ODD_ONE.search(instruction))
@@ -377,83 +387,3 @@ def _find_fault(head: list[Part], items: list[Part], tail: list[Part]) -> str | 
 def _fault(part: Part, cause: str) -> str:
     text = " ".join(part.text.split())
     return f"{part.line}: `{text:.40}` {cause}; {_CURE}"
-
-
-# The finder of lists that the readers of documents still call.
-
-_OPTION = re.compile(r"(?<![^\s,;])([(\[]?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})[.):\]])\s*(?=\S)")
-_LABELS = re.compile(r"[^\W_]+")
-_HEADING = re.compile(r"\s*#.*|.*:\s*|[^.!?]{1,80}")
-_HEADING_MARKERS = 3
-"""So many lines above a list may have a marker too, as a question's number is."""
-
-
-class Listed(NamedTuple):
-    """The lines above `start`, and those from `end` on, stay where they are."""
-
-    start: int
-    items: list[str]
-    end: int
-    options: list[Option]
-
-
-def find_list(lines: Sequence[str]) -> Listed | None:
-    """If the lines hold a list, its items, which may run over several, and any options under it."""
-    marked = [index for index, line in enumerate(lines) if MARKER.match(line)]
-    for start in marked[:_HEADING_MARKERS]:
-        items: list[str] = []
-        end, count = len(lines), 0
-        for index in range(start, len(lines)):
-            if _is_option(line := lines[index], items[:count]):
-                end = index
-                break
-            if items and runs_on(line, items[-1]):
-                items[-1] += "\n" + line
-            else:
-                items.append(line)
-                count = len(items) if _kind(line) == _kind(items[0]) else count
-        above, below = lines[:start], items[count:]
-        if not is_list(items[:count]):
-            continue
-        if end < len(lines) or len(above) + len(below) <= sum(start <= x for x in marked):
-            end -= sum(item.count("\n") + 1 for item in below)
-            return Listed(start, items[:count], end, _options(lines[end:], items[:count]))
-        # A few items among many sentences.
-        if all(map(_HEADING.fullmatch, above)):
-            return Listed(start, items, end, []) if is_list(items) else None
-        return Listed(0, [*above, *items], end, []) if is_list([*above, *items]) else None
-    return None
-
-
-def _kind(line: str) -> int | None:
-    """Which of the markers' patterns it opens with."""
-    return style(match)[0] + 2 * bool(match["label"]) if (match := MARKER.match(line)) else None
-
-
-def _words(text: str) -> list[str]:
-    words = _LABELS.findall(text.casefold())
-    return list(words[0]) if len(words) == 1 else words
-
-
-def _named(line: str) -> list[tuple[str, str]]:
-    """The name and the text of each option on a line."""
-    before, *rest = _OPTION.split(re.sub(r"(?i)^\s*(options|choices)\W*:", "", line))
-    return [] if before.strip() else list(zip(rest[::2], rest[1::2], strict=True))
-
-
-def _is_option(line: str, items: list[str]) -> bool:
-    words = _words(named[0][1]) if (named := _named(line)) else []
-    if len(words) < 2 or max(map(len, words)) > 5:
-        return False
-    labels = {each.casefold() for each in labels_of(set_aside(items)[0])}
-    return len(labels.intersection(words)) >= max(len(set(words)) - 1, len(labels) - 1, 2)
-
-
-def _options(lines: Sequence[str], items: list[str]) -> list[Option]:
-    labels = labels_of(set_aside(items)[0])
-    found = [
-        Option(name, text.strip(" ,;\t"), read_order(text, labels))
-        for line in lines
-        for name, text in _named(line) or [("", line)]
-    ]
-    return [x for x in found if x.name or x.order] if any(x.order for x in found) else []

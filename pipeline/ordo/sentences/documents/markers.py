@@ -159,11 +159,6 @@ def read_order(text: str, labels: Sequence[str]) -> list[int] | None:
     return [known[name] for name in given]
 
 
-def runs_on(line: str, item: str) -> bool:
-    """Whether a line is more of the item above it."""
-    return (line[0].islower() and not MARKER.match(line)) or indent(line) > indent(item) + 1
-
-
 def indent(line: str) -> int:
     """Count the columns before a line's text."""
     return len(line.expandtabs()) - len(line.expandtabs().lstrip())

@@ -31,12 +31,12 @@ def make_exercise(sentences: Sequence[str], seed: int, title: str = "") -> Shuff
     return Shuffled(lines, [labels[order.index(index)] for index in range(size)], title)
 
 
-def format_sheet(exercises: Sequence[Shuffled]) -> str:
-    """Print each exercise under its title, its number and the instruction."""
+def format_sheet(exercises: Sequence[Shuffled], title: str = "") -> str:
+    """Print the sheet's title, and each exercise under its own, its number and the instruction."""
     blocks = []
     for number, exercise in enumerate(exercises, 1):
-        title = [exercise.title] if exercise.title else []
-        blocks.append("\n".join([*title, f"Exercise {number}. {_INSTRUCTION}", *exercise.lines]))
+        titles = filter(None, dict.fromkeys([title if number == 1 else "", exercise.title]))
+        blocks.append("\n".join([*titles, f"Exercise {number}. {_INSTRUCTION}", *exercise.lines]))
     return "\n\n".join(blocks) + "\n"
 
 
