@@ -18,7 +18,7 @@ BENCHMARKS = {
     "cold": ready.cold,
     "bulk": ready.bulk,
     "writer": writer.calls,
-    "writer-gain": writer.gain,
+    "writer-bulk": writer.bulk,
     "beams": writer.beams,
     "rgcn": orderer.rgcn,
     "epoch": orderer.epoch,

@@ -1,26 +1,17 @@
 """What the English orderers cost: from cold, for one call, in bulk, and on a long document."""
 
-import json
 import multiprocessing
+import os
+import subprocess
+import sys
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
 import ordo
 from benchmarks.embedding import encoder_flops, matmul_peak
-from benchmarks.figures import Figure, gigabytes, race, seconds, speed_up
+from benchmarks.figures import Figure, gigabytes, race, seconds
 from benchmarks.inputs import Inputs
-from benchmarks.released import RELEASE, run, versions
-
-_COMMAND = "from ordo.cli.main import main; main()"
-_BULK = """
-import json, sys, time, ordo
-orderer, documents = ordo.Orderer.load(), json.load(sys.stdin)
-orderer.order(documents[0])
-start = time.perf_counter()
-orderer.order_batch(documents)
-print(time.perf_counter() - start)
-"""
 
 
 def ready(inputs: Inputs) -> Iterator[Figure]:
@@ -42,19 +33,24 @@ def ready(inputs: Inputs) -> Iterator[Figure]:
 
 def cold(inputs: Inputs) -> Iterator[Figure]:
     story = "\n".join(inputs.documents("roc-small")[0].sentences)
-    rounds = [[run(x, _COMMAND, "order", "-", stdin=story)[1] for x in versions()] for _ in "123"]
-    times = map(min, zip(*rounds, strict=True))
-    yield speed_up(f"`ordo order` from cold, in CPU time, against {RELEASE}", *times, least=2)
+    command = [sys.executable, "-m", "ordo.cli.main", "order", "-", "--model", "english"]
+
+    def order() -> None:
+        subprocess.run(command, input=story, text=True, capture_output=True, check=True)
+
+    [time] = race(order, rounds=3, clock=lambda: sum(os.times()[2:4]))
+    yield Figure("`ordo order` with `english` from cold, in CPU time", time, "s")
 
 
 def bulk(inputs: Inputs) -> Iterator[Figure]:
-    """Either figure meets the target, so the share of the peak has one only if the other fails."""
     stories = [each.sentences for each in inputs.documents("roc-small")[:1000]]
-    ours, theirs = (float(run(x, _BULK, stdin=json.dumps(stories))[0]) for x in versions())
-    yield (gain := speed_up(f"`english`: 1,000 stories, against {RELEASE}", ours, theirs))
-    encoder, peak = ordo.Orderer.load()._scorer._encoders["sentence"], matmul_peak()
-    share, detail = 100 * encoder_flops(encoder, stories) / ours / peak, f"{peak / 1e9:.0f} GFLOPS"
-    yield Figure("Its share of the matmul peak", share, "%", detail, 0 if gain.value >= 1.5 else 90)
+    orderer = ordo.Orderer.load("english")
+    orderer.order(stories[0])
+    time = seconds(partial(orderer.order_batch, stories))
+    yield Figure("`english`: 1,000 stories", time, "s")
+    peak = matmul_peak()
+    share = 100 * encoder_flops(orderer._scorer._encoders["sentence"], stories) / time / peak
+    yield Figure("Its share of the matmul peak", share, "%", f"{peak / 1e9:.0f} GFLOPS", least=90)
 
 
 def _longest(document: list[str]) -> tuple[float, float]:

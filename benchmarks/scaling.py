@@ -24,6 +24,7 @@ from benchmarks.figures import gigabytes
 from benchmarks.inputs import Inputs
 from benchmarks.repro import demo_workspace
 from ordo.artifacts.atomic import write_text
+from ordo.params.checks import read_params
 from ordo.params.yaml import read_yaml
 
 SCALES = (10, 100)
@@ -50,11 +51,11 @@ def write_data(inputs: Inputs, scale: int, folder: Path) -> None:
 
 def commands(workspace: Path) -> Iterator[tuple[str, list[str]]]:
     """Each stage's arguments, in dvc.yaml's order, which runs the demo's in theirs."""
-    params = read_yaml(workspace / "params.yaml")
+    params = read_params(workspace / "params.yaml")
     for name, stage in read_yaml(workspace / "dvc.yaml")["stages"].items():
-        command = stage.get("do", stage)["cmd"].replace("${preset}", params["preset"])
-        for key in params[stage["foreach"].strip("${}")] if "foreach" in stage else [""]:
-            yield name, command.replace("${key}", key).split()[3:]
+        command = stage.get("do", stage)["cmd"].replace("${preset}", params.preset)
+        for key in params.table(stage["foreach"].strip("${}")) if "foreach" in stage else [""]:
+            yield name, command.replace("${key}", key).split()[4:]
 
 
 def measure(stage: str, arguments: list[str], small: Path, workspace: Path) -> tuple[float, float]:

@@ -1,41 +1,22 @@
 """The ready model `writer`, called as a user would, and beam search beside transformers'."""
 
-import json
 import statistics
-import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
-import numpy as np
 import torch
 
 from benchmarks.figures import Figure, race, seconds, speed_up
 from benchmarks.inputs import Inputs
-from benchmarks.released import RELEASE, run, versions
-from ordo.artifacts.atomic import copy
-from ordo.artifacts.cards import read_card, write_card, write_checksums
 from ordo.cli.workspace import presets
 from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.settings import GenerationSettings
-from ordo.concepts.generations.stored import CARD
 from ordo.concepts.generator import Generator
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.sets.prepare import prepare_dataset
 from ordo.params.presets import preset_params
-from ordo.ready.find import ready_models
-
-_TIMED = """
-import json, sys, time, ordo
-writer = ordo.Generator.load(sys.argv[1])
-writer.generate("dog frisbee catch")
-print(start := time.process_time())
-for batch in json.load(sys.stdin):
-    writer.generate_batch(batch)
-print(time.process_time() - start)
-"""
 
 
 def calls(inputs: Inputs) -> Iterator[Figure]:
@@ -48,38 +29,20 @@ def calls(inputs: Inputs) -> Iterator[Figure]:
     yield Figure("writer, 32 concepts", seconds(partial(generator.generate, many)), "s")
 
 
-def gain(inputs: Inputs) -> Iterator[Figure]:
+def bulk(inputs: Inputs) -> Iterator[Figure]:
     """In CPU time, on 100 of the third of dev that selects. Ten of them also go one at a time."""
     settings = preset_params(presets()["ready"]).concept_sets["commongen"]
     valid = prepare_dataset(settings, inputs.source(settings.source)).splits["valid"]
     sets = [each.concepts for each in valid[:300:3]]
-    with tempfile.TemporaryDirectory() as folder:
-        models = {"writer": ("writer", 1.3), "writer@1, sped up": (_sped_up(Path(folder)), 2)}
-        names = [model for model, _ in models.values()]
-        cold, single = _times(names, [[each] for each in sets[::10]], rounds=2)
-        _, batch = _times(names, [sets], rounds=1)
-    yield speed_up(f"writer, one set from cold, against {RELEASE}", cold[0], cold[-1])
-    for place, (name, (_, least)) in enumerate(models.items()):
-        for size, times, calls in (("one set", single, 10), ("100 sets", batch, 1)):
-            pair = times[place] / calls, times[-1] / calls
-            yield speed_up(f"{name}, {size}, against {RELEASE}", *pair, least=least)
-
-
-def _sped_up(folder: Path) -> str:
-    """The release's writer, with the two settings that save time and cost 0.02 BLEU-4."""
-    copy(ready_models()["writer@1"], export := folder / "writer")
-    settings = read_card(export / CARD)["settings"] | {"margin": 3.0, "weights": "fp16"}
-    write_card(export / CARD, settings=settings)
-    write_checksums(export)
-    return str(export)
-
-
-def _times(models: list[str], batches: list[list[list[str]]], rounds: int) -> list[list[float]]:
-    """The best times to a first sentence, and for the batches: each model's, and the release's."""
-    ours, theirs = versions()
-    runs = [*((ours, model) for model in models), (theirs, "writer")]
-    turns = [run(x, _TIMED, model, stdin=json.dumps(batches))[0] for x, model in runs * rounds]
-    return np.loadtxt("".join(turns).split()).reshape(rounds, -1, 2).min(0).T.tolist()
+    generator = Generator.load("writer")
+    generator.generate("dog frisbee catch")
+    start = time.process_time()
+    for concepts in sets[::10]:
+        generator.generate(concepts)
+    middle = time.process_time()
+    generator.generate_batch(sets)
+    yield Figure("writer, one set", (middle - start) / 10, "s")
+    yield Figure("writer, 100 sets", time.process_time() - middle, "s")
 
 
 def beams(inputs: Inputs) -> Iterator[Figure]:

@@ -4,7 +4,6 @@ import gc
 import io
 import logging
 import os
-import platform
 from functools import cache
 from pathlib import Path
 
@@ -13,9 +12,6 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.release.stored")
 
-if platform.machine() == "x86_64":
-    # A tiny random model's beams nearly tie, so wider vectors' rounding changes its sentences.
-    os.environ.update(ATEN_CPU_CAPABILITY="avx2", ONEDNN_MAX_CPU_ISA="AVX2")
 os.environ.update(
     AWS_EC2_METADATA_DISABLED="true",
     DVC_NO_ANALYTICS="1",
