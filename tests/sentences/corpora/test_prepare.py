@@ -1,11 +1,13 @@
 import csv
 import hashlib
+import io
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 
 from ordo.errors import OrdoError
@@ -297,3 +299,24 @@ def test_samples_of_the_raw_releases_are_read():
         "mirror/sind/dev.tsv": [5] * 4990,
     }.items():
         assert list(map(len, read_files([SHARED / name], Reading())[0])) == sizes
+
+
+def test_a_folder_that_hugging_face_saved_is_a_corpus_with_its_splits(tmp_path):
+    def arrow(documents):
+        table = pa.table({"sentences": documents})
+        with pa.ipc.new_stream(data := io.BytesIO(), table.schema) as writer:
+            writer.write_table(table)
+        return data.getvalue()
+
+    shards = {"train": [stories(0, 4), stories(4, 8)], "validation": [stories(8, 9)]}
+    shards["test"] = [stories(9, 11)]
+    files = {"dataset_dict.json": json.dumps({"splits": list(shards)})}
+    for split, parts in shards.items():
+        named = {f"data-{n:05}-of-{len(parts):05}.arrow": part for n, part in enumerate(parts)}
+        files |= {f"{split}/{name}": arrow(part) for name, part in named.items()}
+        files[f"{split}/state.json"] = json.dumps({"_data_files": [{"filename": x} for x in named]})
+        files[f"{split}/dataset_info.json"] = '{"description": "Days. And nights."}'
+        files[f"{split}/cache-0a1b.arrow"] = arrow(stories(20, 22))
+    corpus = prepare(fill(tmp_path, files))
+    assert gold(corpus) == {"train": stories(0, 8), "valid": stories(8, 9), "test": stories(9, 11)}
+    assert corpus.dropped == {}

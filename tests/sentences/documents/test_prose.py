@@ -24,6 +24,8 @@ PIECES = [*"aB.!?\"'()“”。…😀é\n\xa0\u3000", " ", ". ", "Mr. ", " A. "
         ["It opened in 1821.\u00b9", "It burned.[^fire]", "It fell.[1][2]", "It is gone.[who?]"],
         ["It cut the rate.12", "Two disagreed.13,14", "Use version 3.12 Beta or v1.2 Pro."],
         ["We won! \U0001f389", "<b>She left.</b>", "It rained.<sup>3</sup>", "**Run.**", "Go."],
+        ["It shut at 9 p.m. Friday for good.", "We left at 5 p.m.", "It rained."],
+        ["See tab. 4.", "Compare Roe, ed. (1998) with it.", "Pull the tab.", "Drink."],
         ["Simmer for 5 min.", "Drain it."],
         ["1. Boil it.", "2. See Fig. 3.", "Then wait.", "3. Eat."],
         ["1. Boil it", "2. Drain it"],

@@ -27,10 +27,14 @@ MAX_MARKDOWN = 10_000_000
 
 _TOML = re.compile(r"(?ms)\A\+\+\+ *$.*?^\+\+\+ *$")
 _SILENCER = re.compile(r"<!--\s*ordo:\s*ignore(-file)?\s*-->")
-# A tag in any syntax whose name says that what it encloses is no prose.
+_CODE = r"highlight|code(?:-?block|-?cell)?|sourcecode|raw|verbatim|src|math|katex|mermaid"
+_INSIDE = r"[\s\S]{0,20000}?"
+# What encloses code or maths, even inside a paragraph. A tag of any syntax tells so by its name.
 _VERBATIM = re.compile(
-    r"(?im)^[ >]*[-{\[%#:/\\@<+][^\w\n]{0,4}(?:begin[^a-z\n]?)?"
-    r"(highlight|code(?:-?block|-?cell)?|sourcecode|raw|verbatim|src|math|katex|mermaid|capture)\b"
+    rf"(?im)^[ >]*(?:[^\w\s][^\w\n]{{0,4}}(?:begin[^a-z\n])?(?P<name>{_CODE})\b{_INSIDE}"
+    r"[^\w\s] ?(?:/|end[^a-z\n]?)(?P=name)\b"
+    rf"|(?P<fence>:::+|///+) *\{{?(?:{_CODE})\b{_INSIDE}(?P=fence)"
+    rf"|\$\${_INSIDE}\$\$|\\\[{_INSIDE}\\\]|\\begin\{{{_INSIDE}\\end\{{)"
 )
 _MARGIN = re.compile(r"(?:\r\n?|\n)[ \t>]*")
 _SHEET = ("heading", "paragraph", "bullet_list", "ordered_list", "hr", "front_matter")
@@ -234,14 +238,6 @@ def _silencer(token: "Token") -> re.Match[str] | None:
 
 
 def _verbatim_lines(text: str) -> set[int]:
-    """Find the numbers of the lines between a tag that opens code and the one that closes it."""
-    numbers: set[int] = set()
-    opened: tuple[int, re.Pattern[str]] | None = None
-    for line in lines_of(text):
-        if opened and opened[1].search(line.text):
-            numbers.update(range(opened[0], line.number))
-            opened = None
-        elif not opened and (tag := _VERBATIM.match(line.text)):
-            closing = re.compile(rf"(?i)(?:/|end[^a-z]?) ?{tag[1]}\b|^[ >]*([:/])\1\1+ *$")
-            opened = None if closing.search(line.text) else (line.number, closing)
-    return numbers
+    """Find the numbers of the lines that hold code or maths between tags."""
+    blanked = _VERBATIM.sub(lambda block: re.sub(r"(?m)^", "\0", block[0]), text)
+    return {line.number for line in lines_of(blanked) if line.text.startswith("\0")}

@@ -38,10 +38,16 @@ _LEAD = re.compile(
     r"(?:\[[ xX]\] +|[A-Z]{3,}:\s+|(\*\*|__)(?=\S)[^*_.!?\n]{1,40}(?:[.:]\1|\1[.:])\s+"
     r"|(\*\*|__)(?=\S)[^*_\n]*[^*_.!?\s]\2 *\n(?![a-z]))+"
 )
+_STAND_INS = {"code_inline": "X", "math_inline": "$0"}
 _HARMLESS = re.compile(r"\w+://\S+|\[(?:[-@\d][^\[\]]*|sic)\]|\[\[[^\[\]]*\]\]|~(?=\d)| > |\(s\)")
 _MARK = re.compile(
-    r"[{}<>|\\^~*`\[\]=]|\b_|_\b|([%+:;@$/#&])\1|[a-z]\(| # "
-    r"|(?<!\S)[%+/&!:;][A-Za-z]+(?![\w:/.-])|[.!?][%+@#/$&]|\n[-+#:!%/@;.,?]"
+    r"""[{}<>|\\^~*`\[\]=] | \b_ | _\b               # Signs that prose does without.
+    | (?!(?<=\d)%[:;!])[%+:;@$/#&!]{2}              # Two of those that it has singly,
+    | (?<!\S)[%+/&!:;][A-Za-z]+(?![\w:/.-])         # or one that opens a word,
+    | [.!?][%+@#/$&] | \n[-+#:!%/@;.,?]             # follows a full stop or opens a line.
+    | [a-z]\( | \ \#\                               # A call or a comment, as in code.
+    """,
+    re.VERBOSE,
 )
 
 
@@ -105,13 +111,17 @@ class Splitter:
             marked = [index for index, sentence in enumerate(sentences) if sentence.has_marks]
             # Two marks may be a pair, and so enclose the sentences between them.
             walls = set(range(marked[0], marked[-1] + 1) if marked else ())
-            # A first sentence may be the end of one that a wall or a block has broken.
-            initials = [content[sentence.start] for sentence in sentences]
-            if continues or ("".join(initials[:1]).islower() and any(map(str.isupper, initials))):
+            if continues:
                 walls.add(0)
+            has_capitals = any(content[sentence.start].isupper() for sentence in sentences)
             for index, sentence in enumerate(sentences):
-                opens_prose = _OPENS_PROSE.match(content, sentence.start)
-                if not (opens_prose and sentence.is_whole) or _has_title(content, sentence):
+                # In lower case, it may be the end of a sentence that a wall or a block has broken.
+                is_end = content[sentence.start].islower() and (not index or index - 1 in walls)
+                if (
+                    (is_end and has_capitals)
+                    or not sentence.is_whole
+                    or _has_title(content, sentence)
+                ):
                     walls.add(index)
             for wall, next_wall in pairwise([-1, *sorted(walls), len(sentences)]):
                 if next_wall > wall + 1:
@@ -141,7 +151,7 @@ class Splitter:
                 sentences[-1].prose += "\n"
             elif token.type.startswith(("code", "math")):
                 sentences[-1].text += "".join(parts[::2])
-                sentences[-1].prose += "{" if token.type == "math_inline_double" else "X"
+                sentences[-1].prose += _STAND_INS.get(token.type, "{")
             elif (token.type == "html_inline" and not tag) or depth < 0:
                 sentences[-1].prose += "{"
         sentences[-1].prose += "{" * abs(depth)
@@ -149,7 +159,8 @@ class Splitter:
             source = content[sentence.start : following.start].rstrip()
             sentence.end = sentence.start + len(source.removesuffix("\\").rstrip())
             sentence.text = " ".join(sentence.text.split())
-            sentence.prose += "{" if re.search(r"\\[()]", source) else ""
+            if not _OPENS_PROSE.match(source) or re.search(r"\\\S", _OPAQUE.sub("", source)):
+                sentence.prose += "{"
         return sentences
 
     def _cuts(self, text: str, place: str) -> Iterator[int]:
