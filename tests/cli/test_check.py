@@ -115,6 +115,12 @@ def test_no_sentence_leaves_its_paragraph_and_no_answer_is_guessed(ordo):
     assert ordo("check", "-", stdin="\n".join(map(json.dumps, fields))).out == ""
 
 
+def test_a_list_of_names_is_no_prose(ordo, write):
+    write("AUTHORS.md", "# Authors\n\n- Zoe\n- Ann\n")
+    write("requirements.txt", "torch\nnumpy\n")
+    assert ordo("check", ".", "requirements.txt").out == ""
+
+
 def test_the_hook_in_the_guide_and_the_repositorys_own_run_this_command():
     root = Path(__file__).parents[2]
     guide = (root / "docs/guides/check-and-order.md").read_text(encoding="utf-8")

@@ -194,8 +194,7 @@ def _review(documents: "DocumentFile", chosen: Chosen, threshold: float | None) 
     lines = lines_of(review.text)
     for number, entry in enumerate(documents.entries):
         order = list(entry.answer or range(len(entry.written)))
-        is_question = entry.exercise and entry.exercise.is_question
-        for paragraph in [] if is_question else entry.holder.paragraphs():
+        for paragraph in entry.holder.paragraphs() if _is_prose(documents, entry) else []:
             indices = order[paragraph.start : paragraph.stop]
             sentences = [entry.written[index].strip() for index in indices]
             findings = chosen.orderer.check(sentences, threshold) if len(sentences) > 1 else []
@@ -207,6 +206,17 @@ def _review(documents: "DocumentFile", chosen: Chosen, threshold: float | None) 
                     order[paragraph.start : paragraph.stop] = better
                     review.orders[number] = order
     return review
+
+
+def _is_prose(documents: "DocumentFile", entry: "Entry") -> bool:
+    """A question is out of order on purpose, and a list of names or links has no order."""
+    from ordo.reading.cells import ends_sentence, share
+    from ordo.reading.forms import MARKDOWN, TEXT
+
+    if entry.exercise and entry.exercise.is_question:
+        return False
+    is_text = documents.form in (MARKDOWN, TEXT)
+    return not is_text or bool(entry.labels) or share(ends_sentence, entry.written) >= 0.5
 
 
 def _where(entry: "Entry", index: int, lines: Sequence["Line"]) -> dict[str, Any]:

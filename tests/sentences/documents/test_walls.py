@@ -149,6 +149,13 @@ def test_hard_wrapped_stories_are_read_whole_and_keep_their_width(stories, name,
             assert read(wrapped(story), name).documents == [story]
 
 
+@pytest.mark.parametrize("indent", ["", "    "])
+def test_wrapped_paragraphs_need_no_blank_line_between_them(indent):
+    stories = [[*STORY, "It was good."], [*STORY[::-1], "That was all for the day."]]
+    text = "".join(textwrap.fill(" ".join(x), 29, initial_indent=indent) + "\n" for x in stories)
+    assert read(text, "a.txt").documents == stories
+
+
 def test_filling_starts_no_line_with_a_marker_and_breaks_no_code():
     text = "We ran `a b c d` twice - it\nfailed. Then we had 1 + 2 of\nthem to do.\n"
     assert (

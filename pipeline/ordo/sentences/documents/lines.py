@@ -14,6 +14,7 @@ from ordo.reading.text import LINE_BREAK, File, Line, lines_of
 from ordo.sentences.documents.entries import Documents, Entry, Frame, kept
 from ordo.sentences.documents.exercises import Exercise, find_exercises
 from ordo.sentences.documents.fields import holds_several, prose_spans
+from ordo.sentences.documents.markers import indent
 from ordo.sentences.documents.passages import Passage, Prose, are_full, find_wrap, in_exercise
 from ordo.sentences.documents.prose import are_paragraphs, sentence_spans
 from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
@@ -126,7 +127,7 @@ def _in_block(file: File, block: Block, style: _Style, reading: Reading) -> Iter
         return
     is_wrapped = style.wrapped or (reading.prose is not False and _is_wrapped(texts[count:]))
     by_line = style.prose and not is_wrapped
-    for lines in [[line] for line in body] if by_line else [body]:
+    for lines in [[line] for line in body] if by_line else _paragraphs(body, is_wrapped):
         start = lines[0].start
         text = "".join(line.source for line in lines).removesuffix(lines[-1].ending)
         spans = [(line.start - start, line.start - start + len(line.text)) for line in lines]
@@ -143,6 +144,20 @@ def _in_block(file: File, block: Block, style: _Style, reading: Reading) -> Iter
         apart = (lines[0].ending or "\n") * missing
         yield Entry(file, lines[0].number, passage, [frame], "", apart, written, heading=heading)
         before = heading = ""
+
+
+def _paragraphs(lines: Block, is_wrapped: bool) -> list[Block]:
+    """Where lines are filled, an indent or a short line ends a paragraph as a blank one does."""
+    width = max(len(line.text) for line in lines)
+    paragraphs = [lines[:1]]
+    for line, below in pairwise(lines):
+        is_short = len(f"{line.text} {below.text.split()[0]}") < 0.75 * width
+        if not is_wrapped or (is_short and not ends_sentence(line.text)):
+            return [lines]
+        if is_short or (indent(below.text) > indent(line.text) and len(paragraphs[-1]) > 1):
+            paragraphs.append([])
+        paragraphs[-1].append(below)
+    return paragraphs
 
 
 def _texts(block: Block) -> list[str]:
@@ -173,21 +188,21 @@ def _find_style(file: File, prose: bool | None, questions: bool) -> _Style:
 
 
 def _is_wrapped(lines: Sequence[str]) -> bool:
-    """Whether a line ends inside a sentence, and does not merely lack its full stop."""
-    if len(lines) < 2:
+    """Whether the lines were cut to a width, and not at each sentence or paragraph."""
+    stripped = [line.strip() for line in lines[:SAMPLE]]
+    runs_on = [below[0].islower() and not ends_sentence(x) for x, below in pairwise(stripped)]
+    if not runs_on or not (are_full(lines) or share(bool, runs_on) >= 1 / 3):
         return False
-    pairs = list(pairwise(line.strip() for line in lines))
-    runs_on = [below[0].islower() and not ends_sentence(line) for line, below in pairs]
-    if not (are_full(lines) or share(bool, runs_on) >= 0.5):
-        return False
-    text = " ".join(line.strip() for line in lines[:SAMPLE])[:20_000]
+    text = " ".join(stripped)[:20_000]
     ends = {end for _, end in sentence_spans(text)}
-    line_ends = set(accumulate((len(line) + 1 for line, _ in pairs), initial=-1)) - {-1}
     if not (ends_sentence(text) or (len(ends) > 1 and any(runs_on))):
         return False
-    has_border_in_a_line = bool(ends - line_ends - {len(text)})
-    breaks_a_sentence = any(end not in ends for end in line_ends if end < len(text))
-    return breaks_a_sentence and (has_border_in_a_line or (any(runs_on) and text[0].isupper()))
+    line_ends = {min(end - 1, len(text)) for end in accumulate(len(x) + 1 for x in stripped)}
+    has_border_in_a_line = bool(ends - line_ends)
+    if line_ends <= ends:  # By chance, if the lines are of a usual width and are no paragraphs.
+        is_usual = 55 <= max(map(len, lines)) <= 120
+        return has_border_in_a_line and is_usual and not are_paragraphs(stripped)
+    return has_border_in_a_line or (any(runs_on) and text[0].isupper())
 
 
 def _title_lines(lines: list[str]) -> int:

@@ -141,7 +141,7 @@ class _Page:
             top, bottom = offsets[run[0].start][1], offsets[run[-1].end - 1][1]
             if self.verbatim.isdisjoint(range(top.number, bottom.number + 1)):
                 spans = [(offsets[x.start][0], offsets[x.end - 1][0] + 1) for x in run]
-                whole = lines[0].start, lines[-1].start + len(lines[-1].text)
+                whole = top.start, bottom.start + len(bottom.text)
                 wrap = None if has_hard_break else find_wrap(self.file.exact, spans, whole)
                 entry = self._entry(top, spans, [sentence.text for sentence in run], wrap=wrap)
                 margin = re.match(r"[\s>]*(?:(?:[-+*]|\d+[.)])\s+)?", lines[0].text)

@@ -54,10 +54,9 @@ class Wrap:
         return self.line_break.removesuffix(margin).join(lines).strip("\0").replace("\0", " ")
 
 
-def find_wrap(text: str, spans: Sequence[Span], paragraph: Span) -> Wrap | None:
-    """Tell how the whole lines of a paragraph were filled, if the sentences at `spans` run on."""
-    start, end = paragraph
-    lines = LINE_BREAK.split(text[start:end])
+def find_wrap(text: str, spans: Sequence[Span], whole_lines: Span) -> Wrap | None:
+    """Tell how some lines were filled, if the sentences at `spans` run on from one to the next."""
+    start, end = whole_lines
     first, last = spans[0][0], spans[-1][1]
     line_break = re.compile(r"(?:\r\n?|\n)[ \t>]*").search(text, first, last)
     gaps = [text[gap_start:gap_end] for (_, gap_start), (gap_end, _) in pairwise(spans)]
@@ -65,6 +64,7 @@ def find_wrap(text: str, spans: Sequence[Span], paragraph: Span) -> Wrap | None:
         return None
     if _BREAK_WITHOUT_SPACE.search(text, first, last):
         return None
+    lines = LINE_BREAK.split(text[start:end])
     # A line that is long for its link says little of the width.
     width = max(min(len(line), 72) if _LONG_WORD.search(line) else len(line) for line in lines)
     breaks_a_sentence = any(LINE_BREAK.search(text, *span) for span in spans)
