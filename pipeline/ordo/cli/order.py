@@ -1,5 +1,4 @@
 import logging
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,8 +16,9 @@ from ordo.cli.documents import (
 )
 from ordo.cli.jobs import Device, Job, Layout, OutputFile, SkipBad
 from ordo.cli.ordering import JSON_LINES, Chosen, Json, Model, answer_each, json_line, streaming
+from ordo.cli.solve import Orders, Solution, Solver
 from ordo.errors import OrdoError
-from ordo.sentences.orderings.settings import MAX_ORDERS, check_pins
+from ordo.sentences.orderings.settings import MAX_ORDERS
 
 if TYPE_CHECKING:
     from ordo.sentences.documents.entries import Entry
@@ -64,69 +64,44 @@ def order(
     """Put each document's sentences in order, and print them in the file's own form."""
     if among is not None and count > 1:
         raise OrdoError("--among chooses one order; leave out --count")
-    job, chosen, numbered = Job(context, output, skip_bad), Chosen(model, device), False
+    job = Job(context, output, skip_bad)
+    chosen = Chosen(model, device)
+    solver = Solver(count, first, last, among)
+    numbered = False
 
-    def prepare(entry: "Entry") -> list[list[int]]:
+    def prepare(entry: "Entry") -> Orders:
         nonlocal numbered
-        check_pins(len(entry.written), first, last)
-        offers = _offered(entry, among, first, last) if count == 1 else []
-        if labels and not numbered and (numbered := not entry.labels):
+        offers = solver.offers(entry)
+        if labels and not numbered and not entry.labels:
+            numbered = True
             logger.info(
                 "%s:%d: no labels, so sentences are numbered from 1", entry.file, entry.line
             )
         return offers
 
-    def texts(asked: list[tuple["Entry", list[list[int]]]]) -> Iterator[list[str]]:
-        orderer = chosen.orderer
-        if count > 1:
-            return (shown(x, orderer.alternatives(x.written, count, first, last)) for x, _ in asked)
-        free = iter(orderer.order_batch([x.written for x, own in asked if not own], first, last))
-        return (shown(x, [orderer.choose(x.written, y) if y else next(free)]) for x, y in asked)
+    def texts(asked: list[tuple["Entry", Orders]]) -> Iterator[list[str]]:
+        return map(shown, (entry for entry, _ in asked), solver.solve(chosen.orderer, asked))
 
-    def shown(entry: "Entry", found: list["Ordering"]) -> list[str]:
+    def shown(entry: "Entry", solutions: list[Solution]) -> list[str]:
         if as_json:
             best, *rest = (
-                _record(x, explain and x is found[0]) | _named(entry, x, labels or bool(among))
-                for x in found
+                _record(solution.ordering, explain and not rank)
+                | solution.keys(entry, labels or bool(among))
+                for rank, solution in enumerate(solutions)
             )
             return [json_line(entry, **best, **{"alternatives": rest} if count > 1 else {})]
-        if option := _named(entry, found[0], False).get("option"):
-            logger.info("%s:%d: the best option is %s", entry.file, entry.line, option)
+        solutions[0].announce(entry)
         if explain:
-            return [_explanation(entry, each) for each in found]
+            return [_explanation(entry, solution.ordering) for solution in solutions]
         if labels:
-            return [" ".join(entry.named(each.order)) + "\n" for each in found]
-        return [entry.render(each.order, copy) for copy, each in enumerate(found)]
+            return [" ".join(solution.labels(entry)) + "\n" for solution in solutions]
+        return [entry.render(each.ordering.order, copy) for copy, each in enumerate(solutions)]
 
     apart = JSON_LINES if as_json else Layout(between="\n" * explain)
     layout = apart if as_json or explain or labels else None
     reading = reading_of(prose, form, columns, header, answer, abbreviations)
     with streaming(job, file, reading) as documents:
         answer_each(job, documents, chosen, prepare, texts, layout, 128 if count == 1 else 1)
-
-
-def _offered(
-    entry: "Entry", among: str | None, first: int | None, last: int | None
-) -> list[list[int]]:
-    """The orders to choose from, by the flag or else under the question, if any."""
-    if among is None:
-        for option in (each for each in entry.options if not each.order):
-            shown = f"{entry.file}:{entry.line}: `{option.name} {option.text:.40}`"
-            logger.warning("%s does not give each label once, so it cannot be chosen", shown)
-        orders = [option.order for option in entry.options if option.order]
-    else:
-        orders = [entry.order_of(text) for text in re.split(";" if ";" in among else ",", among)]
-    allowed = [each for each in orders if first in (None, each[0]) and last in (None, each[-1])]
-    if orders and not allowed:
-        raise OrdoError("none of the orders to choose from fits --first and --last")
-    return allowed
-
-
-def _named(entry: "Entry", ordering: "Ordering", labels: bool) -> dict[str, object]:
-    """The order as labels, and the option that it is."""
-    named = {"labels": entry.named(ordering.order)} if labels or entry.options else {}
-    chosen = next((each for each in entry.options if each.order == ordering.order), None)
-    return {**named, **({"option": f"{chosen.name} {chosen.text}".strip()} if chosen else {})}
 
 
 def _record(ordering: "Ordering", explain: bool) -> dict[str, object]:
