@@ -32,7 +32,8 @@ def named(out):
 
 
 def test_a_folder_is_its_markdown_less_what_is_hidden_or_excluded(ordo, write):
-    for name in "a.md b/c.mdx b/old/d.md b/NEWS.md .git/e.md node_modules/f.md g.txt".split():
+    passed_over = [".git/e.md", "node_modules/f.md", "g.txt"]
+    for name in ["a.md", "b/c.mdx", "b/old/d.md", "b/NEWS.md", *passed_over]:
         write(f"docs/{name}", WRONG)
     everything = ["docs/a.md", "docs/b/NEWS.md", "docs/b/c.mdx", "docs/b/old/d.md"]
     assert named(ordo("check", "docs", status=1).out) == everything

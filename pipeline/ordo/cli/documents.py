@@ -85,6 +85,7 @@ def reading_of(
 
 def watched(documents: "Documents", may_be_empty: bool = False) -> Iterator["Entry"]:
     """Its records, with a word on anything in them that may be a misreading."""
+    from ordo.reading.forms import MARKDOWN
     from ordo.sentences.documents.markers import are_initials
 
     count = single = 0
@@ -104,7 +105,9 @@ def watched(documents: "Documents", may_be_empty: bool = False) -> Iterator["Ent
         elif not entry.kept and len(empty) <= 10:
             empty.append(str(entry.line))
         yield entry
-    if not (count or may_be_empty):
+    if not count and documents.form is MARKDOWN and documents.tail.strip():
+        logger.warning("%s has no plain prose, so nothing moves", documents.path)
+    elif not (count or may_be_empty):
         raise OrdoError(f"{documents.path} holds no documents")
     if not warned:
         _warn_of_single_sentences(documents, single, count)

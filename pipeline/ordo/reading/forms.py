@@ -63,6 +63,11 @@ def form_named(path: Path) -> Form | None:
     return next((form for form in FORMS if suffix in form.extensions), None)
 
 
+def form_signed(opening: bytes) -> Form | None:
+    """Find the form that a file's first bytes show."""
+    return next((form for form in FORMS if re.match(form.signature, opening)), None)
+
+
 def form_of(
     file: File,
     knows: Knows = lambda _: False,
@@ -74,7 +79,7 @@ def form_of(
     named = form_named(file.path)
     with file.bytes() as stream:
         opening = stream.read(10_000).removeprefix(file.mark.encode())
-    signed = next((form for form in FORMS if re.match(form.signature, opening)), None)
+    signed = form_signed(opening)
     if signed and signed.refusal == _CONVERT and named not in (None, TEXT):
         signed = None  # Markdown and records may quote other markup.
     form = signed or named

@@ -140,7 +140,7 @@ class Value:
             new = self.syntax.separator.join([changed.get(index, part.source), *more])
             changes[start, start + len(part.source)] = new
         source = splice(self.source, changes)
-        return self.cell.spell(source) if self.cell and self.cell.listed is self else source
+        return self.cell.spell(source) if self.cell and self.cell.data == self.source else source
 
     def locate(self, index: int) -> int:
         """Find the offset in the file of a string's character."""

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ordo.errors import OrdoError
+from ordo.reading.forms import form_signed
 from ordo.reading.pipes import Pipe
 from ordo.reading.rows import SAMPLE
 from ordo.reading.text import File
@@ -44,10 +45,12 @@ def open_stream(path: Path, on_bad: Callable[[OrdoError], None], live: bool) -> 
                 yield File(path, opening, on_bad)
                 return
             lines = opening[: opening.rfind(b"\n") + 1]
-            if lines and b"\0" not in lines[:100] and not lines.startswith((b"PAR1", b"\x1f\x8b")):
+            file = File(path, lines, on_bad, pipe)
+            is_binary = file.is_zipped or b"\0" in lines[:100] or form_signed(lines[:100])
+            if lines and not is_binary:
                 if (count := lines.count(b"\n")) < SAMPLE:
                     logger.info("%s is still open, so its form is told at line %d", path, count)
-                yield File(path, lines, on_bad, pipe)
+                yield file
                 return
         copy = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "input"
         with copy.open("wb") as kept:

@@ -258,7 +258,7 @@ def test_the_stage_stores_the_splits_and_reports_counts_in_both_places(tmp_path)
     assert stage.stderr.splitlines() == ["left out 1 (train: one sentence)", note]
     folder = tmp_path / "data/corpora/own"
     assert json.loads((folder / "counts.json").read_bytes()) == {
-        "format": 1,
+        "format": 2,
         "documents": {"train": 3, "valid": 1, "test": 1},
         "dropped": {"train: one sentence": 1},
         "notes": [note],

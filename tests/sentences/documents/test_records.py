@@ -83,10 +83,11 @@ def test_lists_with_an_item_for_each_sentence_move_with_it(order, name):
                     '{"sentences": ["A.", "", "B."], "n": [1e400, 2, 1.0], "m": [2, 1]}'),
         ("a.csv", "sentences,n,who\n\"['B.', 'A.']\",[0.5 1.],\"[None, 'x']\"\n",
                   "sentences,n,who\n\"['A.', 'B.']\",[1. 0.5],\"['x', None]\"\n"),
+        ("a.csv", "sentences,n\nB.|A.,2|1\n", "sentences,n\nA.|B.,1|2\n"),
         ("a.csv", "s1,s1_by,s2,s2_by,score1,score2,note1\nB.,Bo,A.,Al,2,1,x\n",
                   "s1,s1_by,s2,s2_by,score1,score2,note1\nA.,Al,B.,Bo,1,2,x\n"),
-        ("a.jsonl", '{"sentences": [{"text": "B.", "order": 2}, {"text": "A.", "order": 1}], "n": [2, 1]}',
-                    '{"sentences": [{"text": "B.", "order": 1}, {"text": "A.", "order": 2}], "n": [2, 1]}'),
+        ("a.jsonl", '{"sentences":[{"text":"B.","order":2},{"text":"A.","order":1}],"n":[2,1]}',
+                    '{"sentences":[{"text":"B.","order":1},{"text":"A.","order":2}],"n":[2,1]}'),
     ],
 )  # fmt: skip
 def test_what_belongs_to_a_sentence_moves_with_it_in_any_spelling(name, before, after):

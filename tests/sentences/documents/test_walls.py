@@ -100,6 +100,7 @@ def test_the_prose_of_real_dialects_moves_and_nothing_else_does(page, ending):
 @pytest.mark.parametrize(
     "text",
     [
+        "{{ Name }} is\nsmall. it is red.\n",
         f"Cast iron\n{A} {B}\n",
         f"$$x = 1$$\n\nwhere x is small. {A}\n",
         f"{A} (It was late.\n\nIt was cold.) {B}\n",

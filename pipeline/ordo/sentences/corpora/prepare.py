@@ -195,7 +195,7 @@ def read_files(files: Sequence[Path], reading: Reading) -> tuple[list[list[str]]
     for path in tqdm(files, desc="reading", unit="file", delay=2):
         file = read_document_file(File.at(path), reading)
         documents += file.documents
-        dropped.update(file.dropped if file.records else {"empty file": 1})
+        dropped.update(file.dropped if file.dropped or file.entries else {"empty file": 1})
     return documents, dropped
 
 

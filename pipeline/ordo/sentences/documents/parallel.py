@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ordo.reading.cells import filled, key
+from ordo.reading.rows import Dialect
 from ordo.reading.spans import Value
 from ordo.sentences.documents.answers import names_an_answer
 from ordo.sentences.documents.entries import NoRoomError
@@ -44,11 +45,10 @@ class Parallel:
             if part.data and isinstance(part.data, dict):
                 inner = self._within(row, part, list(part.data), (*path, name), order)
                 sources[index] = part.with_parts(inner)
-            elif (*path, name) in self.lists and part.listed and _fits(row, part.listed):
-                size = len(part.listed.data)
+            elif (*path, name) in self.lists and (listed := _listed(part)) and _fits(row, listed):
+                size = len(listed.data)
                 origins = order if size < _size(row) else row.inner.origins(order)
-                moved = moved_parts(part.listed, range(size), origins, {})
-                sources[index] = part.listed.with_parts(moved)
+                sources[index] = listed.with_parts(moved_parts(listed, range(size), origins, {}))
         return sources
 
 
@@ -77,8 +77,15 @@ def _lists(value: Value, path: Path) -> Iterator[tuple[Path, Value]]:
     if isinstance(value.data, dict):
         for name, part in zip(value.data, value.parts, strict=True):
             yield from _lists(part, (*path, name))
-    elif value.listed and value.listed.data:
-        yield path, value.listed
+    elif (listed := _listed(value)) and listed.data:
+        yield path, listed
+
+
+def _listed(value: Value) -> Value | None:
+    """In a cell, bars may part a list's items, as they may the sentences."""
+    if value.listed or not (isinstance(value.syntax, Dialect) and "|" in value.data):
+        return value.listed
+    return Value(value.data.split("|"), value.data, 0, Dialect("|", quoted=False), value)
 
 
 def _size(row: Row) -> int:

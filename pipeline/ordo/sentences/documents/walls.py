@@ -106,6 +106,7 @@ class Splitter:
 
     def runs(self, content: str, place: str) -> Iterator[list[Sentence]]:
         """Yield each run of sentences between walls."""
+        has_capitals = not content.islower()
         for (start, end), continues in [] if _CUT in content else _between_wall_lines(content):
             sentences = self.sentences(content, start, end, place)
             marked = [index for index, sentence in enumerate(sentences) if sentence.has_marks]
@@ -113,7 +114,6 @@ class Splitter:
             walls = set(range(marked[0], marked[-1] + 1) if marked else ())
             if continues:
                 walls.add(0)
-            has_capitals = any(content[sentence.start].isupper() for sentence in sentences)
             for index, sentence in enumerate(sentences):
                 # In lower case, it may be the end of a sentence that a wall or a block has broken.
                 is_end = content[sentence.start].islower() and (not index or index - 1 in walls)

@@ -1,3 +1,0 @@
-from ordo.cli.check import check
-
-__all__ = ["check"]
