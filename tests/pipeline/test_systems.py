@@ -26,7 +26,7 @@ def test_an_edit_reruns_that_system_alone_and_a_users_stage_runs_first(workspace
     (workspace / "mine.py").write_text(MINE)
     (workspace / "predict.py").write_text(PREDICT)
     stage = ["-n", "predict", "-d", "predict.py", "-d", "data/corpora/tiny", "-o", "theirs.txt"]
-    workspace.dvc("stage", "add", *stage, "python predict.py > theirs.txt")
+    workspace.dvc("stage", "add", *stage, "python -m predict > theirs.txt")
     workspace.ordo("add", "mine.py:Mine", "--name", "mine", "--corpus", "tiny")
     workspace.ordo(
         "add", "theirs.txt", "--name", "theirs", "--corpus", "tiny", "--indices-into", "input"
