@@ -145,6 +145,14 @@ def test_a_file_of_plans_may_keep_a_lemma_that_the_sets_have_mended(bench):
     assert stored["test"] == {"tau": 1}
 
 
+def test_a_set_that_comes_twice_takes_the_files_orders_in_turn(bench):
+    orders = [["cut", "hair", "style"], ["style", "hair", "cut"]]
+    sets = [ConceptSet(x, [" ".join(x)], [x], [row]) for row, x in enumerate(orders)]
+    write_sets(Path("data/concept_sets/demo"), "test", sets)
+    path = lines("orders.txt", ["cut hair style", "cut hair style", "style hair cut"])
+    assert bench.run("plans", "file", path=path)["test"] == {"tau": 1}
+
+
 def test_generators_and_files_of_sentences_share_the_main_table_and_are_tested(bench):
     bench.run_class("generations", "mine", SHORT_FIRST)
     references = [text for each in bench.sets["test"] for text in each.references]

@@ -1,6 +1,7 @@
 """Make a plan, and its run, from an entry of `systems` that orders concepts."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +18,8 @@ from ordo.errors import OrdoError
 from ordo.systems.answers import ORDER, count_repairs
 from ordo.systems.run import PREDICTIONS, Task, build_class, run_system
 
-_Listed = Mapping[frozenset[str], list[str]]
-"""A file's orders, by their sets."""
+_Listed = Mapping[frozenset[str], list[list[str]]]
+"""A file's distinct orders of each set."""
 
 
 def run_plan_system(
@@ -56,13 +57,15 @@ def _read_file(
     path: Path, splits: Mapping[str, Sequence[ConceptSet]]
 ) -> dict[str, list[list[str]]]:
     """Return the orders of each split that the file has whole. It must have the test sets."""
-    listed: dict[frozenset[str], list[str]] = {}
+    listed: dict[frozenset[str], list[list[str]]] = {}
     for row in read_concept_file(path):
-        listed.setdefault(frozenset(map(plain, row.concepts)), row.concepts)
+        order = list(map(plain, row.concepts))
+        if order not in listed.setdefault(frozenset(order), []):
+            listed[frozenset(order)].append(order)
     orders = {}
     for split, sets in splits.items():
         try:
-            orders[split] = [_find(concept_set, listed) for concept_set in sets]
+            orders[split] = list(_match(sets, listed))
         except LookupError as error:
             if split == "test":
                 cure = "give a line for each test set, with its concepts in order"
@@ -70,15 +73,23 @@ def _read_file(
     return orders
 
 
-def _find(concept_set: ConceptSet, listed: _Listed) -> list[str]:
-    typed = {plain(concept): concept for concept in concept_set.concepts}
-    wanted = frozenset(typed)
-    if wanted in listed:
-        return [typed[plain(concept)] for concept in listed[wanted]]
-    # The file may have a false lemma of CommonGen's, which the stored set has mended.
-    for key, order in listed.items():
+def _match(sets: Sequence[ConceptSet], listed: _Listed) -> Iterator[list[str]]:
+    """A set that a split has twice, as CommonGen's dev does, takes the file's orders in turn."""
+    turns: Counter[frozenset[str]] = Counter()
+    for concept_set in sets:
+        typed = {plain(concept): concept for concept in concept_set.concepts}
+        key = frozenset(typed)
+        orders = listed.get(key) or _with_false_lemmas(concept_set, listed)
+        yield [typed[concept] for concept in orders[turns[key] % len(orders)]]
+        turns[key] += 1
+
+
+def _with_false_lemmas(concept_set: ConceptSet, listed: _Listed) -> list[list[str]]:
+    """Find a set under one of CommonGen's false lemmas, which the stored set has mended."""
+    wanted = set(map(plain, concept_set.concepts))
+    for key, orders in listed.items():
         if len(key) == len(wanted) and key & wanted:
-            concepts = list(map(plain, mended(order, concept_set.references)))
-            if frozenset(concepts) == wanted:
-                return [typed[concept] for concept in concepts]
+            candidates = [mended(order, concept_set.references) for order in orders]
+            if set(candidates[0]) == wanted:
+                return candidates
     raise LookupError(", ".join(concept_set.concepts))
