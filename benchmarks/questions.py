@@ -29,14 +29,14 @@ from ordo.training.batches import chunks
 
 def answers(orderer: Orderer, documents: list[list[str]], order_only: bool) -> Iterator[dict]:
     """Each document is embedded once: a splice borrows from its neighbour in the batch."""
-    draw, score = random.Random(0), orderer._scorer.score
+    draw, score = random.Random(0), orderer._model.scorer.score
     for batch in tqdm(chunks(documents, 128)):
         spliced = [list(each) for each in batch]
         for number, document in enumerate(spliced):
             document[draw.randrange(len(document))] = draw.choice(batch[number - 1])
         scored = score(batch if order_only else batch + spliced)
         for gold, true, odd in zip(batch, scored, scored[-len(batch) :], strict=False):
-            orderer._scorer.score = _remembered([true, odd])
+            orderer._model.scorer.score = _remembered([true, odd])
             found = orderer.order(gold)
             places = gold_places(found.sentences, gold)
             row = {"tau": kendall_tau(places, range(len(gold))), "confidence": found.confidence}

@@ -20,7 +20,7 @@ def orderer(track):
 
 def worth(orderer, document):
     """From an order of the input's indices to its log probability and its neighbours' scores."""
-    [scored] = orderer._scorer.score([document])
+    [scored] = orderer._model.scorer.score([document])
     back, scores = np.argsort(scored.shuffle), scored.scores
 
     def total(order):
