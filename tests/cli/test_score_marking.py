@@ -23,6 +23,7 @@ def mark(ordo, write):
     [
         ("a.txt", "", "{}: {} {} {}\n"),
         ("a.txt", "", "{} - {}; {}; {}\n"),
+        ("a.txt", "Exported: by Ms Roe\n,,,\n", "{}: {}, {}, {}, well done\n"),
         ("a.txt", "", "{}: 1) {} 2) {} 3) {}\n"),
         ("a.txt", "Class 5B\n\n", "{}\n{}\n{}\n{}\n\n"),
         ("a.txt", "", "{0}\n3. {3}\n1. {1}\n2. {2}\n"),
@@ -47,7 +48,7 @@ def test_each_pupil_has_a_total_and_a_slip_costs_one_answer(mark, name, top, for
 
 @pytest.mark.parametrize("header", ["", "name,1,2,3\n"])
 def test_the_totals_are_those_of_counting_by_hand(mark, header):
-    rows = list(filter(any, product(["", "?", "CAB", "BAC", "CAA", "DBAC"], repeat=3)))
+    rows = list(filter(any, product(["DBAC", "", "?", "CAB", "BAC", "CAA"], repeat=3)))
     table = "".join(f"Pupil {n},{','.join(row)}\n" for n, row in enumerate(rows))
     right = [sum(map(str.__eq__, row, ("DBAC", "CAB", "BAC"))) for row in rows]
     assert list(mark(header + table, name="class.csv")[0].values()) == right
@@ -96,7 +97,8 @@ def test_the_totals_go_to_a_spreadsheet(ordo, write, tmp_path):
     ("answers", "key", "message"),
     [
         ("DBAC\nBAC\n", KEY, "lacks the answer to"),
-        ("Ann: PQR\n", "CAB\n", "class.txt:1: expected each of A B C once"),
+        ("Ann: PQR\n", "CAB\n", "class.txt has no answers in the labels of"),
+        ("Ann: CAA\n", "CAB\n", "class.txt:1: expected each of A B C once"),
         ("Ann: CAB\n", "1. CAB\n2. CAA\n", "key.txt:2: expected an order"),
     ],
 )

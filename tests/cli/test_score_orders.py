@@ -209,6 +209,7 @@ def test_an_exercise_is_marked_by_its_key_or_by_its_lines_in_order(ordo, write, 
         ("a.csv", "id,prediction\n", 'd{},"[{}, {}, {}, {}, {}]"'),
         ("a.tsv", "", "d{}\t{} {} {} {} {}"),
         ("a.tsv", "", "{}\t{} {} {} {} {}"),
+        ("a.tsv", "", "d{}\t{:e} {:e} {:.1f} {:e} {:e}"),
     ],
 )
 def test_indices_are_paired_by_their_ids(ordo, study, write, name, top, form):
@@ -246,12 +247,21 @@ def test_a_prediction_is_scored_and_not_the_answer_beside_it(ordo, study, write)
 
 
 def test_true_positions_that_moved_with_their_sentences_are_no_prediction(ordo, study, write):
-    golds, shown, _, texts, taus = study
+    golds, shown, orders, texts, taus = study
     for name, documents in {"test.jsonl": shown, "ordered.jsonl": texts}.items():
         pairs = zip(documents, golds, strict=True)
         write(name, lines({"sentences": x, "positions": list(map(y.index, x))} for x, y in pairs))
     assert tau(ordo, "ordered.jsonl", "test.jsonl") == pytest.approx(sum(taus) / 30)
     assert tau(ordo, "test.jsonl", "test.jsonl") == 1
+    assert "--answer none" in ordo("score", "orders", "ordered.jsonl", "gold.tsv", status=1).err
+    assert tau(ordo, "ordered.jsonl", "gold.tsv", "--answer", "none") == pytest.approx(
+        sum(taus) / 30
+    )
+    write(
+        "mine.jsonl",
+        lines({"sentences": x, "order": y} for x, y in zip(shown, orders, strict=True)),
+    )
+    assert tau(ordo, "mine.jsonl", "gold.tsv") == pytest.approx(sum(taus) / 30)
 
 
 def test_python_pairs_a_dict_by_its_keys():

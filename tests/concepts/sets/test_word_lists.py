@@ -26,6 +26,8 @@ def concepts(path, **options):
         ("a.txt", "Spring term\n\nWeek 1\n{}\nWeek 2\n{}\n"),
         ("a.txt", "a) Animals: {}\nb) Monday - {}\n"),
         ("a.txt", "Animals\t{}\nTowns\t{}\n"),
+        ("a.csv", "Week 1: {}\nWeek 2: {}\n"),
+        ("a.txt", "Spring term,,\n{}\n{}\n"),
         ("a.csv", "Week 1,{}\nWeek 2,{}\n"),
         ("a.csv", 'Week,Words\nWeek 1,"{}"\nWeek 2,"{}"\n'),
     ],

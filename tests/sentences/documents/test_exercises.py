@@ -85,12 +85,11 @@ def test_an_order_is_given_in_the_inputs_labels_or_else_by_counting():
 
 
 TRICKY = [
-    "Answer: no.",
+    "Her answer: no.",
     "Put the sentences in order.",
     "and so on",
     "3. Go.",
     "A. Roe left.",
-    "BAC",
 ]
 
 

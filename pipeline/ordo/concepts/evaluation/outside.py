@@ -134,6 +134,8 @@ def _from_lines(file: File) -> list[_Prediction]:
         number = _NUMBER.match(line) if are_numbered else None
         text = line[number.end() :] if number else line
         *before, sentence = MARK.split(text, maxsplit=1) if have_concepts else [text]
+        if "\t" in text and (pair := with_sentence(text.replace("\t", " = ", 1), sure=False)):
+            *before, sentence = pair
         predictions[index] = _Prediction(sentence, place, None, _concepts("".join(before)))
     return predictions
 

@@ -17,15 +17,15 @@ from ordo.reading.cells import ends_sentence, filled, is_text, share
 from ordo.reading.records import Record
 
 # What stands between a set and its sentence. A colon or a dash may be a sentence's own.
-_SURE_MARK = re.compile(r"\s*(?:=+>?|-+>|\u2192|\|\|+)\s*")
-MARK = re.compile(rf"{_SURE_MARK.pattern}|\s*(?::\s|\uff1a)\s*|\s+[-|\u2013\u2014]+\s+")
+_SURE_MARK = re.compile(r"\s{0,9}(?:=+>?|-{1,9}>|\u2192|\|\|+)\s*")
+MARK = re.compile(_SURE_MARK.pattern + r"|\s{0,9}(?::\s|\uff1a)\s*|\s{1,9}[-|\u2013\u2014]+\s+")
 _SEPARATOR = re.compile(r"[,;|#]")
 
 _BULLET = re.compile(
     r"(?:[-*+>\u2013]\s+|[\u2022\u2023\u25aa\u25cf\u25e6\u2610]\s*|\[[ xX]\]\s+"
     r"|\(?(?:\d{1,4}|[a-zA-Z])[.)](?:\s+|$))*"
 )
-_DECORATION = re.compile(r"\*+|__|`| *\((?:n|v|adj|adv|noun|verb|adjective|adverb)\.?\)")
+_DECORATION = re.compile(r"\*+|__|`| ?\((?:n|v|adj|adv|noun|verb|adjective|adverb)\.?\)")
 _HEADING = re.compile(r"#+ .*|[^\w]+|.*:\**")
 _UNDERLINE = re.compile(r"[-=|: ]*[-=]{3}[-=|: ]*")
 _SECTION = re.compile(
@@ -105,13 +105,13 @@ class WordList:
             return _set_alone(_less_label(cells[0]), record.place)
         first, *rest = cells[1:] if _is_label(cells[0], cells[1:]) else cells
         if not any(map(is_text, rest)):
-            return _set_alone([first, *rest] if rest else first, record.place)
+            return _set_alone([_less_label(first), *rest] if rest else first, record.place)
         if all(" " in cell for cell in rest):
             return Row.parse(first, rest, record.place)
         raise _unclear(record.place)
 
     def _is_heading(self, record: Record, cells: list[str]) -> bool:
-        line = "\t".join(filled(record.values))
+        line = "\t".join(filled(record.values)).rstrip(",;")
         if _HEADING.fullmatch(line) and "\t" not in line:
             return True
         if len(cells) > 1 or _SEPARATOR.search(cells[0]):
@@ -163,7 +163,7 @@ def _cells(record: Record) -> list[str]:
     if len(cells) == 1 and cells[0].startswith("|"):
         cells = filled(cells[0].split("|"))
     if cells:
-        first = _BULLET.sub("", cells[0], count=1)
+        first = _BULLET.sub("", cells[0], count=1).rstrip(",;")
         cells[0] = first if with_sentence(first) else _DECORATION.sub("", first)
     return filled(cells)
 
@@ -175,7 +175,7 @@ def _sides(record: Record) -> list[str]:
     cells = _cells(record)
     if len(cells) != 1:
         return cells
-    mark = MARK.search(cells[0]) or re.search(r",(?=\S)(?!.*,\S)", cells[0])
+    mark = MARK.search(cells[0]) or re.search(r"[,;](?=\S)(?!.*[,;]\S)", cells[0])
     return [cells[0][: mark.start()], cells[0][mark.end() :]] if mark else cells
 
 
@@ -210,7 +210,8 @@ def _is_label(cell: str, rest: Sequence[str]) -> bool:
     is_before_sentence = len(rest) == 1 and ends_sentence(rest[0])
     is_before_list = len(rest) == 1 and "," in rest[0] and not _is_phrase(rest[0])
     is_named = cell.isdigit() or (cell[:1].isupper() and is_before_list)
-    return bool(_SECTION.match(cell)) or (is_named and not is_before_sentence)
+    is_section = _SECTION.match(cell) and not MARK.search(cell)
+    return bool(is_section) or (is_named and not is_before_sentence)
 
 
 def _less_label(line: str) -> str:
@@ -231,7 +232,8 @@ def _set_alone(given: str | list[str], place: str) -> Row:
     row = Row.parse(given, [], place)
     for concept in row.concepts:
         is_list = "," in concept and _is_phrase(concept)
-        if is_list or _SURE_MARK.fullmatch(concept) or concept.count(" ") > 3:
+        is_long = concept.count(" ") > (3 if ends_sentence(concept) else 5)
+        if is_list or is_long or _SURE_MARK.fullmatch(concept):
             raise _unclear(place)
     return row
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import chain, pairwise
 
-from ordo.reading.cells import STOP, ends_sentence
+from ordo.reading.cells import STOP, ends_sentence, filled
 from ordo.reading.text import Line
 from ordo.sentences.documents.markers import (
     BULLET,
@@ -21,16 +21,16 @@ from ordo.sentences.documents.markers import (
 )
 
 _NUMBER = re.compile(
-    r"(?i)(?:\*\*)?(?:question|ques|q|exercise|ex|problem|task|no)\.? ?(?:no\.? ?|#)?"
-    r"(?P<number>\d{1,4})\b(?:\*\*| ?[-.):\u2013\u2014])*\s*"
+    r"(?i)(?:\*\*)?(?:question|ques|q|exercise|ex|problem|task|no)\.?\s?(?:no\.?\s?|#)?"
+    r"(?P<number>\d{1,4})\b(?:\*\*|\s?[-.):\u2013\u2014])*\s*"
 )
 """What opens a question, such as `Q.7` or `Exercise 7:`."""
 
 ANSWER = re.compile(
-    r"(?i)(?:\d{1,4}[.)] *)?[\W_]{0,4}(?:the )?(?:correct |right )?"
+    r"(?i)(?:\d{1,4}[.)] *)?[\W_]{0,4}(?:the )?(?:correct\s|right\s)?"
     r"(?:answers?(?: key)?|ans|key|solution|sol|explanation|\uc815\ub2f5|\u7b54\u6848"
     r"|(?<=correct )(?:option|order|sequence))"
-    r"(?: is)?[*_ ]*(?:[-:.=\u2013\uff1a]+[*_ ]*|(?<=is )|(?=\()|$)"
+    r"(?: is)?[*_\s]*(?:[-:.=\u2013\uff1a]+[*_\s]*|(?<=is )|(?=\()|$)"
 )
 
 _BARE_NUMBER = re.compile(r"(?:\*\*)?\(?(?P<number>\d{1,4})[.)](?:\*\*)?(?:\s+|$)")
@@ -108,7 +108,7 @@ class Part:
     def sentence(self) -> str:
         """What a model reads: one line, with no label and no bold."""
         text = self.text[self.marker.end() if self.marker else 0 :]
-        return re.sub(r"\s*[\r\n]\s*", " ", text).replace("**", "").strip()
+        return " ".join(filled(re.split(r"[\r\n]", text.replace("**", ""))))
 
     def piece(self, start: int, end: int | None = None) -> "Part":
         """Return the part between these offsets, less the spaces around it."""
@@ -215,7 +215,8 @@ def _number(part: Part, below: Part | None) -> re.Match[str] | None:
     if number := _NUMBER.match(part.text):
         return number
     number = _BARE_NUMBER.match(part.text)
-    if not number:
+    is_item = below and below.marker and part.marker and _follows(below.marker, part.marker)
+    if not number or is_item:
         return None
     rest = part.piece(number.end())
     if part.role is Role.HEADING or not rest.text or _opens_list(rest):

@@ -340,7 +340,7 @@ def _lead_in(above: list[Part], first_item: Part) -> list[Part]:
 
 
 def _instruction(parts: list[Part]) -> str:
-    return " ".join(part.text for part in parts if part.instructs)
+    return " ".join(word for part in parts if part.instructs for word in part.text.split())
 
 
 def _item(part: Part) -> Item:

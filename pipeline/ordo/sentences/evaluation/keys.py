@@ -82,7 +82,7 @@ def _question(entry: Entry) -> Question:
     options = {}
     if exercise := entry.exercise:
         order = order if exercise.odd_one is None else [exercise.odd_one]
-        for option in exercise.options:
+        for option in (option for option in exercise.options if option.name):
             indices = option.order or ([] if option.item is None else [option.item])
             options[key(unicodedata.normalize("NFKC", option.name))] = [labels[i] for i in indices]
     answer = [labels[index] for index in order if index < len(labels)]

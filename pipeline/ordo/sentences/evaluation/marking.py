@@ -41,7 +41,9 @@ def mark(file: File, key: Sequence[Question]) -> Scores:
             ids.append(next(name for name in names if name is not None))
             rows.append(_tally(answer, question))
     if len(slips) == len(rows):
-        raise OrdoError(slips[0] if slips else f"{file} has no answers")
+        raise OrdoError(
+            slips[0] if slips else f"{file} has no answers in the labels of {key[0].place}"
+        )
     for slip in slips:
         logger.warning("%s, so it scores 0", slip)
     tallies = np.concatenate(rows)

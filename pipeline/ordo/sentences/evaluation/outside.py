@@ -51,16 +51,37 @@ def read_predicted_orders(
     file = predicted if isinstance(predicted, File) else File.at(predicted)
     reading = reading or Reading()
     if not holds_orders(file):
-        # In a reordered file, a field such as `positions` has moved with the sentences and is
-        # still true. It is a prediction only beside the sentences as the gold file shows them.
-        entries = _matching(file, gold, reading)
-        pairs = zip(entries, gold, strict=True)
-        if all(_spaced(entry.sentences) == _spaced(each.shown) for entry, each in pairs):
-            entries = _matching(file, gold, reading, guess=True)
-        return [_respelt(entry.gold, each) for entry, each in zip(entries, gold, strict=True)]
+        return _orders_of_documents(file, gold, reading)
     if indices_into is None:
         raise OrdoError(f"{file} has indices; say what they point into, with {_CHOICES}")
     return _follow_indices(file, gold, _indexed(gold, indices_into, reading))
+
+
+def _orders_of_documents(
+    file: File, gold: Sequence[GoldDocument], reading: Reading
+) -> list[list[str]]:
+    """Take the order that the sentences stand in, or the one that a field beside them gives."""
+
+    def orders(entries: list[Entry]) -> list[list[str]]:
+        return [_respelt(entry.gold, each) for entry, each in zip(entries, gold, strict=True)]
+
+    entries = _matching(file, gold, reading)
+    as_written = orders(entries)
+    if not any(entry.fields.keys() - {"id"} for entry in entries):
+        return as_written
+    by_field = orders(_matching(file, gold, reading, guess=True))
+    true_orders = [document.sentences for document in gold]
+    shown = [document.shown for document in gold]
+    if by_field == as_written or by_field != true_orders or as_written == shown:
+        return by_field
+    # A field such as `positions` moves with its sentences, and so stays true in a reordered file.
+    if shown == true_orders:
+        raise OrdoError(
+            f"{file}: a field gives every true order; if it is the prediction, pass --answer "
+            "order or positions, and if the sentences' own order is, pass --answer none"
+        )
+    logger.warning("%s: that answer is the true one, so the sentences' own order is scored", file)
+    return as_written
 
 
 def _matching(
@@ -88,7 +109,7 @@ def _matching(
                 f"{file} has {len(entries):,} documents of two or more sentences, but not "
                 f"{document.description}; it needs all {len(gold):,}"
             )
-    if len(entries) > len(gold):
+    if len(entries) > len(gold) and not guess:
         logger.warning(
             "%s: other documents, which are not scored: %d", file, len(entries) - len(gold)
         )

@@ -57,10 +57,14 @@ def read_papers(file: File, key: Sequence[Question]) -> list[Paper]:
                 f"{file} lacks the answer to {key[paper.turn].place}; add it, or put each "
                 "question's number before its answer"
             )
-    titles = [paper for paper in sorter.papers if not paper.answers]
-    for title in titles:
-        logger.warning("%s:%d: no answers, so the line is passed over", file, title.line)
-    return [paper for paper in sorter.papers if paper.answers]
+    papers: list[Paper] = []
+    for paper in sorter.papers:
+        is_title = not papers and not any(sorter.is_attempt(x) for _, x in paper.answers.values())
+        if paper.answers and not is_title:
+            papers.append(paper)
+        else:
+            logger.warning("%s:%d: no answers, so the line is passed over", file, paper.line)
+    return papers
 
 
 def _less_document_ids(
@@ -88,13 +92,12 @@ class _Sorter:
         self._key = key
         self._by_person: dict[object, Paper] = {}
         self._current: Paper | None = None
-        self._labels = {label for question in key for label in question.labels}
+        self._labels = {x for question in key for x in (*question.labels, *question.options)}
         self._indices: dict[str, list[int]] = {}
         for index, question in enumerate(key):
             self._indices.setdefault(question.name or str(index + 1), []).append(index)
         is_lettered = not any(label[-1].isdigit() for label in self._labels)
-        has_options = any(name.isdigit() for question in key for name in question.options)
-        self._number = _NUMBER_AMONG_LETTERS if is_lettered and not has_options else _NUMBER
+        self._number = _NUMBER_AMONG_LETTERS if is_lettered else _NUMBER
 
     def add(self, response: Response) -> None:
         """Take the reading of a line that gives the most sound answers, or else the likeliest."""
@@ -105,6 +108,11 @@ class _Sorter:
             self.papers.append(paper)
         paper.answers |= {index: (response.line, text) for index, text in answers.items()}
         self._current = paper
+
+    def is_attempt(self, text: str) -> bool:
+        """Tell an answer, however wrong, from words: most of its characters are labels."""
+        given = labels_in(text, self._labels)
+        return 2 * sum(label in self._labels for label in given) > len(given)
 
     def _count_sound(self, reading: _Reading) -> int:
         return sum(self._key[i].read(text) is not None for i, text in reading.answers.items())
@@ -147,12 +155,10 @@ class _Sorter:
         word = name.split()[-1]
         if ":" in mark and not self._number.fullmatch(name + ":"):
             return 0
-        characters = labels_in(word, self._labels)
-        is_answer = 2 * sum(each in self._labels for each in characters) > len(characters)
         is_number = rest and self._number.fullmatch(word + mark.strip())
-        if not (is_answer or is_number) and (
-            rest or (not (name.isupper() or name.islower()) and characters)
-        ):
+        # Alone on its line, `CAX` is a slip, and `Cax` a name.
+        is_written_as_name = word[0].isalnum() and not (name.isupper() or name.islower())
+        if not (self.is_attempt(word) or is_number) and (rest or is_written_as_name):
             return 1
         is_id = name.isdigit() and mark.strip(" ")
         return 3 if is_id or (len(word) > 1 and word.isalpha()) else None
@@ -188,11 +194,14 @@ class _Sorter:
     def _ways(self, text: str, turn: int) -> list[list[str]]:
         """List the ways to cut a text into answers to the next questions, the likeliest first."""
         splits = [re.split(mark, text.rstrip()) for mark in _BETWEEN_ANSWERS]
-        splits = [pieces for pieces in splits if 1 < len(pieces) <= len(self._key) - turn]
+        left = len(self._key) - turn
+        # A remark may follow the last answer.
+        splits = [x[:left] for x in splits if x[1:] and not any(map(self.is_attempt, x[left:]))]
         # A mark between single labels may be inside one answer.
         marked = [x for x in splits if not all(re.fullmatch(r"\W*\w\W*", each) for each in x)]
         if marked:  # A table's cells are never in doubt.
-            return marked[:1] if marked[0] == text.rstrip().split("\t") else [*marked, [text]]
+            are_cells = marked[0] == text.rstrip().split("\t")[:left]
+            return marked[:1] if are_cells else [*marked, [text]]
         labels = labels_in(text.lower(), self._labels)
         sizes = [len(question.labels) for question in self._key[turn : turn + len(labels)]]
         ends = list(accumulate(sizes, initial=0))

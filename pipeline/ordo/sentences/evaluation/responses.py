@@ -25,6 +25,8 @@ _ANSWERS = (*_PREDICTIONS, "labels", "order", "indices", "answer", "answers", "k
 
 _LABEL = re.compile(r"[a-z]?\d{1,3}|[^\W\d_]|[ivx]+")
 _BETWEEN = re.compile(r"""[\s,;|/>()\[\]"'*\-\u2013\u2192\u3001]+""")
+_FLOAT = re.compile(r"(?<![\w.])\d+\.(?:0+|\d+[eE]\+\d+)(?![\w.])")
+"""A whole number as pandas or NumPy may write it."""
 _NAME = re.compile(r"([^:=\t,;]{1,80}?)(?:[:=\t,;]|[.)]\s)")
 
 
@@ -123,7 +125,7 @@ def _cells(record: Record) -> list[str]:
 
 
 def _is_rule(record: Record) -> bool:
-    return isinstance(record.data, str) and bool(re.fullmatch(r"[-=|: ]{3,}", record.data))
+    return isinstance(record.data, str) and bool(re.fullmatch(r"[-=|: ]{3,}|[,;\s]+", record.data))
 
 
 def _under_header(rows: Iterator[Record]) -> Iterator[Record]:
@@ -202,4 +204,5 @@ def _field(name: str) -> str:
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return " ".join(map(_text, value))
-    return "" if value is None else str(value).strip().removesuffix(".0")
+    text = "" if value is None else str(value).strip()
+    return _FLOAT.sub(lambda number: f"{float(number[0]):.0f}", text)
