@@ -59,19 +59,35 @@ def online_forks(forks):
 
 
 @pytest.fixture(scope="session")
-def ready():
+def downloadable():
+    """Download the pretrained models of some ready models, or skip the test."""
+    from ordo import OrdoError
+    from ordo.artifacts.cards import read_card
+    from ordo.ready.find import pretrained, ready_export
+
+    def download(*names):
+        for export in map(ready_export, names):
+            try:
+                for model in read_card(export / "models.json")["models"]:
+                    pretrained(export, model)
+            except OrdoError as error:
+                # CI must not pass without the models that users get.
+                if "could not download" not in str(error) or os.environ.get("CI"):
+                    raise
+                pytest.skip(f"the pretrained models of {export.name} cannot be downloaded")
+
+    return download
+
+
+@pytest.fixture(scope="session")
+def ready(downloadable):
     """Load a ready model by its name, once. Mark its tests `xdist_group("ready")`."""
-    from ordo import Generator, Orderer, OrdoError
+    from ordo import Generator, Orderer
 
     @cache
     def load(name):
-        try:
-            return (Generator if name.startswith("writer") else Orderer).load(name)
-        except OrdoError as error:
-            # CI must not pass without the models that users get.
-            if "could not download" not in str(error) or os.environ.get("CI"):
-                raise
-            pytest.skip(f"the pretrained models of {name} cannot be downloaded")
+        downloadable(name)
+        return (Generator if name.startswith("writer") else Orderer).load(name)
 
     return load
 
@@ -150,6 +166,13 @@ def _restore_logging(monkeypatch):
     monkeypatch.setattr(logger, "propagate", True)
     yield
     logger.setLevel(logging.NOTSET)
+
+
+@pytest.fixture(autouse=True)
+def _no_kept_findings(monkeypatch, tmp_path_factory):
+    """`ordo check` would give one test what another's stand-in found."""
+    folder = cache(lambda: tmp_path_factory.mktemp("findings"))
+    monkeypatch.setattr("ordo.cli.findings.findings_folder", folder)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Every command and Python example of the README and the manual runs, and prints what is shown."""
+"""Every command and Python example of the manual runs, and prints what is shown."""
 
 import shutil
 from pathlib import Path
@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import ordo
+import ordo.concepts.generator
+import ordo.sentences.model
 from tests.conftest import SLOW
 from tests.docs.examples import find_examples
 from tests.docs.places import make_place
@@ -17,7 +19,7 @@ pytestmark = pytest.mark.xdist_group("ready")
 
 def pages():
     """Each page with something to run, and a skipped case for whatever a mark leaves out."""
-    for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]):
+    for page in sorted(ROOT.glob("docs/**/*.md")):
         name = page.relative_to(ROOT).as_posix()
         examples = find_examples(page.read_text(encoding="utf-8"))
         omitted = [(x, y) for x in examples for y in x.omissions if not (y.slow and SLOW)]
@@ -47,7 +49,7 @@ def _ready_models_load_once():
         return reuse
 
     with pytest.MonkeyPatch.context() as patch:
-        for kind in (ordo.Orderer, ordo.Generator):
+        for kind in (ordo.sentences.model.Model, ordo.concepts.generator.Model):
             patch.setattr(kind, "__init__", once(kind.__init__))
         yield
 
@@ -67,9 +69,10 @@ def finished(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("page", "examples"), list(pages()))
-def test_a_pages_examples_run_in_turn(page, examples, ready, online_forks, finished, tmp_path):
-    for name in ("english", "writer"):
-        ready(name)
+def test_a_pages_examples_run_in_turn(
+    page, examples, downloadable, online_forks, finished, tmp_path
+):
+    downloadable("english-large", "writer", "writer-large")
     with new_reader(online_forks, SLOW) as reader:
         for example in examples:
             if example.place or example is examples[0]:
