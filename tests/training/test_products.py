@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from ordo.training.products import hasten
+from ordo.training.products import use_onednn_linear
 
 
 @pytest.mark.parametrize("shape", [(1, 8), (3, 5, 8), (256, 8), (7, 75, 8)])
@@ -9,7 +9,7 @@ def test_a_hastened_layer_gives_the_same_product_and_still_learns(shape, monkeyp
     monkeypatch.setattr("ordo.training.products._MKL_IS_SLOW", True)
     torch.manual_seed(0)
     layer, states = torch.nn.Linear(8, 5), torch.randn(shape)
-    hasten(layer)
+    use_onednn_linear(layer)
     with torch.inference_mode():
         torch.testing.assert_close(layer(states), states @ layer.weight.T + layer.bias)
     layer(states).sum().backward()

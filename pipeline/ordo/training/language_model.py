@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from ordo.errors import OrdoError
@@ -46,30 +48,33 @@ class LanguageModel:
 
     def __call__(self, texts: Sequence[str]) -> list[float]:
         """Rounded, to hide a batch's noise. Too long a text gets NaN: cutting favours its start."""
-        rows = self._encode(texts)
-        found = self._score({row for row in rows if len(row) <= self.longest}, quiet=False)
+        rows = self.encode(texts)
+        short = [row for row in rows if len(row) < self.longest]
+        found = dict(zip(short, map(_total, self.token_scores(short, quiet=False)), strict=True))
         return [round(found.get(row, math.nan), 3) for row in rows]
 
     def of_beginnings(self, texts: Sequence[str]) -> list[float]:
         """The log-probability of as much of each text as the model can read."""
-        rows = [row[: self.longest] for row in self._encode(texts)]
-        return list(map(self._score(set(rows), quiet=True).__getitem__, rows))
+        rows = [row[: self.longest - 1] for row in self.encode(texts)]
+        return list(map(_total, self.token_scores(rows)))
 
-    def _encode(self, texts: Sequence[str]) -> list[_Row]:
+    def encode(self, texts: Sequence[str]) -> list[_Row]:
         encoded = self.tokeniser(list(texts), add_special_tokens=False).input_ids if texts else []
-        return [(self.start, *tokens) for tokens in encoded]
+        return list(map(tuple, encoded))
 
     @torch.inference_mode()
-    def _score(self, rows: set[_Row], quiet: bool) -> dict[_Row, float]:
-        found: dict[_Row, float] = {(self.start,): 0.0}
-        short = {row for row in rows if 1 < len(row) <= self.tree_nodes}
+    def token_scores(self, texts: Sequence[_Row], quiet: bool = True) -> list[NDArray[np.float32]]:
+        """For each encoded text, of fewer than `longest` tokens, each token's log-probability."""
+        rows = {(self.start, *tokens) for tokens in texts if tokens}
+        short = {row for row in rows if len(row) <= self.tree_nodes}
         work = [(self._as_tree, batch) for batch in self._trees(sorted(short))]
-        for length, alike in groupby(sorted(sorted(rows - short - found.keys()), key=len), len):
+        for length, alike in groupby(sorted(sorted(rows - short), key=len), len):
             size = max(self.batch_tokens // length, 1)
             work += [(self._plainly, batch) for batch in chunks(list(alike), size)]
+        found: dict[_Row, torch.Tensor] = {(self.start,): torch.zeros(0)}
         for read, batch in tqdm(work, "reranking", delay=5, disable=quiet):
-            found.update(zip(batch, read(batch).tolist(), strict=True))
-        return found
+            found.update(zip(batch, read(batch), strict=True))
+        return [found[self.start, *tokens].numpy() for tokens in texts]
 
     def _trees(self, rows: Sequence[_Row]) -> Iterator[list[_Row]]:
         batch: list[_Row] = []
@@ -86,13 +91,13 @@ class LanguageModel:
             nodes |= own
         yield from filter(None, [batch])
 
-    def _plainly(self, rows: Sequence[_Row]) -> torch.Tensor:
+    def _plainly(self, rows: Sequence[_Row]) -> Sequence[torch.Tensor]:
         """The rows have one length."""
         ids = torch.tensor(rows, device=self.model.device)
         logits = self.model(ids[:, :-1], use_cache=False).logits.float()
-        return logits.log_softmax(-1).gather(2, ids[:, 1:, None]).sum((1, 2))
+        return logits.log_softmax(-1).gather(2, ids[:, 1:, None])[..., 0].cpu().unbind()
 
-    def _as_tree(self, rows: Sequence[_Row]) -> torch.Tensor:
+    def _as_tree(self, rows: Sequence[_Row]) -> Sequence[torch.Tensor]:
         """Candidates begin alike, so they are read as a tree that has each beginning once."""
         nodes: dict[_Row, int] = {}
         paths = [[nodes.setdefault(x[:n], len(nodes)) for n in range(1, len(x))] for x in rows]
@@ -107,7 +112,7 @@ class LanguageModel:
         ).logits[0]
         before, tokens = [n for path in paths for n in path], [n for row in rows for n in row[1:]]
         terms = (logits[before, tokens] - logits.float().logsumexp(-1)[before]).cpu()
-        return torch.stack([each.sum() for each in terms.split(list(map(len, paths)))])
+        return terms.split(list(map(len, paths)))
 
     @torch.inference_mode()
     def _reads_trees(self) -> bool:
@@ -115,6 +120,11 @@ class LanguageModel:
         a, b, c, d = range(len(self.tokeniser) // 2, len(self.tokeniser))[:4]
         rows = [(self.start, *each) for each in ((a, b, c, d), (a, d, b, c), (c, a, d, b))]
         try:
-            return torch.allclose(self._as_tree(rows), self._plainly(rows).cpu(), 0, 1e-3)
+            tree, plain = (torch.stack(read(rows)) for read in (self._as_tree, self._plainly))
+            return torch.allclose(tree, plain, 0, 1e-3)
         except Exception:  # Each architecture refuses such a mask in its own way.
             return False
+
+
+def _total(scores: NDArray[np.float32]) -> float:
+    return float(scores.sum())

@@ -32,7 +32,7 @@ class _Linear(nn.Linear):
         return product(states, self.weight, self.bias)
 
 
-def hasten(model: nn.Module) -> None:
+def use_onednn_linear(model: nn.Module) -> None:
     """Have a model's linear layers take `frozen_linear` whenever they are not learning."""
     for layer in model.modules():
         if type(layer) is nn.Linear:

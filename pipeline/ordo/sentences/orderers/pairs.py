@@ -46,7 +46,7 @@ class PairScores:
         """(n, n): the chance that i comes before j."""
         return sigmoid(self.precedence)
 
-    def worth(self, adjacency_weight: float = 1.0) -> OrderScores:
+    def order_scores(self, adjacency_weight: float = 1.0) -> OrderScores:
         # An order's log probability is the sum of log sigmoid(logit) over its pairs. That is half
         # the sum of their logits, plus a constant.
         adjacency = None if self.adjacency is None else adjacency_weight * self.adjacency
@@ -60,6 +60,8 @@ class Scored:
     """Indices into `given`, in canonical order: that of `sentences` and `scores`."""
     sentences: list[str]
     scores: PairScores
+    sense: float = 1.0
+    """The chance that the text is language and not gibberish, where a judge has read it."""
 
     @property
     def places(self) -> list[int]:

@@ -19,6 +19,7 @@ from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_e
 from ordo.sentences.orderers.networks.logits import STRAY, pair_loss
 from ordo.sentences.orderers.networks.reread.lessons import reading_task
 from ordo.sentences.orderers.networks.reread.network import Reread
+from ordo.sentences.orderers.networks.reread.settings import RereadSettings
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.start import start_from
 from ordo.sentences.orderers.stored import build_network, save_network, score_examples
@@ -61,7 +62,7 @@ def train_orderer(
         curve = None
         if settings.traits.trained:
             documents = read_documents(corpus, "train"), read_documents(corpus, "valid")
-            if isinstance(network, Reread):
+            if isinstance(network, Reread) and isinstance(settings, RereadSettings):
                 task = reading_task(settings, network.reader, *documents)
             else:
                 task = ordering_task(settings, network, training, validation, *documents)
@@ -100,7 +101,7 @@ def ordering_task(
         scored = score_examples(network, (validation[index] for index in batch))
         for index, scores in zip(batch, scored, strict=True):
             decode = topological_order if scores.adjacency is None else best_order
-            document, order = held_out[index], decode(scores.worth())
+            document, order = held_out[index], decode(scores.order_scores())
             places = gold_places([document.sentences[k] for k in order], document.gold)
             yield kendall_tau(places, range(len(places)))
 

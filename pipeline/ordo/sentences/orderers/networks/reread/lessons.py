@@ -9,7 +9,8 @@ from torch.nn.functional import nll_loss
 
 from ordo.sentences.corpora.stored import Document
 from ordo.sentences.orderers.networks.reread.reader import SWAPPED, PairReader, Relation
-from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.networks.reread.series import mark_as_series
+from ordo.sentences.orderers.networks.reread.settings import RereadSettings
 from ordo.training.batches import chunks
 from ordo.training.devices import shared_map
 from ordo.training.loop import Task
@@ -25,7 +26,7 @@ _VALIDATION_PAIRS = 256
 
 
 def reading_task(
-    settings: OrdererSettings,
+    settings: RereadSettings,
     reader: PairReader,
     documents: Sequence[Document],
     held_out: Sequence[Document],
@@ -38,8 +39,13 @@ def reading_task(
     ]
 
     def prepare(batch: Sequence[int], epoch: int) -> list[Lesson]:
-        randoms = (np.random.default_rng([seed, epoch, number]) for number in batch)
-        return [draw_lesson(documents, training[k], x) for k, x in zip(batch, randoms, strict=True)]
+        lessons = []
+        for number in batch:
+            random = np.random.default_rng([seed, epoch, number])
+            made_up = settings.series and random.random() < settings.series
+            draw = draw_series_lesson if made_up else draw_lesson
+            lessons.append(draw(documents, training[number], random))
+        return lessons
 
     def validate() -> float:
         losses = shared_map(lambda batch: _loss(reader, batch).item(), chunks(validation, 64))
@@ -67,6 +73,20 @@ def draw_lesson(documents: Sequence[Document], index: int, random: np.random.Gen
     if nearby and random.random() < _ELSEWHERE:
         others = nearby[random.integers(len(nearby))].sentences
         pair, relation = (gold[i], others[random.integers(len(others))]), Relation.ELSEWHERE
+    return _either_way(pair, relation, random)
+
+
+def draw_series_lesson(
+    documents: Sequence[Document], index: int, random: np.random.Generator
+) -> Lesson:
+    """Mark the document's two shortest sentences, taken in a random order, as terms of a series."""
+    shortest = sorted(documents[index].sentences, key=len)[:2]
+    earlier, later = (shortest[place] for place in random.permutation(2))
+    pair, gap = mark_as_series(earlier, later, random)
+    return _either_way(pair, Relation.NEXT if gap == 1 else Relation.LATER, random)
+
+
+def _either_way(pair: tuple[str, str], relation: Relation, random: np.random.Generator) -> Lesson:
     return (pair, relation) if random.random() < 0.5 else (pair[::-1], SWAPPED[relation])
 
 

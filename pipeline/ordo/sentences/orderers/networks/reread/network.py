@@ -14,7 +14,7 @@ from ordo.sentences.orderers.examples import Example, Shape
 from ordo.sentences.orderers.networks.crossread.network import Crossread
 from ordo.sentences.orderers.networks.logits import Logits
 from ordo.sentences.orderers.networks.reread.reader import SWAPPED, PairReader, Relation
-from ordo.sentences.orderers.settings import OrdererSettings
+from ordo.sentences.orderers.networks.reread.settings import RereadSettings
 
 PAIRS_PER_SENTENCE = 3
 """So every pair of up to seven sentences is read, and then time grows only as the length does."""
@@ -22,11 +22,12 @@ PAIRS_PER_SENTENCE = 3
 
 class Reread(nn.Module):
     def __init__(
-        self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
+        self, settings: RereadSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
     ):
         super().__init__()
         self.crossread = Crossread(settings, shapes, models)
         self.reader = PairReader(models["sentence"], settings.tuning.layers)
+        self.both_ways = settings.both_ways
 
     def forward(self, examples: Sequence[Example]) -> Logits:
         logits = self.crossread(examples)
@@ -37,12 +38,18 @@ class Reread(nn.Module):
             own = before[row, :size, :size], after[row, :size, :size]
             for i, j in doubtful_pairs(*own) if example.asked is None else example.asked:
                 places += [(row, i, j), (row, j, i)]
-                texts += [(example.sentences[i], example.sentences[j])]
-                texts += [texts[-1][::-1]]
+                texts.append((example.sentences[i], example.sentences[j]))
         second = before.new_full((2, *before.shape), torch.nan)
         if texts:
-            second[:, *zip(*places, strict=True)] = opinions(self.reader(texts))
+            second[:, *zip(*places, strict=True)] = opinions(self._read(texts))
         return replace(logits, second=second.transpose(0, 1)[None], states={})
+
+    def _read(self, pairs: Sequence[tuple[str, str]]) -> Tensor:
+        """(2 * pairs, relations): the log probabilities for each pair, and then for its swap."""
+        if self.both_ways:
+            return self.reader([way for pair in pairs for way in (pair, pair[::-1])])
+        read = self.reader(pairs)
+        return torch.stack([read, read[:, SWAPPED]], 1).flatten(0, 1)
 
 
 def doubtful_pairs(precedence: Tensor, adjacency: Tensor) -> list[list[int]]:

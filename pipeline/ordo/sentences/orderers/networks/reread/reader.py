@@ -18,7 +18,7 @@ from ordo.sentences.embeddings.encoders import by_tokens, load_encoder, pad
 from ordo.sentences.orderers.networks.tuning import batch_tokens
 from ordo.training.devices import indices_to_device
 from ordo.training.pretrained import load_tokeniser, max_tokens
-from ordo.training.products import hasten
+from ordo.training.products import use_onednn_linear
 
 _LONGEST = 160
 """Tokens in a pair. The longer sentence loses its end."""
@@ -47,7 +47,7 @@ class PairReader(nn.Module):
         if config.model_type != "albert" or config.num_hidden_groups != 1:
             raise OrdoError(f"reread needs an ALBERT as encoders.sentence, and {folder} is none")
         self.longest = min(max_tokens(self.tokeniser, config), _LONGEST)
-        hasten(self.encoder)
+        use_onednn_linear(self.encoder)
         _adapt_top(self.encoder, config.num_hidden_layers if layers == "all" else layers)
         self.classifier = nn.Linear(config.hidden_size, len(Relation))
         # From zero, so that its first errors don't disturb what ALBERT knows.
