@@ -56,7 +56,7 @@ def migrate_params(values: Any, folder: Path) -> None:
 def _fill_decoding(card: Values, _: Path) -> Values:
     """Format 1 could lack what was fitted by later commits, and its settings had a corpus."""
     card["settings"].pop("corpus", None)
-    return {"opinion_weight": 0.0, "blend": None, "checker": {}} | card
+    return {"opinion_weight": 0.0, "blend": None, "checker": {}, "consensus": None} | card
 
 
 def _fill_counts(card: Values, _: Path) -> Values:

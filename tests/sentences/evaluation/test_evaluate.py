@@ -1,5 +1,7 @@
 import shutil
+from itertools import permutations
 
+import numpy as np
 import pytest
 import torch
 from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
@@ -9,6 +11,9 @@ from ordo.artifacts.cards import read_card, write_card
 from ordo.sentences.evaluation.evaluate import evaluate_orders
 from ordo.sentences.evaluation.stored import read_order_cases
 from ordo.sentences.export import OrdererParts
+from ordo.sentences.orderers.pairs import PairScores, Scored
+from ordo.sentences.orderings.consensus import Consensus
+from ordo.sentences.orderings.judge import Judge
 from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.orderings.stored import read_decoding
 from ordo.training import language_model
@@ -57,12 +62,16 @@ def test_the_rerankers_weight_comes_from_validation_alone(track, tmp_path, monke
     assert (read_decoding(tmp_path / "run").opinion_weight > 0) == (after > before) == (sign > 0)
 
 
-def test_a_reranked_orderer_gives_the_pipelines_orders_for_any_permutation(
-    track, gpt, tmp_path, monkeypatch
+@pytest.mark.parametrize("decoder", ["rerank", "consensus"])
+def test_a_judged_orderer_gives_the_pipelines_orders_for_any_permutation(
+    track, gpt, tmp_path, monkeypatch, decoder
 ):
     monkeypatch.setattr("ordo.sentences.evaluation.evaluate._OPINION_WEIGHTS", [1.0])
+    monkeypatch.setattr(Consensus, "fit", lambda *_: Consensus(1.0, 1.0, 2.0))
     run = track.run("crossread")
-    evaluate_orders(RERANK, run.pairs, tmp_path / "run", gpt)
+    evaluate_orders(
+        RERANK.model_copy(update={"decoder": decoder}), run.pairs, tmp_path / "run", gpt
+    )
     parts = OrdererParts.of_export(run.export)
     models = parts.models | {"gpt": gpt}
     orderer = ordo.Orderer(OrdererParts(tmp_path / "run", parts.orderer, parts.embeddings, models))
@@ -70,4 +79,47 @@ def test_a_reranked_orderer_gives_the_pipelines_orders_for_any_permutation(
     assert [x.order for x in cases] != [x.order for x in read_order_cases(run.scores)]
     expected = [[case.gold[index] for index in case.order] for case in cases]
     for step in (1, -1):
-        assert [x.sentences for x in orderer.order_batch(c.gold[::step] for c in cases)] == expected
+        found = orderer.order_batch(case.gold[::step] for case in cases)
+        assert [x.sentences for x in found] == expected
+        assert [x.confidence for x in found] == pytest.approx(
+            [x.confidence for x in cases], abs=2e-3
+        )
+    story = next(case.gold for case in cases if len(case.gold) == 5)
+    pinned = orderer.alternatives(story, 3, first=2, last=0)
+    assert [(x.order[0], x.order[-1]) for x in pinned] == [(2, 0)] * 3
+    assert orderer.order(story[:1]).confidence == orderer.order(story[:2], first=1).confidence == 1
+    assert sorted(orderer.order(["", "Oh.", "so " * 300, *story, *story]).order) == [*range(13)]
+
+
+def test_a_consensus_needs_no_judge_and_no_adjacency(track, tmp_path):
+    run = track.run("stack")
+    evaluate_orders(
+        OrderingSettings(orderer="stack", decoder="consensus"), run.pairs, tmp_path / "a"
+    )
+    ours, sorted_topologically = (
+        read_card(x / "scores.json")["test"] for x in (tmp_path / "a", run.scores)
+    )
+    assert ours["tau"] == pytest.approx(sorted_topologically["tau"], abs=0.1)
+
+
+@torch.no_grad()
+def test_the_judges_gains_are_those_of_the_model_on_each_pair_alone(gpt):
+    model, tokeniser = GPT2LMHeadModel.from_pretrained(gpt), AutoTokenizer.from_pretrained(gpt)
+
+    def scores(text):
+        ids = torch.tensor(
+            [tokeniser.eos_token_id, *tokeniser.encode(text, add_special_tokens=False)]
+        )
+        return model(ids[None, :-1]).logits[0].log_softmax(-1).gather(1, ids[1:, None])[:, 0]
+
+    sentences = ["She sliced them up and baked a pie for the party.", "Mary ran.", "It was good."]
+    judge, blank = Judge(gpt), PairScores(np.zeros((3, 3)), None)
+    opinion = judge.opinion(Scored(sentences, [0, 1, 2], sentences, blank))
+    for (i, first), (j, second) in permutations(enumerate(sentences), 2):
+        after = scores(f"{first} {second}")[len(scores(first)) :]
+        expected = after[:6].sum() - scores(second)[:6].sum()
+        assert opinion.gains[i, j] == pytest.approx(expected.item(), abs=2e-3)
+    alone = torch.cat([scores(sentence) for sentence in sentences])
+    assert opinion.fluency == pytest.approx(alone.mean().item(), abs=2e-3)
+    whole = np.concatenate(judge.read_through(sentences))
+    np.testing.assert_allclose(whole, scores(" ".join(sentences)), atol=1e-3)

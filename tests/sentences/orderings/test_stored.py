@@ -27,7 +27,9 @@ def test_fitting_recovers_the_line_that_made_the_data():
 def test_a_few_documents_that_all_agree_give_no_certainty(right):
     line = RAW.calibrated([1.0] * 8, [right] * 8)
     scores = PairScores(np.array([[0, 1], [-1, 0]], np.float32), None)
-    assert line.confidence(scores, [0, 1]) == pytest.approx(0.9 if right else 0.1, abs=0.01)
+    assert line.confidence(raw_log_odds(scores, [0, 1])) == pytest.approx(
+        0.9 if right else 0.1, abs=0.01
+    )
 
 
 def test_the_calibration_error_weighs_each_bin_by_its_size():

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from typing import Any
+
+from tqdm import tqdm
 
 from ordo.artifacts.atomic import new_folder
 from ordo.artifacts.cards import read_card, write_card
@@ -18,10 +21,11 @@ from ordo.sentences.evaluation.stored import OrderCase
 from ordo.sentences.orderers import node_maps
 from ordo.sentences.orderers.pairs import PairScores, Scored, read_pairs
 from ordo.sentences.orderings.blend import Blend
+from ordo.sentences.orderings.consensus import Consensus
 from ordo.sentences.orderings.decode import Decoder, Shortlist
 from ordo.sentences.orderings.repairs import Checker, Paragraph
 from ordo.sentences.orderings.settings import OrderingSettings
-from ordo.sentences.orderings.stored import Decoding, raw_log_odds, write_decoding
+from ordo.sentences.orderings.stored import Decoding, write_decoding
 from ordo.training import curves
 
 _OPINION_WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3)
@@ -35,16 +39,22 @@ def evaluate_orders(
 ) -> None:
     decoder, corpus = Decoder(settings, language_model), read_card(pairs / "counts.json")
     stored = [read_pairs(pairs / f"{split}.parquet") for split in HELD_OUT]
-    decoding = Decoding(settings, blend=Blend.fit(*stored[0]))
-    splits = [_decode(decoder, decoding, *each) for each in stored]
-    valid_kinds, test_kinds = (_kinds(*each, corpus) for each in zip(splits, HELD_OUT, strict=True))
-    checker = Checker.fit(list(valid_kinds.values()))
+    decoding, batches = _weigh(decoder, Decoding(settings, blend=Blend.fit(*stored[0])), stored)
+    splits = [
+        list(zip((document.gold for document in documents), decoder.shortlists(batch), strict=True))
+        for (documents, _), batch in zip(stored, batches, strict=True)
+    ]
+    valid_kinds, test_kinds = (
+        _kinds(decoder, split, name, corpus) for split, name in zip(splits, HELD_OUT, strict=True)
+    )
+    checker = Checker.fit(list(valid_kinds.values()), settings.false_alarms)
     decoding = replace(_fit(decoding, splits[0]), checker=checker)
     valid, test = (list(_cases(split, decoding)) for split in splits)
     scores = measure_orders(valid, test, corpus)
-    scores["check"] = checker.rates([each for kind in test_kinds.values() for each in kind])
+    rates = {name: checker.rates(kind) for name, kind in test_kinds.items()}
+    scores["check"] = _pooled(list(rates.values()), [len(kind) for kind in test_kinds.values()])
     for name, part in scores.get("parts", {}).items():
-        part["check"] = checker.rates(test_kinds[name])
+        part["check"] = rates[name]
     with new_folder(folder) as partial:
         write_card(partial / "scores.json", **scores)
         write_decoding(partial, decoding)
@@ -54,20 +64,44 @@ def evaluate_orders(
                 shutil.copyfile(pairs / name, partial / name)
 
 
-def _decode(
-    decoder: Decoder, decoding: Decoding, documents: list[Document], scores: list[PairScores]
-) -> _Split:
-    texts = [document.sentences for document in documents]
-    batch = [Scored(x, list(range(len(x))), x, y) for x, y in zip(texts, scores, strict=True)]
-    found = decoder.shortlists(decoding.blended(batch))
-    return list(zip((each.gold for each in documents), found, strict=True))
+def _weigh(
+    decoder: Decoder, decoding: Decoding, stored: list[tuple[list[Document], list[PairScores]]]
+) -> tuple[Decoding, list[list[Scored]]]:
+    """Fit any consensus on the validation split, and give both splits their final scores."""
+    valid, test = (list(map(_scored, *split)) for split in stored)
+    valid = decoding.blended(valid)
+    if decoding.settings.decoder == "consensus":
+        opinions = [decoder.opinion(scored) for scored in tqdm(valid, "valid", delay=5)]
+        golds = [gold_places(document.gold, document.sentences) for document in stored[0][0]]
+        consensus = Consensus.fit(valid, golds, opinions)
+        if decoder.judge:
+            fluencies = [opinion.fluency for opinion in opinions if opinion]
+            consensus = consensus.with_sense(decoder.judge, valid, fluencies)
+        decoding = replace(decoding, consensus=consensus)
+        valid = list(map(consensus.weigh, valid, opinions))
+    test = [decoder.weighed(decoding, [scored])[0] for scored in tqdm(test, "test", delay=5)]
+    return decoding, [valid, test]
 
 
-def _kinds(split: _Split, name: str, corpus: dict[str, Any]) -> dict[str, list[Paragraph]]:
+def _scored(document: Document, scores: PairScores) -> Scored:
+    sentences = document.sentences
+    return Scored(sentences, list(range(len(sentences))), sentences, scores)
+
+
+def _kinds(
+    decoder: Decoder, split: _Split, name: str, corpus: dict[str, Any]
+) -> dict[str, list[Paragraph]]:
     """Each part's documents in their gold order. A plain corpus is one part."""
-    found = ((x.scored.scores, gold_places(gold, x.scored.sentences)) for gold, x in split)
+    found = (
+        decoder.paragraph(shortlist.scored, gold_places(gold, shortlist.scored.sentences))
+        for gold, shortlist in split
+    )
     counts = corpus.get("parts") or {"": {name: len(split)}}
     return {part: list(islice(found, count[name])) for part, count in counts.items()}
+
+
+def _pooled(rates: list[dict[str, float]], counts: list[int]) -> dict[str, float]:
+    return {name: round(fmean([kind[name] for kind in rates], counts), 2) for name in rates[0]}
 
 
 def _fit(decoding: Decoding, valid: _Split) -> Decoding:
@@ -76,7 +110,9 @@ def _fit(decoding: Decoding, valid: _Split) -> Decoding:
     raw = {weight: replace(decoding, opinion_weight=weight) for weight in weights}
     tried = {weight: [case.order for case in _cases(valid, raw[weight])] for weight in weights}
     weight = max(tried, key=lambda each: summarise(tally(tried[each]))["tau"])
-    odds = [raw_log_odds(x.scored.scores, x.orders[x.ranked(weight)[0]]) for _, x in valid]
+    odds = [
+        shortlist.log_odds(raw[weight], shortlist.ranked(raw[weight])[0]) for _, shortlist in valid
+    ]
     right = [order == sorted(order) for order in tried[weight]]
     return raw[weight].calibrated(odds, right)
 

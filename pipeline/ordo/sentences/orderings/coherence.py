@@ -24,6 +24,9 @@ _OPENING, _REPETITION, _STALEST = 0.5, 16, 0.18
 _WORDS = 15
 """A text's faults are counted for each so many words: about a sentence."""
 
+_JUDGED = (0.0, 1.0)
+"""The intercept, and the weights of `signs`, as `python -m benchmarks.fit_coherence` fits them."""
+
 
 class Coherence(float):
     """From 0 to 1: how well a document reads in the order given."""
@@ -36,7 +39,7 @@ class Coherence(float):
         chances = joins(scored.scores, scored.places)
         score = mean_join(chances)
         if whole_text:
-            words = [_WORD.findall(normalise(sentence)) for sentence in scored.given]
+            words = _words(scored)
             fresh = np.maximum(freshness(words), _STALEST) ** _REPETITION
             first = max(opening(scored.scores, scored.places[0]), _LEAST) ** _OPENING
             # A stray sentence repeats nothing, so it must count twice to lose as surely.
@@ -44,6 +47,18 @@ class Coherence(float):
             faults = np.log([first, *fresh, *chances, *belong]).sum()
             chances = np.maximum(chances * fresh[1:], _LEAST)
             score = float(np.exp(faults * _WORDS / max(sum(map(len, words)), _WORDS)))
+        return cls._rounded(score, chances)
+
+    @classmethod
+    def judged(cls, scored: Scored, tokens: Sequence[NDArray[np.float32]]) -> Self:
+        """The chance that the text is sound, and not damaged. See `signs` for the arguments."""
+        intercept, *weights = _JUDGED
+        score = float(sigmoid(intercept + signs(scored, tokens) @ weights))
+        fresh = np.maximum(freshness(_words(scored)), _STALEST)
+        return cls._rounded(score, joins(scored.scores, scored.places) * fresh[1:])
+
+    @classmethod
+    def _rounded(cls, score: float, chances: NDArray[np.float64]) -> Self:
         result = cls(round(score, 6))
         result.joins = chances.round(6).tolist()
         return result
@@ -52,6 +67,19 @@ class Coherence(float):
     def weakest_join(self) -> tuple[int, int] | None:
         """The indices of the two neighbours that fit worst. None for one sentence."""
         return ((i := self.joins.index(min(self.joins))), i + 1) if self.joins else None
+
+
+def signs(scored: Scored, tokens: Sequence[NDArray[np.float32]]) -> NDArray[np.float64]:
+    """Measure what tells a sound text from a damaged one, each as a log.
+
+    `tokens` has, for each sentence as given, a judge's log probabilities of its tokens.
+    """
+    read = np.concatenate(tokens)
+    return np.array([read.mean() if len(read) else 0.0])
+
+
+def _words(scored: Scored) -> list[list[str]]:
+    return [_WORD.findall(normalise(sentence)) for sentence in scored.given]
 
 
 def joins(scores: PairScores, order: list[int]) -> NDArray[np.float64]:

@@ -1,24 +1,37 @@
 """The smallest repair of a paragraph that is mostly right: one sentence to move, or a stray one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ordo.sentences.orderers.pairs import PairScores, sigmoid
+from ordo.sentences.orderings.regression import NO_OPTION, Floats, fit_choices
 
 FALSE_ALARMS = 0.05
-"""The most of each kind's well-ordered paragraphs that get a finding by default."""
+"""The most of any one kind's well-ordered paragraphs that get a finding by default."""
+_FEWEST = 3
+"""By default, a paragraph needs so many sentences. Most pairs read well either way round."""
 _STRAY_ALARMS = 0.01
 """The part of that which a sentence that doesn't belong may take."""
 _DAMAGES, _FITTED, _FITTED_SIZE = 4, 2000, 40
 """Each document is damaged so often. The fit takes so many, of at most so many sentences."""
 
-Floats = NDArray[np.float64]
-Paragraph = tuple[PairScores, list[int]]
-"""Pair scores, and the order in which the sentences stand."""
+_REREAD, _LEAST_ODDS, _MARGIN = 3, -2.0, 3.0
+"""A judge reads at most so many moves, of those with these log odds and this near to the best."""
+
+Orders = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    scores: PairScores
+    order: list[int]
+    """In which the sentences stand."""
+    judge: Callable[[Orders], Sequence[float]] | None = None
+    """A language model's log probability of the whole text, in each of some orders."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +58,7 @@ def moves(scores: PairScores, order: Sequence[int]) -> tuple[NDArray[np.int64], 
     as they are and against how sure the model is of the whole paragraph. A raw gain alone would
     mean too much in a kind of text that the model knows well, and too little in any other.
     """
-    size, worth = len(order), scores.worth()
+    size, worth = len(order), scores.order_scores()
     before, after = (each[np.ix_(order, order)] for each in (worth.precedence, worth.adjacency))
     # Sentence i goes into the gap before sentence g. A swap of neighbours counts once.
     steps = np.arange(size + 1) - np.arange(size)[:, None]
@@ -71,35 +84,50 @@ class Checker:
     weights: Sequence[float] = (0.65, -2.25, 0.63, 0.17, 0.14, 0.05, 0.42)
     """From a move's features to its log odds against leaving the paragraph as it is."""
     line: Sequence[float] = (-1.0, 1.0)
-    """From the best move's log odds to those of its being right: an intercept and a slope."""
+    """From a good move's log odds to those of its being right: an intercept and a slope. With a
+    judge, the third weighs what the move gains in the text's log probability."""
     threshold: float = 0.5
     stray: float = -2.5
     """A sentence is reported if its log odds of belonging are under this."""
 
     def findings(self, paragraph: Paragraph, threshold: float | None = None) -> list[Finding]:
         """At most one, with a confidence over the threshold."""
+        if threshold is None and len(paragraph.order) < _FEWEST:
+            return []
         least = self.threshold if threshold is None else threshold
-        found = (self._stray(paragraph), self._move(paragraph))
-        return [each for each in found if each and each.confidence > least][:1]
+        for find in (self._stray, self._move):
+            if (finding := find(paragraph)) and finding.confidence > least:
+                return [finding]
+        return []
 
     @classmethod
-    def fit(cls, kinds: Sequence[Sequence[Paragraph]]) -> Self:
-        """On well-ordered paragraphs of each kind, and the same with a sentence moved at random."""
-        pool = [each for kind in kinds for each in kind if len(each[1]) <= _FITTED_SIZE]
-        checker = cls()._weighed(pool[:: len(pool) // _FITTED + 1]) if pool else cls()
+    def fit(cls, kinds: Sequence[Sequence[Paragraph]], false_alarms: float = FALSE_ALARMS) -> Self:
+        """On well-ordered paragraphs of each kind, and the same with a sentence moved at random.
+
+        `false_alarms` is the share of all these paragraphs that may get a finding.
+        """
+        every = [paragraph for kind in kinds for paragraph in kind]
+        pool = [paragraph for paragraph in every if len(paragraph.order) <= _FITTED_SIZE]
+        pool = pool[:: len(pool) // _FITTED + 1]
+        checker = cls(line=(*cls.line, 0.0) if every[0].judge else cls.line)
+        checker = checker._with_weights(pool)._with_line(pool)
         strays = (_limit([-_least_belonging(x) for x in kind], _STRAY_ALARMS) for kind in kinds)
         checker = replace(checker, stray=min(cls.stray, -max(strays)))
 
         def alarm(paragraph: Paragraph) -> float:
+            if checker._stray(paragraph):
+                return 1.0
             found = checker._move(paragraph)
-            return 1.0 if checker._stray(paragraph) else found.confidence if found else 0.0
+            return found.confidence if found else 0.0
 
-        limits = (_limit(list(map(alarm, kind)), FALSE_ALARMS) for kind in kinds)
+        alarms = [list(map(alarm, kind)) for kind in kinds]
+        limits = [_limit(kind, FALSE_ALARMS) for kind in alarms]
+        limits.append(_limit([value for kind in alarms for value in kind], false_alarms))
         return replace(checker, threshold=max(limits))
 
     def rates(self, paragraphs: Sequence[Paragraph]) -> dict[str, float]:
         """The percentages of these that get a finding, and that it restores after a random move."""
-        repeats = min(_DAMAGES, _FITTED // len(paragraphs) + 1)
+        repeats = min(_damages(paragraphs), _FITTED // len(paragraphs) + 1)
         restored = [
             [(x.index, x.place) for x in self.findings(damaged)] == [repair]
             for damaged, repair in _damaged(paragraphs, repeats)
@@ -109,31 +137,68 @@ class Checker:
         return {name: round(100 * float(share), 2) for name, share in shares.items()}
 
     def _move(self, paragraph: Paragraph) -> Finding | None:
-        if len(paragraph[1]) < 2:
+        if len(paragraph.order) < 2:
             return None
-        found, features = moves(*paragraph)
-        odds = features @ self.weights
+        found, features = self._good_moves(paragraph)
+        if not len(found):
+            return None
+        odds = features @ self.line
         index, place = found[odds.argmax()].tolist()
-        return Finding(index, place, _chance(self.line[0] + self.line[1] * odds.max()))
+        others = np.logaddexp.reduce(np.delete(odds, odds.argmax()), initial=0)
+        return Finding(index, place, _chance(odds.max() - others))
+
+    def _good_moves(self, paragraph: Paragraph) -> tuple[NDArray[np.int64], Floats]:
+        """The best move, or the few that are worth a judge's reading, with `line`'s features."""
+        found, features = moves(paragraph.scores, paragraph.order)
+        odds = features @ self.weights
+        best = np.argsort(-odds, kind="stable")[: _REREAD if paragraph.judge else 1]
+        if not paragraph.judge:
+            return found[best], np.array([[1, odds.max()]])
+        best = best[odds[best] > max(_LEAST_ODDS, odds.max() - _MARGIN)]
+        orders = [paragraph.order, *(moved(paragraph.order, *move) for move in found[best])]
+        read = paragraph.judge(tuple(map(tuple, orders))) if len(best) else [0.0]
+        gains = np.nan_to_num(np.subtract(read[1:], read[0]))  # NaN, for too long a text.
+        return found[best], np.column_stack([np.ones(len(best)), odds[best], gains])
 
     def _stray(self, paragraph: Paragraph) -> Finding | None:
-        scores, order = paragraph
-        if scores.belonging is None or (odds := _least_belonging(paragraph)) >= self.stray:
+        belonging = paragraph.scores.belonging
+        if belonging is None or (odds := _least_belonging(paragraph)) >= self.stray:
             return None
-        return Finding(int(scores.belonging[order].argmin()), None, _chance(-odds))
+        return Finding(int(belonging[paragraph.order].argmin()), None, _chance(-odds))
 
-    def _weighed(self, paragraphs: Sequence[Paragraph]) -> Self:
-        options, right = [moves(*each)[1] for each in paragraphs], [-1] * len(paragraphs)
-        for damaged, repair in _damaged(paragraphs, _DAMAGES):
-            found, features = moves(*damaged)
+    def _with_weights(self, paragraphs: Sequence[Paragraph]) -> Self:
+        def every_move(paragraph: Paragraph) -> tuple[NDArray[np.int64], Floats]:
+            return moves(paragraph.scores, paragraph.order)
+
+        return replace(self, weights=_fit(paragraphs, every_move, _DAMAGES, self.weights))
+
+    def _with_line(self, paragraphs: Sequence[Paragraph]) -> Self:
+        line = _fit(paragraphs, self._good_moves, _damages(paragraphs), self.line)
+        return replace(self, line=line)
+
+
+def _fit(
+    paragraphs: Sequence[Paragraph],
+    offer: Callable[[Paragraph], tuple[NDArray[np.int64], Floats]],
+    repeats: int,
+    start: Sequence[float],
+) -> list[float]:
+    """Weigh the features of the offered moves, so that a repair is chosen, and else no move."""
+    cases: list[tuple[Paragraph, tuple[int, int] | None]] = [(sound, None) for sound in paragraphs]
+    options, right, shares = [], [], []
+    for paragraph, repair in [*cases, *_damaged(paragraphs, repeats)]:
+        found, features = offer(paragraph)
+        if len(found):
+            offered = list(map(tuple, found.tolist()))
             options.append(features)
-            right.append(int((found == repair).all(1).argmax()))
-        shares = np.where(np.array(right) < 0, 1, 1 / _DAMAGES)
-        weights = _choices(options, right, shares, self.weights)
-        odds = [each @ weights for each in options]
-        hits = [0 if each.argmax() == true else -1 for each, true in zip(odds, right, strict=True)]
-        line = _choices([np.array([[1, each.max()]]) for each in odds], hits, shares, self.line)
-        return replace(self, weights=weights, line=line)
+            right.append(offered.index(repair) if repair in offered else NO_OPTION)
+            shares.append(1 / repeats if repair else 1)
+    return fit_choices(options, right, start, shares)
+
+
+def _damages(paragraphs: Sequence[Paragraph]) -> int:
+    """How often to damage each: only once, if a judge has to read the result."""
+    return 1 if any(paragraph.judge for paragraph in paragraphs) else _DAMAGES
 
 
 def _damaged(
@@ -141,33 +206,11 @@ def _damaged(
 ) -> Iterator[tuple[Paragraph, tuple[int, int]]]:
     """Each with a sentence moved, and the (index, place) that undoes it, as `moves` names it."""
     draws = np.random.default_rng(0)
-    for scores, order in paragraphs:
+    for paragraph in paragraphs:
         for _ in range(repeats):
-            home, away = draws.choice(len(order), 2, replace=False).tolist()
+            home, away = draws.choice(len(paragraph.order), 2, replace=False).tolist()
             repair = (home, away) if away == home + 1 else (away, home)
-            yield (scores, moved(order, home, away)), repair
-
-
-def _choices(
-    options: Sequence[Floats], right: Sequence[int], shares: Floats, start: Sequence[float]
-) -> list[float]:
-    """Logistic regression over each case's options and none of them, which is -1 in `right`.
-
-    A penalty keeps the weights near `start` when the cases are few.
-    """
-    from scipy.optimize import minimize
-
-    table, sizes, chosen = np.concatenate(options), list(map(len, options)), np.array(right)
-    firsts = np.cumsum([0, *sizes[:-1]])
-    seen = (shares * (chosen >= 0)) @ table[firsts + np.maximum(chosen, 0)]
-
-    def loss(weights: Floats) -> tuple[Any, Floats]:
-        odds, off = table @ weights, weights - start
-        totals = np.logaddexp(0, np.logaddexp.reduceat(odds, firsts))
-        expected = (np.repeat(shares, sizes) * np.exp(odds - np.repeat(totals, sizes))) @ table
-        return shares @ totals - seen @ weights + off @ off / 2, expected - seen + off
-
-    return minimize(loss, start, jac=True, method="L-BFGS-B").x.round(4).tolist()
+            yield replace(paragraph, order=moved(paragraph.order, home, away)), repair
 
 
 def _limit(values: Sequence[float], share: float) -> float:
@@ -180,8 +223,8 @@ def _limit(values: Sequence[float], share: float) -> float:
 
 def _least_belonging(paragraph: Paragraph) -> float:
     """Of two sentences, neither is the stray one."""
-    scores, order = paragraph
-    return np.inf if scores.belonging is None or len(order) < 3 else float(scores.belonging.min())
+    belonging = paragraph.scores.belonging
+    return np.inf if belonging is None or len(belonging) < _FEWEST else float(belonging.min())
 
 
 def _chance(log_odds: float) -> float:

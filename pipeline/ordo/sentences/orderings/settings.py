@@ -3,7 +3,7 @@
 from numbers import Integral
 from typing import Literal, Self
 
-from pydantic import NonNegativeFloat, model_validator
+from pydantic import Field, NonNegativeFloat, model_validator
 
 from ordo.errors import OrdoError
 from ordo.settings import NONE, Name, Settings, Slot
@@ -13,17 +13,23 @@ MAX_ORDERS = 1000
 
 class OrderingSettings(Settings):
     orderer: Name
-    decoder: Literal["topological", "best", "rerank"] = "topological"
+    decoder: Literal["topological", "best", "rerank", "consensus"] = "topological"
     adjacency_weight: NonNegativeFloat = 1.0
-    coherence: Literal["joins", "text"] = "joins"
-    """`text` also weighs the opening and repetition."""
+    coherence: Literal["joins", "text", "judged"] = "joins"
+    """`text` also weighs the opening and repetition, and `judged` the language model's reading."""
     language_model: Slot = NONE
-    """An entry of `models`, for the decoder `rerank`."""
+    """An entry of `models`, for the decoders `rerank` and `consensus`."""
+    false_alarms: float = Field(default=0.05, gt=0, le=0.05)
+    """The share of validation documents in which `ordo check` may find a fault."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (self.decoder == "rerank") == (self.language_model == NONE):
-            raise ValueError("language_model", "is needed by the decoder rerank, and by no other")
+        if self.language_model != NONE and self.decoder not in ("rerank", "consensus"):
+            raise ValueError("language_model", "is only for the decoders rerank and consensus")
+        if self.language_model == NONE and self.decoder == "rerank":
+            raise ValueError("language_model", "is needed by the decoder rerank")
+        if self.language_model == NONE and self.coherence == "judged":
+            raise ValueError("language_model", "is needed by the coherence judged")
         return self
 
 

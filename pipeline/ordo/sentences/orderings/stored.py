@@ -10,6 +10,7 @@ import numpy as np
 from ordo.artifacts.cards import read_card, write_card
 from ordo.sentences.orderers.pairs import PairScores, Scored, sigmoid
 from ordo.sentences.orderings.blend import Blend
+from ordo.sentences.orderings.consensus import Consensus
 from ordo.sentences.orderings.repairs import Checker
 from ordo.sentences.orderings.settings import OrderingSettings
 
@@ -18,6 +19,8 @@ DECODING = "decoding.json"
 
 def raw_log_odds(scores: PairScores, order: Sequence[int]) -> float:
     """An order is right if its neighbouring pairs are. This takes them to be independent."""
+    if np.isposinf(scores.precedence[order[:-1], order[1:]]).all():  # One sentence, or all pinned.
+        return np.inf
     chance = np.clip(scores.probabilities[order[:-1], order[1:]].prod(), 1e-12, 1 - 1e-6)
     return float(np.log(chance / (1 - chance)))
 
@@ -31,6 +34,7 @@ class Decoding:
     """How much a language model's log probability counts, under the decoder `rerank`."""
     blend: Blend | None = None
     checker: Checker = field(default_factory=Checker)
+    consensus: Consensus | None = None
 
     def blended(self, batch: list[Scored]) -> list[Scored]:
         return list(map(self.blend, batch)) if self.blend else batch
@@ -39,9 +43,11 @@ class Decoding:
         """Platt scaling: a line through the raw log odds of the validation documents."""
         from scipy.optimize import minimize
 
-        x, hits = np.array(log_odds), sum(right)
+        chosen = np.isfinite(log_odds)
+        x, true = np.array(log_odds)[chosen], np.array(right)[chosen]
+        hits = true.sum()
         # Platt's softened targets keep the line finite when all are right, or none.
-        targets = np.where(right, (hits + 1) / (hits + 2), 1 / (len(x) - hits + 2))
+        targets = np.where(true, (hits + 1) / (hits + 2), 1 / (len(x) - hits + 2))
 
         def loss(line: Sequence[float]) -> float:
             z = line[0] * x + line[1]
@@ -51,12 +57,11 @@ class Decoding:
         slope, intercept = line.round(4).tolist()
         return replace(self, slope=slope, intercept=intercept)
 
-    def confidence(self, scores: PairScores, order: Sequence[int]) -> float:
-        # One sentence, or pins that leave no choice.
-        if np.isposinf(scores.precedence[order[:-1], order[1:]]).all():
+    def confidence(self, log_odds: float) -> float:
+        """Calibrate an order's raw log odds. They are infinite where there was no choice."""
+        if log_odds == np.inf:
             return 1.0
-        z = self.slope * raw_log_odds(scores, order) + self.intercept
-        return round(float(sigmoid(z)), 4)
+        return round(float(sigmoid(self.slope * log_odds + self.intercept)), 4)
 
 
 def write_decoding(folder: Path, decoding: Decoding) -> None:
@@ -69,4 +74,5 @@ def read_decoding(folder: Path) -> Decoding:
     blend = Blend(**card["blend"]) if card["blend"] else None
     checker = Checker(**card["checker"])
     calibration = card["slope"], card["intercept"]
-    return Decoding(settings, *calibration, card["opinion_weight"], blend, checker)
+    consensus = Consensus(**card["consensus"]) if card["consensus"] else None
+    return Decoding(settings, *calibration, card["opinion_weight"], blend, checker, consensus)
