@@ -402,6 +402,7 @@ stages:
         - pipeline/ordo/sentences/embeddings
         - pipeline/ordo/sentences/evaluation
         - pipeline/ordo/sentences/export.py
+        - pipeline/ordo/sentences/model.py
         - pipeline/ordo/sentences/orderer.py
         - pipeline/ordo/sentences/orderers
         - pipeline/ordo/sentences/orderings
@@ -441,6 +442,7 @@ stages:
         - pipeline/ordo/sentences/embeddings
         - pipeline/ordo/sentences/evaluation
         - pipeline/ordo/sentences/export.py
+        - pipeline/ordo/sentences/model.py
         - pipeline/ordo/sentences/orderer.py
         - pipeline/ordo/sentences/orderers
         - pipeline/ordo/sentences/orderings

@@ -77,7 +77,7 @@ corpora:
         valid: 80
         test: 120
         limit: {train: 1800}
-      speeches:
+      speeches: &speeches
         train: documents.txt
         articles: state-of-the-union
         max_sentences: 12
@@ -136,14 +136,15 @@ corpora:
     parts:
       roc: {<<: *roc, limit: {train: 1400, valid: 30, test: 100}, weight: 1.0}
       nips: {<<: *nips, limit: {train: 300, valid: 8, test: 25}}
-      mid-article: {<<: *mid-article, limit: {train: 900, valid: 20, test: 45}}
-      wikipedia: {<<: *wikipedia, limit: {train: 2000, valid: 40, test: 80}}
+      mid-article: {<<: *mid-article, limit: {train: 1300, valid: 30, test: 45}}
+      wikipedia: {<<: *wikipedia, limit: {train: 3500, valid: 60, test: 80}}
       wikipedia-long: {<<: *wikipedia-long, limit: {train: 300, valid: 5, test: 15}, weight: 1.0}
-      newspapers: {<<: *newspapers, limit: {valid: 30, test: 70}, weight: 3.0}
+      newspapers: {<<: *newspapers, limit: {valid: 50, test: 70}, weight: 3.0}
       recipes: {<<: *recipes, limit: {train: 600, valid: 20, test: 50}, weight: 1.0}
-      squad: {<<: *squad, limit: {train: 500}}
+      speeches: {<<: *speeches, limit: {train: 400, valid: 20, test: 20}}
+      squad: {<<: *squad, limit: {train: 1000}}
       wikinews: {<<: *wikinews, outside: true, weight: 1.0}
-      textbooks: {<<: *textbooks, limit: {train: 500}, outside: true}
+      textbooks: {<<: *textbooks, limit: {train: 900}, outside: true}
   # A kind of text that no model is trained on or chosen with.
   cochrane:
     source: cochrane
@@ -193,10 +194,12 @@ orderers:
   english-large:
     corpus: english-large
     method: reread
-    start_from: english@2
+    start_from: english-large@1
     embeddings: {sentence: english-large}
     encoders: {sentence: albert}
-    sample_pairs: 13000
+    sample_pairs: 32000
+    series: 0.08
+    both_ways: false
     network: *network
     tuning: {layers: 6, learning_rate: 5.0e-4}
     training:
@@ -206,7 +209,9 @@ orderers:
       schedule: linear
       warmup: 0.1
       clip: 1.0
-      validations: 2
+      validations: 4
+      precision: auto
+      seed: 1
   multilingual:
     like: english
     corpus: multilingual
@@ -217,7 +222,12 @@ orderers:
 
 orderings:
   english: {orderer: english, decoder: best, coherence: text}
-  english-large: {orderer: english-large, decoder: best, coherence: text}
+  english-large:
+    orderer: english-large
+    decoder: consensus
+    language_model: smollm2
+    coherence: judged
+    false_alarms: 0.012
   multilingual: {orderer: multilingual, decoder: best, coherence: text}
 
 systems:

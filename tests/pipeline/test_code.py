@@ -21,7 +21,7 @@ LAYERS = [
 STEPS = {
     "sentences": [
         "documents", "corpora", "embeddings", "orderers", "orderings", "evaluation", "export",
-        "orderer", "systems",
+        "model", "orderer", "systems",
     ],
     "concepts": [
         "words", "sets", "graphs", "plans", "generators", "critics", "generations", "evaluation",

@@ -25,9 +25,11 @@ from ordo.cli.documents import (
     watched,
 )
 from ordo.cli.ordering import Chosen, Json, Model
+from ordo.cli.pace import Pace
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
+    from ordo.cli.findings import KeptFindings
     from ordo.reading.text import Line
     from ordo.sentences.documents.entries import DocumentFile, Entry
     from ordo.sentences.documents.settings import Reading
@@ -72,6 +74,7 @@ def check(
     abbreviations: Abbreviations = None,
 ) -> None:
     """Point at sentences that seem out of place, and exit with 1 if there are any."""
+    from ordo.cli.findings import KeptFindings
     from ordo.reading.spans import to_json
 
     files = list(_files(paths, exclude or []))
@@ -80,7 +83,8 @@ def check(
     if diff and as_json:
         raise OrdoError("--diff and --json both print to stdout; leave one out")
     reading = reading_of(prose, form, columns, header, answer or "none", abbreviations)
-    chosen = Chosen(model)
+    find = KeptFindings(Chosen(model), threshold)
+    pace = Pace(model)
     faults = _Faults()
     findings_left = 0
     for path in {file.resolve(): file for file in files}.values() if diff or write else files:
@@ -89,7 +93,7 @@ def check(
         except (OrdoError, OSError) as error:
             faults(error)
             continue
-        review = _review(documents, chosen, threshold)
+        review = _review(documents, find, pace)
         for record in review.records:
             line = "{file}:{line}:{column}: {message}".format_map(record)
             print(to_json(record) if as_json else line, file=sys.stderr if fix or diff else None)
@@ -186,7 +190,7 @@ class _Review:
         return splice(self.text, {span: new for made in changes for span, new in made.items()})
 
 
-def _review(documents: "DocumentFile", chosen: Chosen, threshold: float | None) -> _Review:
+def _review(documents: "DocumentFile", find: "KeptFindings", pace: Pace) -> _Review:
     from ordo.reading.text import lines_of
     from ordo.sentences.orderings.repairs import moved
 
@@ -197,7 +201,8 @@ def _review(documents: "DocumentFile", chosen: Chosen, threshold: float | None) 
         for paragraph in entry.holder.paragraphs() if _is_prose(documents, entry) else []:
             indices = order[paragraph.start : paragraph.stop]
             sentences = [entry.written[index].strip() for index in indices]
-            findings = chosen.orderer.check(sentences, threshold) if len(sentences) > 1 else []
+            with pace.working():
+                findings = find(sentences) if len(sentences) > 1 else []
             for finding in findings:
                 where = _where(entry, indices[finding.index], lines)
                 review.records.append(where | _described(entry, finding, sentences))

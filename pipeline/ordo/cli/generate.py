@@ -44,7 +44,7 @@ def generate(
         str | None,
         typer.Option(
             help="An exported model, `writer`, `writer-large` or a Hugging Face repository. "
-            "By default, the workspace's best run, or else `writer`."
+            "By default, the workspace's best run, or else `writer-large`."
         ),
     ] = None,
     keep_order: Annotated[
@@ -132,7 +132,7 @@ def generate(
             else:
                 yield "".join(f"{each.sentence}\n" for each in found)
 
-    job = Job(context, output, skip_bad)
+    job = Job(context, output, skip_bad, "concepts")
     layout = Layout(
         between="\n" * (count > 1 and not as_json), extension=".jsonl" if as_json else ".txt"
     )

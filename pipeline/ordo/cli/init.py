@@ -68,7 +68,7 @@ def _params(
     """The text of the params, and each of the user's files that they name, with its kind."""
     from ordo.cli.starts import start_with
     from ordo.params.presets import read_preset, render_preset
-    from ordo.ready.find import DEFAULTS
+    from ordo.ready.find import QUICK
     from ordo.workspace.own import own_path
 
     own_files: list[tuple[str, Path]] = []
@@ -84,7 +84,7 @@ def _params(
     changes: dict[str, object] = {}
     for source, path in given.items():
         changes[f"sources.{source}.path"] = place(source, path)
-        start = DEFAULTS["sentences"] if model is None and source == "documents" else model
+        start = QUICK["sentences"] if model is None and source == "documents" else model
         if start is not None:
             changes |= start_with(start, place, read_preset(presets()["own"]), source)
     assignments = [f"{key}={json.dumps(each, ensure_ascii=False)}" for key, each in changes.items()]

@@ -4,17 +4,20 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 import typer
 
+from ordo.cli.pace import Pace
 from ordo.errors import OrdoError
 from ordo.version import __version__
 
 if TYPE_CHECKING:
     from ordo.cli.outputs import Output
     from ordo.reading.text import File
+    from ordo.ready.find import Track
 
 OutputFile = Annotated[
     Path | None,
@@ -53,6 +56,7 @@ class Job:
     context: typer.Context
     output: Path | None
     skip_bad: bool
+    track: "Track" = "sentences"
     file: "File | None" = None
     skipped: int = 0
 
@@ -97,7 +101,9 @@ class Job:
                 refuse_other_form("--output", self.output, layout.extension)
                 output = stack.enter_context(open_output(self.output, self._identity(model())))
             shown = self.file is not None and sys.stderr.isatty()
-            total = count_lines(self.file) if self.file and shown else None
+            lines = cache(lambda: count_lines(self.file) if self.file else None)
+            total = lines() if shown else None
+            pace = Pace(self.context.params["model"], self.track)
             unit = " lines" if total else " records"
             bar = stack.enter_context(tqdm(total=total, unit=unit, disable=not shown, leave=False))
             writer, pending = _Writer(layout, output), list[tuple[int, Task]]()
@@ -115,7 +121,8 @@ class Job:
                     return
                 parts: list[str] = []
                 try:
-                    parts.extend(answer([task for _, task in batch]))
+                    with pace.working(lambda: batch[-1][0] / (lines() or 2 * batch[-1][0])):
+                        parts.extend(answer([task for _, task in batch]))
                 finally:
                     with tqdm.external_write_mode():
                         writer.write(parts)

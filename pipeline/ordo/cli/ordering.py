@@ -36,7 +36,8 @@ Model = Annotated[
     typer.Option(
         metavar="NAME",
         help="An exported folder, english, english-large, multilingual, or a Hugging Face "
-        "repository. Else the workspace's best run or, outside one, english.",
+        "repository. Else the workspace's best run or, outside one, english-large for English "
+        "and multilingual for other languages.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print an object a line.")]
@@ -59,11 +60,23 @@ class Chosen:
     device: str | None = None
 
     @cached_property
-    def parts(self) -> "OrdererParts":
+    def parts(self) -> "OrdererParts | None":
+        """None for the default, which is chosen for each text."""
         with starting():
-            from ordo.cli.runs import find_parts
+            from ordo.cli.runs import find_parts, uses_default
 
+            if self.name is None and uses_default("sentences"):
+                return None
             return find_parts(self.name, "sentences")
+
+    @property
+    def files(self) -> list[Path]:
+        """All that its answers depend on."""
+        from ordo.ready.find import DEFAULTS, OTHER_LANGUAGES, ready_export
+
+        if self.parts:
+            return self.parts.files
+        return [ready_export(DEFAULTS["sentences"]), ready_export(OTHER_LANGUAGES)]
 
     @cached_property
     def orderer(self) -> "Orderer":
@@ -136,7 +149,7 @@ def answer_each(
             yield from next(found) if entry.written else [entry.render([])]
 
     own = Layout(documents.head, documents.between, documents.tail, documents.extension)
-    job.run(tasks(), texts, lambda: chosen.parts.files, layout or own, most)
+    job.run(tasks(), texts, lambda: chosen.files, layout or own, most)
 
 
 @contextmanager

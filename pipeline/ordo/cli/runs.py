@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ordo.artifacts.cards import read_card
-from ordo.cli.workspace import nearest_workspace
+from ordo.cli.workspace import find_workspace, nearest_workspace
 from ordo.concepts.export import GeneratorParts
 from ordo.errors import OrdoError, loading
 from ordo.params.checks import read_params
@@ -23,17 +23,21 @@ _TABLES = {"sentences": "orderings", "concepts": "generations"}
 
 def find_parts(model: str | Path | None, track: Track) -> Any:
     """The parts of the model named, else of the best run here, else of the ready model."""
-    workspace = nearest_workspace() if model is None else None
-    if workspace:
-        params = read_params(workspace / "params.yaml")
-        if not _only_demo(params, track):
-            return _best_parts(workspace, params, track)
+    if model is None and not uses_default(track):
+        workspace = find_workspace()
+        return _best_parts(workspace, read_params(workspace / "params.yaml"), track)
     folder = open_export(model, track)
     with loading(folder):
         parts = (OrdererParts if track == "sentences" else GeneratorParts).of_export(folder)
         if (folder / PROVENANCE).is_file() and read_card(folder / PROVENANCE)["notice"]:
             print(NOTICE, file=sys.stderr)
     return parts
+
+
+def uses_default(track: Track) -> bool:
+    """Whether a command that names no model gets the default ready one here."""
+    workspace = nearest_workspace()
+    return not workspace or _only_demo(read_params(workspace / "params.yaml"), track)
 
 
 def _only_demo(params: Params, track: Track) -> bool:

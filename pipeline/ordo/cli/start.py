@@ -18,5 +18,6 @@ def starting() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(200_000)  # A model that loads later brings as many again.
         gc.enable()
         atexit.register(gc.freeze)

@@ -94,15 +94,21 @@ def _orderer(params: dict[str, Any], run: str, start: str, own: dict[str, Any]) 
     kept = {key: embedding[key] for key in embedding.keys() - {"precision", "shard_documents"}}
     orderer = own | {"start_from": start, "network": theirs["network"] | {"weights": "fp32"}}
     if method == "reread":
-        orderer |= {key: theirs[key] for key in ("method", "encoders", "tuning")}
+        orderer |= _picked(theirs, "method", "encoders", "tuning", "series", "both_ways")
     runs = {method: _ORDERER_TRAINING, "start": {"epochs": 0}}
     ordering = params["orderings"][run]
-    decoding = {"decoder": "best"} | {key: ordering[key] for key in ordering.keys() & {"coherence"}}
+    decoding = {"decoder": "best"} | _picked(ordering, "coherence", "false_alarms")
+    if ordering["decoder"] == "consensus" or decoding.get("coherence") == "judged":
+        decoding |= _picked(ordering, "decoder", "language_model")
     return {
         "embeddings.sentences": dict(sorted(kept.items())) | {"corpus": "documents"},
         "orderers": {name: orderer | {"training": each} for name, each in runs.items()},
         "orderings": {name: {"orderer": name} | decoding for name in runs},
     }
+
+
+def _picked(entry: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: entry[key] for key in keys if key in entry}
 
 
 def _writer(params: dict[str, Any], run: str, model: str) -> Changes:

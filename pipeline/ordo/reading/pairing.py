@@ -7,8 +7,10 @@ from ordo.errors import OrdoError
 from ordo.reading.cells import key
 from ordo.reading.records import Record
 
-ID_NAMES = ("id", "gemid", "conceptsetid", "conceptsetidx", "setid", "docid", "documentid")
-ID_NAMES += ("storyid", "exampleid", "customid", "uid", "uuid")
+ID_NAMES = (
+    "id", "gemid", "conceptsetid", "conceptsetidx", "setid", "docid", "documentid", "storyid",
+    "exampleid", "customid", "uid", "uuid",
+)  # fmt: skip
 
 
 def id_of(record: Record) -> object:

@@ -14,7 +14,9 @@ from ordo.sources.hub import REPOSITORY, download, named_mirror
 Track = Literal["sentences", "concepts"]
 
 READY = Path(__file__).parent
-DEFAULTS: dict[Track, str] = {"sentences": "english", "concepts": "writer"}
+DEFAULTS: dict[Track, str] = {"sentences": "english-large", "concepts": "writer-large"}
+QUICK: dict[Track, str] = {"sentences": "english", "concepts": "writer"}
+OTHER_LANGUAGES = "multilingual"
 PROVENANCE = "provenance.json"
 
 _ON_HUB = re.compile(rf"(?=.*/)({REPOSITORY})(?:@(\w[\w.-]*))?")
@@ -39,7 +41,15 @@ def open_export(model: str | os.PathLike[str] | None, track: Track) -> Path:
     """A folder that exists, else a ready model, else a Hugging Face repository, verified."""
     if not isinstance(model, str | os.PathLike | None):
         raise OrdoError(f"a model is named by a string or a path, not by {model!r}")
-    folder = ready_models()[DEFAULTS[track]] if model is None else _find(model)
+    return ready_export(DEFAULTS[track]) if model is None else _verified(_find(model))
+
+
+def ready_export(name: str) -> Path:
+    """The ready model of that name, verified, whatever the current folder holds."""
+    return _verified(ready_models()[name])
+
+
+def _verified(folder: Path) -> Path:
     with loading(folder):
         verify_once(folder, read_checksums(folder))
     return folder

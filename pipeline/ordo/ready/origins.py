@@ -19,14 +19,17 @@ _LOADING = threading.Lock()
 
 @dataclass(frozen=True)
 class Origin:
-    name: str
-    """What `load` takes, whatever the current folder and the newest version are."""
+    name: str | None
+    """What `load` takes, whatever the current folder and the newest version are. None for the
+    default, which may be several models."""
     key: str
     options: tuple[tuple[str, Any], ...]
 
     @classmethod
     def of(cls, given: str | os.PathLike[str] | None, folder: Path, **options: Any) -> Self:
-        if folder.parent == READY:
+        if given is None:
+            name = None
+        elif folder.parent == READY:
             name = folder.name
         elif isinstance(given, str) and not local_export(given):
             name = f"{given.partition('@')[0]}@{folder.name}"  # A hub's snapshot is its commit.
@@ -49,7 +52,8 @@ class Loadable(Generic[Model]):
     def _model(self) -> Model:
         """`__init__` sets this, so only an unpickled copy comes here."""
         with _LOADING:  # An engine may unpickle a copy for each task, and in several threads.
-            return _load(type(self), self._origin)._model
+            kind: Any = type(self)
+            return _load(kind, self._origin)._model
 
     def __getstate__(self) -> dict[str, Origin]:
         if self._origin is None:
@@ -61,5 +65,6 @@ class Loadable(Generic[Model]):
 def _load(kind: Any, origin: Origin) -> Any:
     loaded = kind.load(origin.name, **dict(origin.options))
     if loaded._origin.key != origin.key:
-        raise OrdoError(f"{origin.name} is not the model that was pickled; put the same one there")
+        name = origin.name or "the default"
+        raise OrdoError(f"{name} is not the model that was pickled; put the same one there")
     return loaded

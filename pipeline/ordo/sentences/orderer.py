@@ -4,55 +4,48 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby
 from numbers import Integral, Real
 from typing import Any, Self
 
 from ordo.errors import OrdoError, loading
 from ordo.reading.streams import batched
-from ordo.ready.find import open_export
+from ordo.ready.find import DEFAULTS, open_export
 from ordo.ready.origins import Loadable, Origin
 from ordo.sentences.documents.settings import MAX_SENTENCES
 from ordo.sentences.export import OrdererParts
+from ordo.sentences.model import ByLanguage, Model
 from ordo.sentences.orderers.pairs import sigmoid
-from ordo.sentences.orderers.scorer import Scorer
 from ordo.sentences.orderings.coherence import Coherence
-from ordo.sentences.orderings.decode import Decoder, Ordering
+from ordo.sentences.orderings.decode import Ordering
 from ordo.sentences.orderings.repairs import Finding
 from ordo.sentences.orderings.settings import MAX_ORDERS, check_pins
-from ordo.sentences.orderings.stored import read_decoding
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 logger = logging.getLogger(__name__)
 
 
-class Model:
-    """An orderer's network and decoder, loaded."""
-
-    def __init__(self, parts: OrdererParts, device: str | None) -> None:
-        with loading(parts.run):
-            self.decoding = read_decoding(parts.run)
-            self.scorer = Scorer(parts.orderer, parts.embeddings, parts.models, device)
-            settings = self.decoding.settings
-            self.decoder = Decoder(settings, parts.models.get(settings.language_model), device)
-
-
-class Orderer(Loadable[Model]):
+class Orderer(Loadable[Model | ByLanguage]):
     """Puts a document's sentences in order. Get one with `Orderer.load`. Threads may share it."""
 
-    def __init__(self, parts: OrdererParts, device: str | None = None) -> None:
-        self._model = Model(parts, device)
+    def __init__(self, parts: OrdererParts | None, device: str | None = None) -> None:
+        self._model = Model(parts, device) if parts else ByLanguage(device)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Self:
-        """Load an exported folder, a ready model or a Hugging Face repository; else `english`."""
+        """Load an exported folder, a ready model or a Hugging Face repository.
+
+        By default, English goes to `english-large`, and other languages to `multilingual`.
+        """
         if not isinstance(path, str | os.PathLike | None):
             raise OrdoError(f"a model is named by a string or a path, not {path!r:.40}")
         folder = open_export(path, "sentences")
         with loading(folder):
-            orderer = cls(OrdererParts.of_export(folder), device)
+            orderer = cls(None if path is None else OrdererParts.of_export(folder), device)
             orderer._origin = Origin.of(path, folder, device=device)
+        if isinstance(orderer._model, ByLanguage):
+            orderer._model.load(DEFAULTS["sentences"])
         return orderer
 
     def order(
@@ -99,19 +92,18 @@ class Orderer(Loadable[Model]):
         """Find a new sentence's place. The others keep their order, and it has the last index."""
         document = _checked([*_checked(sentences, least=0), sentence])
         asked = [(other, len(document) - 1) for other in range(len(document) - 1)]
-        return self._model.decoder.insertion(
-            *self._model.decoding.blended(self._model.scorer.score([document], asked))
-        )
+        model = self._model.for_text(document)
+        return model.decoder.insertion(model.score(document, asked))
 
     def coherence(self, sentences: Sequence[str]) -> Coherence:
         """How well the sentences read in the order given, and where they read worst."""
         _warn_of_one_sentence([document := _checked(sentences)])
-        [scored] = self._model.scorer.score([document], list(pairwise(range(len(document)))))
-        return Coherence.of(scored, self._model.decoding.settings.coherence == "text")
+        return self._model.for_text(document).coherence(document)
 
     def belonging(self, sentences: Sequence[str]) -> list[float]:
         """For each sentence, the chance that it belongs with the others, in whatever order."""
-        [scored] = self._model.scorer.score([_checked(sentences)], asked=[])
+        document = _checked(sentences)
+        [scored] = self._model.for_text(document).scorer.score([document], asked=[])
         if scored.scores.belonging is None:
             raise OrdoError(
                 "this orderer cannot tell a foreign sentence; use a ready one, or train with "
@@ -128,11 +120,12 @@ class Orderer(Loadable[Model]):
             if not whole or sorted(order or []) != list(range(len(document))):
                 last = len(document) - 1
                 raise OrdoError(f"give a list of orders, each with the indices 0 to {last} once")
-        [scored] = self._model.decoding.blended(self._model.scorer.score([document]))
+        model = self._model.for_text(document)
+        scored = model.score(document)
         places = scored.places
         canonical = sorted([places[index] for index in order or []] for order in listed)
         distinct = {tuple(scored.sentences[index] for index in each): each for each in canonical}
-        return self._model.decoder.choice(scored, list(distinct.values()))
+        return model.decoder.choice(scored, list(distinct.values()))
 
     def check(self, sentences: Sequence[str], threshold: float | None = None) -> list[Finding]:
         """The sentence that seems out of place in a text that is mostly right, if one does.
@@ -141,18 +134,20 @@ class Orderer(Loadable[Model]):
         """
         if not (threshold is None or (isinstance(threshold, Real) and 0 <= float(threshold) <= 1)):
             raise OrdoError(f"the threshold is {threshold!r:.20}; give a number from 0 to 1")
-        [scored] = self._model.decoding.blended(self._model.scorer.score([_checked(sentences)]))
-        return self._model.decoding.checker.findings((scored.scores, scored.places), threshold)
+        model = self._model.for_text(document := _checked(sentences))
+        scored = model.score(document)
+        paragraph = model.decoder.paragraph(scored, scored.places)
+        return model.decoding.checker.findings(paragraph, threshold)
 
     def _best(
         self, checked: list[list[str]], count: int, first: int | None, last: int | None
     ) -> Iterator[list[Ordering]]:
         _warn_of_one_sentence(checked)
-        for batch in self._model.scorer.batches(checked):
-            for found in self._model.decoder.shortlists(
-                self._model.decoding.blended(batch), count, first, last
-            ):
-                yield found.orderings(self._model.decoding, count)
+        for model, documents in groupby(checked, self._model.for_text):
+            for batch in model.scorer.batches(list(documents)):
+                weighed = model.decoder.weighed(model.decoding, batch)
+                for found in model.decoder.shortlists(weighed, count, first, last):
+                    yield found.orderings(model.decoding, count)
 
 
 def _has_items(items: object) -> bool:

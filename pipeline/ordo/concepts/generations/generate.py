@@ -46,7 +46,7 @@ def generate_sentences(
     if own.tune and limit == read_card(generator / GENERATOR_CARD)["examples"]:
         notes.append(f"subset: trained on a slice of {limit:,} sentences")
     # A plan may depend on the card, and a new metric must not start that again.
-    written_with = settings.model_dump() | {"coco": []}
+    written_with = {**settings.model_dump(), "coco": []}
     card = GenerationCard(settings.sets, planned.oracle, notes, written_with)
     cards = {CARD: asdict(card)}
     if curve := curves.read_curve(generator):
