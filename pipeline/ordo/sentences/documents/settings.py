@@ -40,15 +40,25 @@ def limit_sentences(count: int, place: str) -> None:
 
 
 class Reading(Settings):
-    """What a file's content may leave open. Each key is a flag of the commands too."""
+    """How to read a file, where its content leaves that open. Each key is a command's flag too."""
 
     form: Form = "auto"
+    """The files' form. `auto` tells it from the extension and the content. `lines` is a sentence
+    a line, `prose` is running text, `markdown` is Markdown, and `one-document` makes one document
+    of all a file's lines or records. The others are the forms of public corpora."""
     columns: list[str] = Field(default_factory=list)
-    """The fields that hold the sentences, if their names don't tell."""
+    """The fields to read, by name or by number from 1: one that holds a list or prose, or several
+    with a sentence each. By default, their names and contents tell."""
     header: bool | None = None
+    """Whether a table starts with a row of names. With `false`, every row is data. By default,
+    the first rows tell."""
     answer: Meaning | None = None
+    """What the indices in a record's answer mean: the sentence at each place (`order`), or each
+    sentence's place (`positions`). `none` ignores the answer. By default, the field's name tells.
+    """
     abbreviations: list[str] = Field(default_factory=list)
-    """Words whose full stop ends no sentence, besides those that Ordo knows."""
+    """Words whose full stop ends no sentence, besides those that Ordo knows. A public corpus's
+    form takes none."""
 
     @property
     def prose(self) -> bool | None:
