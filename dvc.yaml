@@ -82,6 +82,7 @@ stages:
         - data/models/${item.model}
         - stages/embed.py
         - pipeline/ordo/artifacts
+        - pipeline/ordo/kernels
         - pipeline/ordo/permutations/canonical.py
         - pipeline/ordo/sentences/corpora/normalise.py
         - pipeline/ordo/sentences/corpora/stored.py
@@ -108,6 +109,7 @@ stages:
         - data/models/${item.encoders.global}
         - stages/train_orderer.py
         - pipeline/ordo/artifacts
+        - pipeline/ordo/kernels
         - pipeline/ordo/permutations
         - pipeline/ordo/ready/find.py
         - pipeline/ordo/ready/pins.py
@@ -139,6 +141,7 @@ stages:
         - data/models/${item.encoders.global}
         - stages/score_pairs.py
         - pipeline/ordo/artifacts
+        - pipeline/ordo/kernels
         - pipeline/ordo/permutations/canonical.py
         - pipeline/ordo/permutations/scores.py
         - pipeline/ordo/sentences/corpora/normalise.py
@@ -161,7 +164,9 @@ stages:
         - stages/language_model.py
         - pipeline/ordo/artifacts
         - pipeline/ordo/bootstrap.py
+        - pipeline/ordo/kernels/linear.py
         - pipeline/ordo/permutations
+        - pipeline/ordo/regression.py
         - pipeline/ordo/sentences/corpora/stored.py
         - pipeline/ordo/sentences/evaluation
         - pipeline/ordo/sentences/orderers/node_maps.py
@@ -343,6 +348,7 @@ stages:
         - pipeline/ordo/concepts/sets/stored.py
         - pipeline/ordo/concepts/words
         - pipeline/ordo/endpoints
+        - pipeline/ordo/kernels/linear.py
         - pipeline/ordo/permutations
         - pipeline/ordo/sources
         - pipeline/ordo/training
@@ -389,12 +395,14 @@ stages:
         - pipeline/ordo/artifacts
         - pipeline/ordo/bootstrap.py
         - pipeline/ordo/endpoints
+        - pipeline/ordo/kernels
         - pipeline/ordo/permutations
         - pipeline/ordo/reading
         - pipeline/ordo/ready/find.py
         - pipeline/ordo/ready/origins.py
         - pipeline/ordo/ready/pins.py
         - pipeline/ordo/ready/verified.py
+        - pipeline/ordo/regression.py
         - pipeline/ordo/scores.py
         - pipeline/ordo/sentences/corpora/normalise.py
         - pipeline/ordo/sentences/corpora/stored.py
@@ -429,12 +437,14 @@ stages:
         - pipeline/ordo/artifacts
         - pipeline/ordo/bootstrap.py
         - pipeline/ordo/endpoints
+        - pipeline/ordo/kernels
         - pipeline/ordo/permutations
         - pipeline/ordo/reading
         - pipeline/ordo/ready/find.py
         - pipeline/ordo/ready/origins.py
         - pipeline/ordo/ready/pins.py
         - pipeline/ordo/ready/verified.py
+        - pipeline/ordo/regression.py
         - pipeline/ordo/scores.py
         - pipeline/ordo/sentences/corpora/normalise.py
         - pipeline/ordo/sentences/corpora/stored.py
@@ -507,6 +517,7 @@ stages:
         - pipeline/ordo/concepts/systems
         - pipeline/ordo/concepts/words
         - pipeline/ordo/endpoints
+        - pipeline/ordo/kernels/linear.py
         - pipeline/ordo/permutations
         - pipeline/ordo/reading
         - pipeline/ordo/ready/find.py

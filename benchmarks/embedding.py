@@ -8,9 +8,9 @@ import torch
 
 from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
+from ordo.kernels.linear import frozen_linear
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.settings import EmbeddingSettings
-from ordo.training.products import frozen_linear
 
 _SHAPES = [(512, 512, 512), (2048, 384, 1536), (2048, 2048, 2048)]
 

@@ -11,12 +11,12 @@ import typer
 from tqdm import tqdm
 
 from ordo.ready.find import open_export
+from ordo.regression import fit_logistic
 from ordo.sentences.corpora.stored import read_documents
 from ordo.sentences.export import OrdererParts
 from ordo.sentences.model import Model
 from ordo.sentences.orderings.coherence import signs
 from ordo.sentences.orderings.damage import DAMAGES
-from ordo.sentences.orderings.regression import fit_logistic
 
 _TEXTS, _SHORTEST, _LONGEST = 120, 3, 5
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from ordo.errors import OrdoError
+from ordo.kernels.linear import use_onednn_linear
 from ordo.training import pretrained
 from ordo.training.batches import chunks
 from ordo.training.devices import choose_device
@@ -35,6 +36,7 @@ class LanguageModel:
             raise OrdoError(f"{folder} cannot judge; name a language model such as GPT-2")
         kind = pretrained.quiet_transformers().AutoModelForCausalLM
         self.model = pretrained.load_model(kind, folder, config).eval().to(choose_device(device))
+        use_onednn_linear(self.model)
         self.longest = min(pretrained.max_tokens(self.tokeniser, config), _LONGEST)
         # A GPU idles on small batches, and a CPU wastes its time on a large tree's attention.
         self.batch_tokens, nodes = (

@@ -159,7 +159,7 @@ def published(encoders, tmp_path):
 def test_a_published_roberta_gives_what_transformers_gives(
     published, stories, layers, onednn, monkeypatch
 ):
-    monkeypatch.setattr("ordo.training.products._MKL_IS_SLOW", onednn)
+    monkeypatch.setattr("ordo.kernels.linear._MKL_IS_SLOW", onednn)
     keys = {"layers": layers, "pooling": "mean", "keep_tokens": True}
     settings = EmbeddingSettings(corpus="c", model="m", node="sentence", **keys)
     own, theirs = (NodeEncoder(published, settings, tuned) for tuned in (False, True))

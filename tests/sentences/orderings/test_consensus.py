@@ -9,10 +9,10 @@ from scipy.special import softmax
 from scipy.stats import kendalltau
 
 from ordo.permutations.scores import OrderScores
+from ordo.regression import fit_logistic
 from ordo.sentences.orderers.pairs import PairScores, Scored
 from ordo.sentences.orderings.consensus import Consensus, most_central
 from ordo.sentences.orderings.judge import Opinion
-from ordo.sentences.orderings.regression import fit_logistic
 
 ORDERS = [list(order) for order in permutations(range(4))]
 

@@ -11,9 +11,9 @@ import torch
 from numpy.typing import NDArray
 
 from ordo.errors import OrdoError
-from ordo.sentences.embeddings.deberta import fuse
+from ordo.kernels.deberta import fuse
+from ordo.kernels.roberta import LONGEST, Roberta
 from ordo.sentences.embeddings.node_inputs import NodeTokeniser, Tokens
-from ordo.sentences.embeddings.roberta import LONGEST, Roberta
 from ordo.sentences.embeddings.settings import EmbeddingSettings, Pooling
 from ordo.sentences.embeddings.stored import Embedding
 from ordo.training.devices import autocast, indices_to_device, to_device

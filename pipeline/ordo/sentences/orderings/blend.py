@@ -7,8 +7,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ordo.regression import fit_logistic
 from ordo.sentences.corpora.stored import Document
 from ordo.sentences.orderers.pairs import PairScores, Scored
+
+_PENALTY = 2.0
+"""It keeps the weights finite when the pairs are few."""
 
 
 @dataclass(frozen=True)
@@ -23,18 +27,18 @@ class Blend:
     def fit(cls, documents: Sequence[Document], scores: Sequence[PairScores]) -> Self | None:
         """By logistic regression over the pairs that were read. None if there was no reader."""
         rows = []
-        for document, each in zip(documents, scores, strict=True):
-            if each.second is None or each.adjacency is None:
+        for document, pairs in zip(documents, scores, strict=True):
+            if pairs.second is None or pairs.adjacency is None:
                 return None
             gaps = -np.subtract.outer(document.positions, document.positions)
-            centred = _centred(each.second[1])
-            columns = [each.precedence, each.second[0], each.adjacency, centred, gaps]
+            centred = _centred(pairs.second[1])
+            columns = [pairs.precedence, pairs.second[0], pairs.adjacency, centred, gaps]
             rows.append(np.stack(columns, axis=-1)[~np.isnan(centred)])
         table = np.concatenate(rows, dtype=np.float64)
-        own, precedence = _regress(table[:, :2], table[:, 4] > 0)
-        first, second = _regress(table[:, 2:4], table[:, 4] == 1)
-        adjacency = second / max(first, second, 1e-6)
-        return cls(*np.round([own, precedence, adjacency], 4).tolist())
+        gaps = table[:, 4]
+        _, own, precedence = fit_logistic(table[:, :2], gaps > 0, _PENALTY, lowest=0)
+        _, by_network, by_reader = fit_logistic(table[:, 2:4], gaps == 1, _PENALTY, lowest=0)
+        return cls(own, precedence, round(by_reader / max(by_network, by_reader, 1e-6), 4))
 
     def __call__(self, scored: Scored) -> Scored:
         scores = scored.scores
@@ -49,14 +53,3 @@ class Blend:
 def _centred(values: NDArray[np.float32]) -> NDArray[np.float32]:
     """So that a pair gains nothing by having been read."""
     return values if np.isnan(values).all() else values - np.nanmean(values)
-
-
-def _regress(features: NDArray[np.float64], targets: NDArray[np.bool_]) -> list[float]:
-    """Weights of at least 0. A slight penalty keeps them finite when the data is few."""
-    from scipy.optimize import minimize
-
-    def loss(line: NDArray[np.float64]) -> float:
-        z = features @ line[1:] + line[0]
-        return float(np.sum(np.logaddexp(0, z) - targets * z) + line @ line) / len(z)
-
-    return minimize(loss, [0, 0.5, 0.5], bounds=[(None, None), (0, None), (0, None)]).x[1:].tolist()

@@ -8,10 +8,10 @@ import numpy as np
 
 from ordo.permutations.best import best_orders
 from ordo.permutations.scores import OrderScores
+from ordo.regression import NO_OPTION, Floats, fit_choices, fit_logistic
 from ordo.sentences.orderers.pairs import Scored, sigmoid
 from ordo.sentences.orderings.damage import gibberish
 from ordo.sentences.orderings.judge import Judge, Opinion
-from ordo.sentences.orderings.regression import NO_OPTION, Floats, fit_choices, fit_logistic
 
 CANDIDATES = 64
 _START = (0.33, 0.33, 0.0)
@@ -56,7 +56,7 @@ class Consensus:
         chosen = batch[:: len(batch) // _GIBBERISH_TEXTS + 1]
         spoiled = [judge.fluency(gibberish(scored.sentences[:3], random)) for scored in chosen]
         sound = [True] * len(fluencies) + [False] * len(spoiled)
-        return replace(self, sense=fit_logistic(np.array([*fluencies, *spoiled])[:, None], sound))
+        return replace(self, sense=fit_logistic([*fluencies, *spoiled], sound))
 
     def weigh(self, scored: Scored, opinion: Opinion | None) -> Scored:
         """Fold the judge's opinion into the adjacency, so that every search and check heeds it."""

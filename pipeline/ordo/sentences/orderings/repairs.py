@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ordo.regression import NO_OPTION, Floats, fit_choices
 from ordo.sentences.orderers.pairs import PairScores, sigmoid
-from ordo.sentences.orderings.regression import NO_OPTION, Floats, fit_choices
 
 FALSE_ALARMS = 0.05
 """The most of any one kind's well-ordered paragraphs that get a finding by default."""

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from ordo.artifacts.cards import read_card, write_card
+from ordo.regression import fit_logistic
 from ordo.sentences.orderers.pairs import PairScores, Scored, sigmoid
 from ordo.sentences.orderings.blend import Blend
 from ordo.sentences.orderings.consensus import Consensus
@@ -41,20 +42,16 @@ class Decoding:
 
     def calibrated(self, log_odds: Sequence[float], right: Sequence[bool]) -> Self:
         """Platt scaling: a line through the raw log odds of the validation documents."""
-        from scipy.optimize import minimize
-
-        chosen = np.isfinite(log_odds)
-        x, true = np.array(log_odds)[chosen], np.array(right)[chosen]
-        hits = true.sum()
+        had_choice = np.isfinite(log_odds)
+        if not had_choice.any():
+            return self
+        outcomes = np.array(right)[had_choice]
+        hits = outcomes.sum()
+        misses = len(outcomes) - hits
         # Platt's softened targets keep the line finite when all are right, or none.
-        targets = np.where(true, (hits + 1) / (hits + 2), 1 / (len(x) - hits + 2))
-
-        def loss(line: Sequence[float]) -> float:
-            z = line[0] * x + line[1]
-            return float(np.mean(np.logaddexp(0, z) - targets * z))
-
-        line = minimize(loss, [1.0, 0.0], bounds=[(0, None), (None, None)]).x
-        slope, intercept = line.round(4).tolist()
+        targets = np.where(outcomes, (hits + 1) / (hits + 2), 1 / (misses + 2))
+        raw = np.array(log_odds)[had_choice]
+        intercept, slope = fit_logistic(raw, targets, penalty=0, lowest=0)
         return replace(self, slope=slope, intercept=intercept)
 
     def confidence(self, log_odds: float) -> float:

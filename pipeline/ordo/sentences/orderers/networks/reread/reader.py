@@ -13,12 +13,12 @@ from typing import Any, Literal
 from torch import Tensor, nn
 
 from ordo.errors import OrdoError
+from ordo.kernels.linear import use_onednn_linear
 from ordo.sentences.corpora.normalise import normalise
 from ordo.sentences.embeddings.encoders import by_tokens, load_encoder, pad
 from ordo.sentences.orderers.networks.tuning import batch_tokens
 from ordo.training.devices import indices_to_device
 from ordo.training.pretrained import load_tokeniser, max_tokens
-from ordo.training.products import use_onednn_linear
 
 _LONGEST = 160
 """Tokens in a pair. The longer sentence loses its end."""

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from torch.nn.functional import layer_norm, scaled_dot_product_attention
 
 from ordo.errors import loading
-from ordo.training.products import frozen_linear
+from ordo.kernels.linear import frozen_linear
 
 _FILES = {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"}
 _CHANGES = {"added_tokens.json", "special_tokens_map.json", "adapter_config.json"}

@@ -1,7 +1,7 @@
 import torch
 from transformers import AutoModel
 
-from ordo.sentences.embeddings.deberta import fuse
+from ordo.kernels.deberta import fuse
 
 
 def test_fused_layers_give_transformers_states_and_gradients(encoders):

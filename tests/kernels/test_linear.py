@@ -1,12 +1,12 @@
 import pytest
 import torch
 
-from ordo.training.products import use_onednn_linear
+from ordo.kernels.linear import use_onednn_linear
 
 
 @pytest.mark.parametrize("shape", [(1, 8), (3, 5, 8), (256, 8), (7, 75, 8)])
-def test_a_hastened_layer_gives_the_same_product_and_still_learns(shape, monkeypatch):
-    monkeypatch.setattr("ordo.training.products._MKL_IS_SLOW", True)
+def test_a_onednn_layer_gives_the_same_product_and_still_learns(shape, monkeypatch):
+    monkeypatch.setattr("ordo.kernels.linear._MKL_IS_SLOW", True)
     torch.manual_seed(0)
     layer, states = torch.nn.Linear(8, 5), torch.randn(shape)
     use_onednn_linear(layer)

@@ -1,0 +1,1 @@
+"""Layers that are tuned for speed. Each gives the results of the plain one that it replaces."""
