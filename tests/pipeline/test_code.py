@@ -2,33 +2,15 @@
 
 import re
 from collections import Counter
-from graphlib import TopologicalSorter
 
 import pytest
 
 from ordo.params.yaml import read_yaml
-from tests.pipeline.code import PACKAGE, ROOT, imported_files, imports, with_code_lists
+from tests.pipeline.code import PACKAGE, ROOT, imported_files, with_code_lists
 
 STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 
 ENTRY_STAGES = [name for name, stage in STAGES.items() if "foreach" in stage]
-
-LAYERS = [
-    ["shell", "version"], ["errors"], ["settings", "bootstrap"], ["scores"], ["permutations"],
-    ["artifacts"], ["endpoints"], ["reading"], ["sources"], ["training"], ["ready"], ["systems"],
-    ["sentences", "concepts"], ["params"], ["report"], ["workspace"], ["stages"], ["cli"],
-]  # fmt: skip
-STEPS = {
-    "sentences": [
-        "documents", "corpora", "embeddings", "orderers", "orderings", "evaluation", "export",
-        "model", "orderer", "systems",
-    ],
-    "concepts": [
-        "words", "sets", "graphs", "plans", "generators", "critics", "generations", "evaluation",
-        "export", "generator", "systems",
-    ],
-}  # fmt: skip
-"""A part may import only itself and those before it."""
 
 
 def part(file):
@@ -37,13 +19,6 @@ def part(file):
         if PACKAGE in file.parents
         else "stages"
     )
-
-
-def rank(module):
-    """Where a module stands among the layers and, in a track, among its steps."""
-    _, name, *rest = module.split(".")
-    layer = next(number for number, names in enumerate(LAYERS) if name in names)
-    return layer, name, STEPS[name].index(rest[0]) if name in STEPS and rest else 0
 
 
 @pytest.mark.parametrize("name", ENTRY_STAGES)
@@ -67,29 +42,6 @@ def test_a_list_has_what_is_imported_in_a_function_or_named_in_a_table():
 def test_no_folder_but_the_commands_has_over_14_modules():
     counts = Counter(file.parent.relative_to(PACKAGE).as_posix() for file in PACKAGE.rglob("*.py"))
     assert {name for name, count in counts.items() if count > 14} <= {"cli"}
-
-
-def test_imports_point_one_way_and_make_no_cycle():
-    files = {
-        ".".join(["ordo", *file.relative_to(PACKAGE).with_suffix("").parts]): file
-        for file in PACKAGE.rglob("*.py")
-        if file.stem != "__init__"
-    }
-    used = {
-        name: (files.keys() - {name}) & set(imports(name, file)) for name, file in files.items()
-    }
-    assert sum(map(len, used.values())) > len(files)
-    wrong = [
-        f"{name} imports {other}"
-        for name in files
-        for other in used[name]
-        if rank(other) > rank(name)
-        or (rank(other)[0] == rank(name)[0] and rank(other)[1] != rank(name)[1])
-    ]
-    assert wrong == []
-    # A table names its modules, and loads one only when it is used.
-    tables = ["ordo.sentences.orderers.settings", "ordo.concepts.generators.settings"]
-    TopologicalSorter(used | dict.fromkeys(tables, ())).prepare()
 
 
 @pytest.mark.parametrize("name", ["embed", "train_orderer", "train_generator", "generate"])

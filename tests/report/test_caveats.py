@@ -5,7 +5,7 @@ import pytest
 from ordo.params.presets import preset_params
 from ordo.params.slots import Key
 from ordo.report.caveats import DEMO, caveats, paper_dataset
-from ordo.report.tables.published import CORPORA
+from ordo.report.published import CORPORA
 
 PRESETS = Path(__file__).parents[2] / "presets"
 

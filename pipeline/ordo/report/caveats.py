@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from ordo.concepts.sets.settings import PartOfTest
 from ordo.params.schema import Params
 from ordo.params.slots import RUN_TABLES, Key
+from ordo.report.published import COMMONGEN, CORPORA, DEV_SETS, TEST_SETS
 from ordo.report.signatures import model_name
-from ordo.report.tables.published import COMMONGEN, CORPORA, DEV_SETS, TEST_SETS
 from ordo.sources.settings import NO_PATH
 
 DEMO = "The demo data is small and model-written: it shows the pipeline, not its accuracy."

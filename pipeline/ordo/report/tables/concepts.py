@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ordo.params.schema import Params
+from ordo.report import published
 from ordo.report.caveats import ORACLE, Caveat
 from ordo.report.runs import Run, seed_groups
-from ordo.report.tables import published
 from ordo.report.tables.table import Row, Table, group_name, group_row, published_row
 
 _PAPER = f"{published.CONCEPT_ORDERING}, on CommonGen's test sets"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ordo.report import published
 from ordo.report.runs import Run, seed_groups
-from ordo.report.tables import published
 from ordo.report.tables.table import Cell, Row, Table, cells, group_name, group_row, published_row
 from ordo.sentences.evaluation.measure import LONG
 from ordo.sentences.evaluation.metrics import intervals, tally

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from statistics import fmean, stdev
 
 from ordo.report.caveats import ORACLE, Caveat
+from ordo.report.published import Published
 from ordo.report.runs import Run
-from ordo.report.tables.published import Published
 
 HEADINGS = {
     "tau": "τ",

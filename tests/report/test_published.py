@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ordo.report.tables import published
+from ordo.report import published
 
 PAPERS = Path(__file__).parents[4] / "shared" / "papers"
 
