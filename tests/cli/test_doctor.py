@@ -39,6 +39,6 @@ def test_each_fault_is_named(doctor, monkeypatch, workspace):
 
 
 def test_dgl_is_a_fault_only_where_it_is_demanded(doctor, monkeypatch):
-    monkeypatch.setattr("ordo.cli.checks.find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "dgl", None)
     assert doctor()["DGL"].startswith("ok")
     assert doctor("orderers.stack.network.backend=dgl", status=1)["DGL"].startswith("fault")

@@ -1,11 +1,11 @@
 import pytest
 
-from ordo.cli.workspace import presets
 from ordo.errors import OrdoError
 from ordo.params.checks import check_params
 from ordo.params.presets import render_preset
 from ordo.params.yaml import parse_yaml
 from ordo.report.signatures import recipe
+from ordo.workspace.template import presets
 
 
 def seeded(preset, only, count, *changes):

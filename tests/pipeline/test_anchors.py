@@ -3,9 +3,9 @@
 import pytest
 from dvc.utils.hydra import apply_overrides
 
-from ordo.cli.workspace import presets
 from ordo.params.presets import assign, read_preset, render_preset, separate_tables, shared_tables
 from ordo.params.yaml import parse_yaml, read_yaml
+from ordo.workspace.template import presets
 
 TEXT = """\
 # The first.

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from ordo.cli.workspace import find_workspace
 from ordo.errors import OrdoError
+from ordo.workspace.find import find_workspace
 
 if TYPE_CHECKING:
     from ordo.params.schema import Params

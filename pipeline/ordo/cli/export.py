@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ordo.cli.workspace import find_workspace, nearest_workspace
 from ordo.errors import OrdoError
+from ordo.workspace.find import find_workspace, nearest_workspace
 
 
 def export(

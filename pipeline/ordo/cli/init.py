@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from ordo import shell
-from ordo.cli.workspace import is_workspace, presets
 from ordo.errors import OrdoError
+from ordo.workspace.find import is_workspace
+from ordo.workspace.template import presets
 
 _MADE = ("dvc.yaml", "params.yaml", "revisions.yaml", ".dvc", "data/demo", "results")
 
@@ -66,10 +67,10 @@ def _params(
     folder: Path, given: dict[str, Path], model: str | None
 ) -> tuple[str, list[tuple[str, Path]]]:
     """The text of the params, and each of the user's files that they name, with its kind."""
-    from ordo.cli.starts import start_with
     from ordo.params.presets import read_preset, render_preset
     from ordo.ready.find import QUICK
     from ordo.workspace.own import own_path
+    from ordo.workspace.starting_model import start_with
 
     own_files: list[tuple[str, Path]] = []
 

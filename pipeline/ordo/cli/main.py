@@ -9,6 +9,8 @@ import typer
 
 from ordo.cli.add import add
 from ordo.cli.check import check
+from ordo.cli.clean import clean
+from ordo.cli.doctor import doctor
 from ordo.cli.export import export
 from ordo.cli.generate import generate
 from ordo.cli.init import init
@@ -18,7 +20,6 @@ from ordo.cli.score import score_orders, score_sentences
 from ordo.cli.show import show
 from ordo.cli.shuffle import shuffle
 from ordo.cli.use import use
-from ordo.cli.workspace import clean, doctor
 from ordo.errors import plain_errors
 from ordo.version import __version__
 

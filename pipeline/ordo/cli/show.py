@@ -2,8 +2,8 @@
 
 import sys
 
-from ordo.cli.workspace import find_workspace
 from ordo.errors import OrdoError
+from ordo.workspace.find import find_workspace
 
 
 def show() -> None:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ordo.cli.workspace import find_workspace, nearest_workspace, presets
 from ordo.errors import OrdoError
-from ordo.workspace.template import copy_named_data
+from ordo.workspace.find import find_workspace, nearest_workspace
+from ordo.workspace.template import copy_named_data, presets
 
 if TYPE_CHECKING:
     from ordo.params.schema import Params

@@ -12,6 +12,11 @@ CODE = ("pipeline/ordo", "stages/")
 """How the dependencies on code start, which only a clone's dvc.yaml has."""
 
 
+def presets() -> dict[str, Path]:
+    """Return the file of each of Ordo's presets, by its name."""
+    return {path.stem: path for path in sorted((TEMPLATE / "presets").glob("*.yaml"))}
+
+
 def copy_named_data(workspace: Path, params: str) -> None:
     """Copy each of Ordo's own folders of data, if the text of the params names it."""
     for name in ("data/demo", "data/written"):

@@ -1,4 +1,4 @@
-"""What `ordo doctor` checks."""
+"""What `ordo doctor` checks: whether this machine has all that the params need."""
 
 import os
 import shutil
@@ -26,64 +26,77 @@ _ROOM_FOR_A_MODEL = _GIGABYTE
 
 @dataclass(frozen=True)
 class Check:
+    """One line of `ordo doctor`."""
+
     verdict: Literal["ok", "warning", "fault"]
     subject: str
     detail: str
 
 
-def run_checks(params: Params, workspace: Path) -> Iterator[Check]:
+def diagnose(params: Params, workspace: Path) -> Iterator[Check]:
+    """Check the Python, the downloads, the disk, the device, Java and the endpoints' keys."""
     with chdir(workspace):
         yield Check("ok", "params", f"the preset {params.preset} is valid")
-        yield _python()
-        named = named_mirror()
-        if named and not named.is_dir():
-            yield Check("fault", "ORDO_MIRROR", f"{named} is not a folder")
-        keys = params.keys("sources", "models")
-        with ThreadPoolExecutor(8) as pool:
-            found = list(pool.map(partial(_reach, params, named or Path("data/mirror")), keys))
-        for key, answers in zip(keys, found, strict=True):
-            for each in [each for each in answers if not each.ok] or answers[:1]:
-                yield Check("ok" if each.ok else "fault", str(key), each.detail)
-        yield _disk(params, sum(each.to_download or 0 for answers in found for each in answers))
-        yield from _device(params)
-        yield from _java(params)
-        yield from _endpoints(params)
+        yield _check_python()
+        yield from _check_inputs(params)
+        yield from _check_device(params)
+        yield from _check_java(params)
+        yield from _check_keys(params)
         if params.report.projection == "umap" and not find_spec("umap"):
             yield Check("fault", "report", "the projection umap needs the extra `umap`")
 
 
-def _python() -> Check:
+def _check_python() -> Check:
     python = shutil.which("python")
     if python and shutil.which("ordo", path=Path(python).parent):
         return Check("ok", "python", f"the stages will run under {python}")
     return Check("fault", "python", "the one on PATH lacks Ordo; activate Ordo's environment")
 
 
+def _check_inputs(params: Params) -> Iterator[Check]:
+    """Check that each source and model can be reached, and that the disk has room for them."""
+    mirror = named_mirror()
+    if mirror and not mirror.is_dir():
+        yield Check("fault", "ORDO_MIRROR", f"{mirror} is not a folder")
+    keys = params.keys("sources", "models")
+    reach = partial(_reach, params, mirror or Path("data/mirror"))
+    with ThreadPoolExecutor(8) as pool:
+        files_by_key = dict(zip(keys, pool.map(reach, keys), strict=True))
+    download_size = 0
+    for key, files in files_by_key.items():
+        failures = [file for file in files if not file.ok]
+        for file in failures or files[:1]:
+            yield Check("ok" if file.ok else "fault", str(key), file.detail)
+        download_size += sum(file.to_download or 0 for file in files)
+    yield _check_disk(params, download_size)
+
+
 def _reach(params: Params, mirror: Path, key: Key) -> list[Reach]:
     if key.table == "sources":
         return reach_source(key.name, params.entry(key), mirror)
-    if source := params.named_by(key).get("path"):
+    source = params.named_by(key).get("path")
+    if source:
         return [Reach(True, f"inside {source}")]
     return [reach_model(params.entry(key), mirror)]
 
 
-def _disk(params: Params, downloads: int) -> Check:
+def _check_disk(params: Params, download_size: int) -> Check:
     free = shutil.disk_usage(".").free
-    missing = [
-        key for key in params.keys("models", "generators") if not Path("data", *key).exists()
-    ]
-    # A download lies in the scratch folder until it is unpacked.
-    needed = 2 * downloads + _ROOM_FOR_A_MODEL * len(missing)
+    models = params.keys("models", "generators")
+    missing = [key for key in models if not Path("data", key.table, key.name).exists()]
+    # A download lies in the local store until it is unpacked, so it needs its room twice.
+    for_downloads = 2 * download_size
+    needed = for_downloads + _ROOM_FOR_A_MODEL * len(missing)
     detail = (
         f"{free / _GIGABYTE:,.1f} GB free; downloads and models need about "
         f"{needed / _GIGABYTE:,.1f} GB, and embeddings more"
     )
-    return Check(
-        "fault" if free < 2 * downloads else "warning" if free < needed else "ok", "disk", detail
-    )
+    if free < for_downloads:
+        return Check("fault", "disk", detail)
+    return Check("warning" if free < needed else "ok", "disk", detail)
 
 
-def _device(params: Params) -> Iterator[Check]:
+def _check_device(params: Params) -> Iterator[Check]:
     import torch
 
     from ordo.training.devices import choose_device
@@ -106,18 +119,20 @@ def _device(params: Params) -> Iterator[Check]:
             yield Check("ok", "DGL", f"not installed for {device.type}, so torch runs the RGCN")
 
 
-def _java(params: Params) -> Iterator[Check]:
-    for name in sorted({name for each in params.generations.values() for name in each.coco}):
-        if need := lacking(name):
-            yield Check("warning", name.upper(), f"will be null; it needs {need}")
+def _check_java(params: Params) -> Iterator[Check]:
+    metrics = {metric for generation in params.generations.values() for metric in generation.coco}
+    for metric in sorted(metrics):
+        need = lacking(metric)
+        if need:
+            yield Check("warning", metric.upper(), f"will be null; it needs {need}")
         else:
-            yield Check("ok", name.upper(), "can run")
+            yield Check("ok", metric.upper(), "can run")
 
 
-def _endpoints(params: Params) -> Iterator[Check]:
+def _check_keys(params: Params) -> Iterator[Check]:
     for key in params.keys("generators", "systems.orderings"):
         entry = params.entry(key)
-        endpoint = entry.endpoint if key.table == "generators" else getattr(entry, "prompted", None)
+        endpoint = entry.endpoint if key.table == "generators" else entry.prompted
         if not endpoint:
             continue
         variable = key_variable(endpoint)
