@@ -11,12 +11,20 @@ MASK = "***"
 
 
 class ServerSettings(Settings):
+    """A language model behind an OpenAI-compatible server."""
+
     url: str
+    """The server's address, which usually ends in `/v1`. It is stored, so keep secrets out."""
     model: str = Field(min_length=1)
+    """The model's name on that server."""
     key_variable: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
-    """The environment variable with the key. With none, only OpenAI's own host gets a key."""
+    """The environment variable that holds the key. If none is named, OpenAI's own host gets
+    `OPENAI_API_KEY`, and any other host gets no key."""
     temperature: float = Field(default=0.0, ge=0)
+    """The sampling temperature."""
     retries: NonNegativeInt = 5
+    """How often a request is tried again after a lost connection, a rate limit or a server's
+    fault."""
 
     @property
     def masked_url(self) -> str:

@@ -13,12 +13,15 @@ CARD = "critic.json"
 
 
 class CriticSettings(Settings):
+    """A linear head on a frozen encoder, which gives the chance that a sentence makes sense."""
+
     model: Name
-    """The encoder, which stays frozen."""
+    """The entry of `models` that is the encoder, such as a T5 or a BERT. It stays frozen."""
     path: str = Field(min_length=1)
-    """A file of labelled sentences."""
+    """A file with the columns `concepts`, `sentence` and `label`, which is `fine`, `doubtful` or
+    `odd`. Label several of the generator's own sentences for each set."""
     start_from: str | None = Field(default=None, min_length=1)
-    """Or a ready or exported generator, whose critic is taken as it is."""
+    """A ready or exported generator, whose critic is taken as it is. Set `path` to `data/none`."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -28,12 +31,16 @@ class CriticSettings(Settings):
 
 
 class CriticCard(Settings):
+    """A trained critic."""
+
     model: Name
+    """The encoder's name in `models`."""
     weights: list[float]
-    """One for each of the encoder's dimensions."""
+    """The head's weight for each of the encoder's dimensions."""
     bias: float
+    """The head's bias."""
     scores: dict[str, float]
-    """From cross-validation."""
+    """The head's scores in cross-validation."""
 
 
 def read_critic_card(folder: Path) -> CriticCard:

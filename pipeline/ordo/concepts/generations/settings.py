@@ -15,57 +15,82 @@ from ordo.settings import NONE, Name, Settings, Slot
 
 
 class SearchSettings(Settings):
+    """A search over plans: draft from the set, and write again from the drafts' orders."""
+
     drafts: PositiveInt = 5
-    """Beams for writing from the set. The drafts' orders are the plans."""
+    """How many sentences are drafted from the unordered set."""
     plans: PositiveInt = 2
+    """The most orders that are taken from the drafts and written from."""
     realise: Literal["incomplete", "all"] = "incomplete"
-    """Whose plans are realised: those of the drafts above the first complete one, or of any."""
+    """Which drafts give an order: `incomplete` for those that rank above the first draft with
+    every concept, or `all`."""
     agreement: NonNegativeFloat = 0.0
-    """The weight, beside likelihood, of a sentence's n-gram agreement with the others."""
+    """The weight of a sentence's n-gram overlap with the other candidates, beside its
+    log-probability."""
 
 
 class GenerationSettings(Settings):
+    """A run that writes a sentence for each held-out concept set."""
+
     sets: Name
+    """The entry of `concept_sets` to write for."""
     generator: Name
+    """The entry of `generators` that writes."""
     plan: Name
+    """The entry of `plans` whose orders the generator is given. It need not be the plan that the
+    generator was trained on."""
     input: Literal["order", "set"] = "order"
+    """`order` shows the generator the plan's order. `set` shows it the set, and ignores the
+    plan."""
     beams: PositiveInt = 4
+    """The width of the beam search."""
     max_tokens: int = Field(default=40, ge=2)
+    """The longest sentence, or the longest reply of an endpoint, in tokens."""
     length_penalty: NonNegativeFloat = 1.0
-    """Sentences are compared by log-probability over this power of their length."""
+    """A candidate's score is divided by this power of its length. With a `language_model`, keep
+    it at 0.5 or less: a higher one favours long, bland sentences."""
     no_repeat: NonNegativeInt = 3
-    """No run of this many tokens comes twice. 0 allows any."""
+    """No run of this many tokens comes twice in a sentence. 0 allows any repeat."""
     margin: PositiveFloat | None = None
-    """Drop a beam whose log-probability is this far below a rival's with as many concepts."""
+    """Save time by dropping a beam whose log-probability is this far below that of a rival with
+    as many concepts. It is not used when a user asks for a constraint or for several sentences."""
     weights: Literal["fp32", "fp16"] = "fp32"
-    """How an x86 CPU keeps the weights of linear layers."""
+    """`fp16` rounds the models' weights. From the second set on it packs them too, which takes
+    some seconds once and then writes faster. It has an effect only on an x86 CPU."""
     search: SearchSettings | None = None
+    """Search over plans. The generator must be trained with `examples.unordered` above 0."""
     guarantee: bool = False
-    """Decode under constraints when no candidate has every concept."""
+    """Prefer the candidate with the most concepts and, if it still lacks one, force it in with a
+    constrained search. With no guarantee, search, language model or critic, the likeliest beam
+    wins, as in the paper."""
     language_model: Slot = NONE
-    """An entry of `models`, to judge the candidates' fluency."""
+    """An entry of `models`: a causal language model that scores how natural each candidate is."""
     language_weight: PositiveFloat = 0.5
-    """Of its log-probability, beside 1 for the generator's."""
+    """The weight of the language model's log-probability. The generator's has a weight of 1."""
     critic: Slot = NONE
-    """An entry of `critics`, which ranks the candidates and gives each its `sense`."""
+    """An entry of `critics`, which helps to rank the candidates and gives each its `sense`."""
     critic_weight: PositiveFloat = 8.0
-    """Of the logarithm of a sentence's sense, beside 1 for its log-probability."""
+    """The weight of the logarithm of a candidate's sense."""
     stock_penalty: NonNegativeFloat = 0.0
-    """What a candidate loses for opening with "A man", "A woman" or "The man"."""
+    """What a candidate's score loses if it opens with "A man", "A woman" or "The man"."""
     ideas: bool = False
-    """Search from the plan and from its reverse, and keep one wording of each idea."""
+    """Search twice, from the plan and from its reverse, and drop beams that only reword a likelier
+    one. It needs `tidy`, and no `search`."""
     second_prompt: str | None = None
-    """In place of the generator's, for more ideas where the critic doubts the best sentence."""
+    """Another prompt for the generator, with `{}` where the concepts go. It is tried for sets
+    whose best sentence has a sense under 0.8. It needs `ideas` and a `critic`."""
     tidy: bool = False
-    """Search only for one whole sentence, with a capital and a full stop."""
+    """Search only for one whole sentence, with a capital and a full stop. It needs `guarantee`."""
     clause_concepts: PositiveInt | None = None
-    """A set with more is written as clauses of up to this many, joined by semicolons."""
+    """A set with more concepts than this is written as clauses of up to this many, joined by
+    semicolons."""
     batch_size: PositiveInt | None = None
-    """By default, what suits the device."""
+    """The sets in a batch. By default, as many as make 1,024 beams on CUDA, or 128 elsewhere."""
     shard_sets: PositiveInt = 128
-    """Or a batch, if `batch_size` or a GPU makes that larger."""
+    """The sets that are written between two saves. It grows to hold a batch, if `batch_size` or
+    CUDA asks for a larger one."""
     coco: list[Literal["meteor", "spice"]] = Field(default_factory=list)
-    """The metrics to add that need Java."""
+    """The metrics that need Java to add for the test split: `meteor`, `spice` or both."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -65,56 +65,90 @@ KINDS = {
 
 
 class ExampleSettings(Settings):
-    """The defaults take every training row as it is, as the paper does."""
+    """Which training rows a generator learns from. By default all, as they are, as in the paper."""
 
     limit: PositiveInt | None = None
-    """Draw this many distinct sentences, with the three weights below."""
+    """Draw this many distinct sentences, by the three weights below. Every plan gets the same
+    ones. For a fixed cost, more sentences do as well as more epochs, or better."""
     sentence_weight: PositiveFloat = 1.0
-    """How much likelier a whole sentence is drawn than a caption with no capital."""
+    """How much likelier a sentence with a capital is to be drawn than a lower-case caption. With
+    the next two keys, it makes CommonGen's train split more like its dev split."""
     size_weight: PositiveFloat = 1.0
-    """How much likelier a row is drawn for each concept more."""
+    """How much likelier a row is to be drawn for each further concept that it has."""
     rarity: float = Field(default=0.0, ge=0)
     """A row's weight falls with this power of its concepts' frequency."""
     tidy: bool = False
     """Give each sentence a capital and a full stop."""
     unordered: float = Field(default=0.0, ge=0, le=1)
-    """The share of examples that show a set, marked as one, in place of an order."""
+    """The share of examples that show the concepts as a set, marked as one, in place of the plan's
+    order. A generation's `search` and `input: set` need it above 0."""
 
 
 class EndpointSettings(ServerSettings):
+    """A language model behind a server, which is sent the concept paper's prompts."""
+
     api: Literal["chat", "completions"] = "chat"
+    """`chat` sends messages. `completions` sends the prompt of the paper's Appendix C, for a
+    hosted fine-tuned model."""
     ordered: bool = False
+    """Ask for the plan's order, with the prompt of Appendix B. Otherwise ask only for all the
+    concepts."""
     shots: NonNegativeInt = 0
+    """How many training examples are shown first, with their sentences."""
 
 
 class LoraSettings(Settings):
+    """A low-rank adapter (Hu et al. 2021)."""
+
     rank: PositiveInt = 8
+    """The rank of the change to each adapted layer."""
     modules: list[str] = Field(default_factory=list)
     """The linear layers to adapt, by the last part of their names. By default, all."""
 
 
 class GeneratorSettings(Settings):
+    """A pretrained model that learns to write a sentence from concepts in order."""
+
     sets: Name
+    """The entry of `concept_sets` to train on."""
     plan: Name
+    """The entry of `plans` that orders the training sets."""
     model: Slot
+    """The entry of `models` to start from, or `none` for the kind `endpoint`."""
     kind: str = "seq2seq"
+    """`seq2seq` (BART, T5), `causal` (GPT-2 and the like), `bert-gen-masked`, `bert-gen` or
+    `endpoint`. `bert-gen-masked` is the published BERT-Gen, which fills a `[MASK]` in the next
+    token's place. `bert-gen` predicts from the token before, and so reads half as many tokens."""
     format: Format = "token"
+    """How the concepts are shown: `spaces`, `commas` or `token`, as in the paper's Table 5, or
+    `prompt`, as in its Appendix C."""
     prompt: str = "{}"
-    """The model's input, with `{}` where the formatted concepts go."""
+    """The model's input, with `{}` where the formatted concepts go. Use it for an instruction, or
+    for T5's prefix."""
     tune: bool = True
+    """With `false`, the model is used as it is."""
     lora: LoraSettings | None = None
+    """Train and store only a LoRA adapter. It needs a `format` other than `token`."""
     adapter_share: float = Field(default=1.0, gt=0, le=1)
-    """How much of the trained adapter is kept. A part keeps more of what the model knew."""
+    """The share of the trained adapter that is kept. Less keeps more of what the model knew."""
     start_from: str | None = Field(default=None, min_length=1)
-    """A ready or exported generator, whose adapter training goes on from."""
+    """A ready or exported generator, whose adapter is trained further. `model` and `lora` must be
+    the same as its own. With `training.epochs: 0`, it is scored as it is."""
     examples: ExampleSettings = ExampleSettings()
+    """Which training rows are used, and how they are shown."""
     training: TrainingSettings = TrainingSettings()
+    """The training loop's settings."""
     dropout: float | None = Field(default=None, ge=0, lt=1)
+    """This replaces every dropout rate of the model. For one epoch, 0 did better than 0.1."""
     freeze_embeddings: bool = False
+    """Leave the input and output embeddings untrained, which saves time."""
     shortlist: bool = False
-    """Score only the training sentences' tokens and the concepts' own, which saves time."""
+    """Score only the tokens of the training sentences and of a set's own concepts. This is faster
+    and scored no worse, but the model can write no other token."""
     endpoint: EndpointSettings | None = None
+    """The server, for the kind `endpoint`."""
     stand_in_for: str | None = None
+    """The paper's model that this one replaces. Results then call it a stand-in."""
 
     @property
     def traits(self) -> Kind:

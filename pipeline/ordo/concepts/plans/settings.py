@@ -9,12 +9,21 @@ from ordo.settings import NONE, Name, Settings, Slot
 
 
 class PlanSettings(Settings):
+    """An order for each concept set, chosen by a strategy."""
+
     sets: Name
+    """The entry of `concept_sets` to order."""
     walks: Slot
+    """An entry of `walks`, or `none`. The strategy `probabilistic` needs one, and `learned` may
+    have one."""
     generation: Slot
+    """The entry of `generations` that the strategy `generated` takes its orders from, or `none`."""
     strategy: str
+    """`original`, `random`, `probabilistic`, `example`, `generated` or `learned`."""
     smoothing: PositiveFloat = 1.0
+    """What is added to the count of each pair of concepts."""
     seed: NonNegativeInt = 0
+    """The seed of random orders, and of the way that ties are broken."""
 
     @property
     def traits(self) -> Strategy:
