@@ -6,7 +6,6 @@ import pytest
 from ordo.errors import OrdoError
 from ordo.params.checks import check_params
 from ordo.params.presets import assign, read_preset
-from ordo.params.schema import Params
 from ordo.params.slots import SLOTS
 
 ROOT = Path(__file__).parents[2]
@@ -82,12 +81,3 @@ def test_a_table_of_the_users_own_is_ignored():
     values = read_preset(ROOT / "presets" / "demo.yaml")
     own = {"clean": {"lower_case": True}, "seed": 3}
     assert check_params(values | own, "p") == check_params(values, "p")
-
-
-def test_the_manual_names_every_key():
-    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
-    quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
-    schema = Params.model_json_schema()
-    keys = {key for each in [schema, *schema["$defs"].values()] for key in each["properties"]}
-    assert len(keys) > 80
-    assert keys - quoted == set()

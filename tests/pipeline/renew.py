@@ -1,8 +1,9 @@
-"""Renew what the tests hold the pipeline to, after a change to the code.
+"""Renew the files that are made from the code. A test fails when one of them is out of date.
 
 python -m tests.pipeline.renew code       # the lists of code in dvc.yaml
+python -m tests.pipeline.renew params     # the tables of docs/params.md
 python -m tests.pipeline.renew revisions  # raise the revision of each stage whose output moved
-python -m tests.pipeline.renew            # both
+python -m tests.pipeline.renew            # all three
 """
 
 import sys
@@ -15,6 +16,12 @@ def renew_code():
     path.write_text(with_code_lists(path.read_text()))
 
 
+def renew_params():
+    from tests.docs.params_reference import PAGE, with_reference
+
+    PAGE.write_text(with_reference(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+
+
 def renew_revisions():
     from tests.release.fingerprints import renew
 
@@ -22,6 +29,6 @@ def renew_revisions():
 
 
 if __name__ == "__main__":
-    jobs = {"code": renew_code, "revisions": renew_revisions}
+    jobs = {"code": renew_code, "params": renew_params, "revisions": renew_revisions}
     for name in sys.argv[1:] or jobs:
         jobs[name]()

@@ -29,12 +29,15 @@ Projection = Literal["pca", "umap"]
 
 
 class ReportSettings(Settings):
+    """How the report is drawn."""
+
     projection: Projection = "pca"
-    """What lays node vectors out in a plane. `umap` needs the extra of that name."""
+    """How node vectors are laid out in a plane. `umap` needs Ordo's extra of that name."""
 
 
 class Systems(Settings):
-    """Runs that Ordo's own methods do not make, by the kind of run."""
+    """Runs that Ordo's own methods don't make: see [Systems](systems.md). The table has the four
+    parts below, each with named entries. All but transfers take these keys."""
 
     orderings: dict[Name, OrderingSystem] = Field(default_factory=dict)
     transfers: dict[Name, Transfer] = Field(default_factory=dict)
@@ -43,8 +46,12 @@ class Systems(Settings):
 
 
 class Params(Settings):
+    """The whole of params.yaml."""
+
     format: int
+    """The version of this file's format, which is 2. `ordo init .` migrates an older one."""
     preset: Name
+    """A name for these params. Results go to `results/PRESET/`."""
     sources: dict[Name, SourceSettings]
     models: dict[Name, ModelSettings]
     corpora: dict[Name, CorpusSettings]
@@ -61,34 +68,40 @@ class Params(Settings):
     systems: Systems = Systems()
     report: ReportSettings = ReportSettings()
     groups: dict[Name, list[str]] = Field(default_factory=dict)
-    """Names for `ordo use --only`: each a list of runs, with `*`."""
+    """Names for lists of runs, which `ordo use --only` takes. In a list, `*` matches names."""
 
     def table(self, name: str) -> dict[str, Any]:
-        """A table's entries. A part of `systems` has a dotted name, as `systems.plans`."""
+        """Return a table's entries. A part of `systems` has a dotted name, as `systems.plans`."""
         return attrgetter(name)(self)
 
     def keys(self, *tables: str) -> list[Key]:
+        """List the entries of these tables, or of all tables."""
         return [Key(table, name) for table in tables or SLOTS for name in self.table(table)]
 
     def entry(self, key: Key) -> Any:
         return self.table(key.table)[key.name]
 
     def named_by(self, key: Key) -> dict[str, Key]:
+        """Return the entry that each of an entry's used slots names."""
         named = named_by(key.table, self.entry(key).model_dump(by_alias=True))
         if "plan" in named and named["plan"].name in self.systems.plans:
             named["plan"] = Key("systems.plans", named["plan"].name)
         return named
 
     def dataset(self, run: Key) -> Key:
-        """The corpus or the concept sets that a run is scored on."""
+        """Return the corpus or the concept sets that a run is scored on."""
         named = self.named_by(run)
-        return named.get("sets") or named.get("corpus") or self.named_by(named["orderer"])["corpus"]
+        if "orderer" in named:
+            return self.named_by(named["orderer"])["corpus"]
+        return named["sets"] if "sets" in named else named["corpus"]
 
     def needed_by(self, keys: Iterable[Key]) -> list[Key]:
-        """`keys` and all that they are made from, in the file's order."""
-        needed, waiting = set(), list(keys)
+        """List `keys` and all the entries that they are made from, in the file's order."""
+        needed = set()
+        waiting = list(keys)
         while waiting:
-            if (key := waiting.pop()) not in needed:
+            key = waiting.pop()
+            if key not in needed:
                 needed.add(key)
                 waiting += self.named_by(key).values()
         return [key for key in self.keys() if key in needed]
@@ -96,15 +109,16 @@ class Params(Settings):
     @model_validator(mode="before")
     @classmethod
     def _check_format(cls, values: Any) -> Any:
-        # First, since a later format may have keys that this one would call unknown.
-        if isinstance(values, dict) and (found := values.get("format", FORMAT)) != FORMAT:
-            raise ValueError("format", f"is {found!r}, but this Ordo reads {FORMAT}; upgrade Ordo")
+        """Refuse a later format by its number, before its new keys are called unknown."""
+        stored = values.get("format", FORMAT) if isinstance(values, dict) else FORMAT
+        if stored != FORMAT:
+            raise ValueError("format", f"is {stored!r}, but this Ordo reads {FORMAT}; upgrade Ordo")
         return values
 
     @model_validator(mode="before")
     @classmethod
     def _ignore_own_tables(cls, values: Any) -> Any:
-        """Any other top-level key is for the user's own stages."""
+        """Drop the top-level keys that are not Ordo's. They are for the user's own stages."""
         if not isinstance(values, dict):
             return values
         return {key: value for key, value in values.items() if key in cls.model_fields}

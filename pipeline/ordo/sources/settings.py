@@ -11,15 +11,21 @@ from ordo.artifacts.digests import file_sha256
 from ordo.settings import Settings
 
 NO_PATH = "data/none"
-"""What an unused `path` slot names."""
+"""What a `path` holds when it is not used."""
 
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
 class Download(Settings):
+    """One file of a source."""
+
     url: str = Field(pattern=r"^https?://[^/]+/.*[^/.]$")
+    """The file's address. A zip or tar file is unpacked."""
     sha256: Sha256 | None = None
+    """The file's checksum. With no checksum, `download` prints the one that it got, and refuses a
+    web page."""
     git_blob: str | None = Field(default=None, pattern=r"^[0-9a-f]{40}$")
+    """Another kind of checksum: what `git hash-object` prints for the file."""
 
     @property
     def name(self) -> str:
@@ -30,7 +36,7 @@ class Download(Settings):
         return self.sha256 or self.git_blob
 
     def checksum_of(self, path: Path) -> str:
-        """The checksum of `path`, of the kind that this download is pinned by."""
+        """Return the checksum of `path`, of the kind that this download is pinned by."""
         if self.sha256 or not self.git_blob:
             return file_sha256(path)
         header = b"blob %d\0" % path.stat().st_size
@@ -38,14 +44,16 @@ class Download(Settings):
             return hashlib.file_digest(file, lambda: hashlib.sha1(header)).hexdigest()
 
 
-class _Origin(Settings):
+class SourceSettings(Settings):
+    """Input files: your own, or public ones to download."""
+
     path: str = Field(min_length=1)
+    """Your own file, folder or archive, which takes the place of the downloads, or `data/none`. A
+    folder may hold links to files, but not to folders, in which DVC would see no change."""
     credit: str | None = None
-    """Who made it, and its terms, for the card of a model that is built on it."""
-
-
-class SourceSettings(_Origin):
+    """Who made the data, and its terms. An exported model's card prints it."""
     downloads: list[Download] = Field(default_factory=list)
+    """The files to download."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -56,10 +64,19 @@ class SourceSettings(_Origin):
         return self
 
 
-class ModelSettings(_Origin):
+class ModelSettings(Settings):
+    """A pretrained Transformers model, from Hugging Face or from a folder."""
+
+    path: str = Field(min_length=1)
+    """The model's folder, or a source that holds it (`data/sources/NAME`), or `data/none`."""
+    credit: str | None = None
+    """Who made the model, and its terms. An exported model's card prints it."""
     hub: str | None = None
+    """Its name on Hugging Face."""
     revision: str | None = None
+    """The commit on Hugging Face."""
     sha256: Sha256 | None = None
+    """The checksum of its weights."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

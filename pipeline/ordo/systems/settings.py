@@ -24,17 +24,22 @@ PinnedModel = Annotated[str, AfterValidator(_check_pinned)]
 
 
 class SystemSettings(Settings):
+    """The keys of every system but a transfer."""
+
     path: str = Field(min_length=1)
-    """The code of `class`, a file of predictions, or an exported folder."""
+    """The file or folder with the code of `class`, a file of predictions, or an exported model's
+    folder. With `model` or `prompted`, write `data/none`."""
     class_: str | None = Field(default=None, alias="class", pattern=r"^([\w-]+\.)*\w+$")
-    """A class in the file at `path`, or MODULE.CLASS in the folder."""
+    """A class in the file at `path`, or `MODULE.CLASS` in the folder."""
     settings: dict[str, Any] = Field(default_factory=dict)
-    """The keyword arguments of the class."""
+    """The class's keyword arguments. The report shows them, so keep secrets out."""
     seed: int = Field(default=0, ge=0, lt=2**32)
+    """The seed of `random`, NumPy and torch."""
     stand_in_for: str | None = None
+    """What this system stands in for. The tables say so beside its name."""
 
     def check_origin(self, **instead_of_path: object) -> None:
-        """Require exactly one of a path and the keys given, and a class for the class's keys."""
+        """Require just one of `path` and the keys given, and a `class` if there are `settings`."""
         given = [key for key, value in instead_of_path.items() if value is not None]
         if self.path != NO_PATH:
             given.append("path")

@@ -27,12 +27,17 @@ _NUMBERS = re.compile(r"\d+(?:(?:[\s,;>→*`\"'\[\]()-]|and|then|[Ss]entence)+\d
 
 
 class PromptedSettings(ServerSettings):
+    """A language model behind a server, which is asked to order numbered sentences."""
+
     shots: NonNegativeInt = 0
-    """Training documents that are shown first, each with its answer."""
+    """How many training documents are shown first, each with its answer."""
     seed: NonNegativeInt = 0
-    """It draws the shots, and the order in which sentences are shown."""
+    """The seed that draws the shots, and the order in which sentences are listed."""
     instruction: str = INSTRUCTION
+    """What follows the numbered sentences."""
     max_tokens: PositiveInt = 256
+    """The longest reply. Raise it for documents of over 60 sentences, or if your instruction asks
+    for reasons."""
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,22 @@ from ordo.systems.settings import Decoder, PinnedModel, SystemSettings
 
 
 class OrderingSystem(SystemSettings):
+    """Your own class, a file of predictions, another Ordo model or a prompted language model, as a
+    run that orders sentences."""
+
     corpus: Name
+    """The entry of `corpora` to order."""
     model: PinnedModel | None = None
+    """A ready model with its version, such as `english@2`, or an export on Hugging Face as
+    `OWNER/NAME@COMMIT`."""
     prompted: PromptedSettings | None = None
-    """A language model behind an endpoint."""
+    """A language model behind an [endpoint](endpoints.md)."""
     decoder: Decoder = "best"
+    """How the pair scores of a class with a `score` method become an order. `best` has the highest
+    sum of log odds, and `topological` is STaCK's sort."""
     indices_into: Literal["input", "gold"] | None = None
-    """What a file's indices count: the sentences as the test split shows them, or in true order."""
+    """What a file's indices count: the sentences as the test split shows them (`input`), or in
+    their true order (`gold`)."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -27,7 +36,9 @@ class OrderingSystem(SystemSettings):
 
 
 class Transfer(Settings):
+    """One of your trained orderers, scored on another corpus. It has only these two keys."""
+
     ordering: Name
-    """The run whose model answers, as `ordo export` would write it."""
+    """The entry of `orderings` whose model answers."""
     corpus: Name
-    """The corpus that it is scored on."""
+    """The entry of `corpora` to order."""
