@@ -197,8 +197,8 @@ orderers:
     start_from: english-large@1
     embeddings: {sentence: english-large}
     encoders: {sentence: albert}
-    sample_pairs: 32000
-    series: 0.08
+    sample_pairs: 16000
+    series: 0.12
     both_ways: false
     network: *network
     tuning: {layers: 6, learning_rate: 5.0e-4}
