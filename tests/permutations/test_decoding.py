@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ordo.permutations.best import EXACT_ITEMS, best_order, best_orders, local_search
+from ordo.permutations.best import EXACT_ITEMS, best_order, best_orders
+from ordo.permutations.local_search import local_search
 from ordo.permutations.scores import OrderScores
 from ordo.permutations.topological import topological_order
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 
 def canonical_order(items: Sequence[str], salt: str = "") -> list[int]:
-    """Indices of `items` in an order that looks random and is the same for any permutation.
+    """Return the indices of `items` in a random-looking order that any permutation shares.
 
     Models and decoders see items in this order, so a tie that breaks on an index breaks on
     content. Sorting the text itself would not do: its first letter says something about where

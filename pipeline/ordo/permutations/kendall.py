@@ -7,7 +7,7 @@ import numpy as np
 
 
 def kendall_tau(predicted: Sequence[Hashable], gold: Sequence[Hashable]) -> float:
-    """1 - 2 I / C(n, 2), for I pairs in the wrong order. Both hold the same distinct items."""
+    """Return 1 - 2 I / C(n, 2), where I of the pairs of n items are in the wrong order."""
     place = {item: position for position, item in enumerate(gold)}
     if not len(predicted) == len(gold) == len(place) or place.keys() != set(predicted):
         raise ValueError("the two orders must hold the same distinct items")
@@ -19,7 +19,7 @@ def kendall_tau(predicted: Sequence[Hashable], gold: Sequence[Hashable]) -> floa
 
 
 def gold_places(predicted: Sequence[str], gold: Sequence[str]) -> list[int]:
-    """Where each predicted sentence stands in the gold order.
+    """Find where each predicted sentence stands in the gold order.
 
     Nobody can tell the copies of a repeated sentence apart, so they count as being in order.
     """

@@ -1,4 +1,4 @@
-"""What an order is worth: the one objective that both tracks decode."""
+"""The score of an order: the one objective that both tracks decode."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ class OrderScores:
     """Finite scores for n items. Ties break on indices, so give the items in canonical order."""
 
     precedence: Matrix
-    """(n, n): what an order earns if i comes anywhere before j."""
+    """(n, n): what an order scores if i comes anywhere before j."""
     adjacency: Matrix
-    """(n, n): what it earns if j comes directly after i."""
+    """(n, n): what it scores if j comes directly after i."""
 
     @classmethod
     def of(cls, precedence: ArrayLike | None = None, adjacency: ArrayLike | None = None) -> Self:
-        """From either matrix or both. The diagonals are ignored."""
+        """Make the scores from either matrix, or from both. The diagonals are ignored."""
         shape = np.shape(precedence if precedence is not None else adjacency)  # type: ignore[arg-type]
         matrices = [np.zeros(shape), np.zeros(shape)]
         for matrix, given in zip(matrices, (precedence, adjacency), strict=True):
@@ -35,7 +35,7 @@ class OrderScores:
         return len(self.precedence)
 
     def forcing(self, forced: NDArray[np.bool_]) -> Self:
-        """The same scores, but any order gains most by having i before j wherever `forced`."""
+        """Add a bonus that outweighs all else for having i before j, wherever `forced[i, j]`."""
         enough = 1 + np.abs(self.precedence).sum() + np.abs(self.adjacency).sum()
         return type(self)(self.precedence + 2 * enough * forced, self.adjacency)
 

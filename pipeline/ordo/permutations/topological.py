@@ -6,7 +6,7 @@ from ordo.permutations.scores import OrderScores
 
 
 def topological_order(scores: OrderScores) -> list[int]:
-    """Put i before j wherever that scores higher than the reverse.
+    """Put i before j wherever p_ij > p_ji in the (n, n) scores (STaCK, section 3.4).
 
     The paper does not say what becomes of a cycle. Here its items stay together, sorted by
     their expected number of wins against each other.
