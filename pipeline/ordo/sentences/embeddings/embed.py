@@ -35,10 +35,11 @@ def embed_corpus(
         path_digest(model),
     )
     # A document that is scored must not depend on its batch, so only training may use bf16.
-    wanted = HELD_OUT if settings.held_out_only else SPLITS
-    precisions = {split: settings.precision if split == "train" else "fp32" for split in wanted}
-    splits = {key: [(precisions[key], x) for x in read_shuffled(corpus, key)] for key in wanted}
+    splits = {}
+    for split in HELD_OUT if settings.held_out_only else SPLITS:
+        precision = settings.precision if split == "train" else "fp32"
+        splits[split] = [(precision, sentences) for sentences in read_shuffled(corpus, split)]
     shards = cut(splits, settings.shard_documents)
-    # Training depends on the card, and a new label must not start it again.
+    # Training depends on the card, so leave out the label: changing it must not retrain.
     card = settings.model_dump() | {"stand_in_for": None}
     write_shards(shards, write, SCHEMA, recipe, store, folder, {CARD: card})

@@ -17,52 +17,57 @@ logger = logging.getLogger(__name__)
 
 class NodeTokeniser:
     def __init__(self, tokeniser: Tokenizer, settings: EmbeddingSettings, limit: int) -> None:
-        self.tokeniser, self.is_global = tokeniser, settings.node == "global"
+        self.tokeniser = tokeniser
+        self.is_global = settings.node == "global"
         self.spell = normalise if settings.normalise else str
         tokeniser.no_padding()
         tokeniser.no_truncation()
         self.opening, closing = special_tokens(tokeniser)
         # COMET has tokens of its own for the relations, which must not be split.
         added = tokeniser.get_added_tokens_decoder()
-        own = {token.content for token in added.values()}
-        prompts = [_as_comet_read(prompt, own) for prompt in settings.prompts]
+        added_texts = {token.content for token in added.values()}
+        prompts = [_as_comet_read(prompt, added_texts) for prompt in settings.prompts]
         tokeniser.encode_special_tokens = False
         self.closings = [(*prompt, *closing) for prompt in self._encode(prompts)]
         # A user's "</s>" or "[SEP]" is text, not a command.
         tokeniser.encode_special_tokens = True
         self.room = limit - len(self.opening) - max(map(len, self.closings))
-        self._words = {token: 0 for token, each in added.items() if each.special}
+        self._words = {token_id: 0 for token_id, token in added.items() if token.special}
 
     def __call__(self, documents: Sequence[Sequence[str]]) -> list[list[Tokens]]:
-        """The input for each node of each document.
+        """Make the encoder's input for each node of each document.
 
         Each sentence is tokenised alone. In a joined document, the first sentence would give
         itself away as the only one with no space before it.
         """
         sentences = [self.spell(sentence) for document in documents for sentence in document]
         tokenised = iter(self._encode(sentences))
-        inputs, long = [], 0
+        inputs = []
+        shortened = 0
         for document in documents:
             texts = list(islice(tokenised, len(document)))
             if self.is_global:
                 texts = [sorted(token for sentence in texts for token in sentence)]
-            long += sum(len(text) > self.room for text in texts)
+            shortened += sum(len(text) > self.room for text in texts)
             inputs.append(
                 [(*self.opening, *self._fit(text), *end) for text in texts for end in self.closings]
             )
-        if long:
-            logger.warning("%d inputs were shortened to the encoder's %d tokens", long, self.room)
+        if shortened:
+            logger.warning(
+                "%d inputs were shortened to the encoder's %d tokens", shortened, self.room
+            )
         return inputs
 
     def word(self, token: int) -> int:
-        """A number for a token's text, whatever its case and spacing. 0 for a special token."""
+        """Hash a token's text, ignoring its case and spacing. A special token gets 0."""
         if token not in self._words:
             text = self.tokeniser.decode([token]).strip().casefold()
             self._words[token] = zlib.crc32(text.encode())
         return self._words[token]
 
     def _encode(self, texts: list[str]) -> list[list[int]]:
-        return [x.ids for x in self.tokeniser.encode_batch_fast(texts, add_special_tokens=False)]
+        encodings = self.tokeniser.encode_batch_fast(texts, add_special_tokens=False)
+        return [encoding.ids for encoding in encodings]
 
     def _fit(self, tokens: list[int]) -> list[int]:
         if len(tokens) > self.room and self.is_global:
@@ -79,7 +84,7 @@ def _as_comet_read(prompt: str, added_tokens: set[str]) -> str:
 
 
 def special_tokens(tokeniser: Tokenizer) -> tuple[Tokens, Tokens]:
-    """What the tokeniser puts before and after a text, such as <s> and </s>."""
+    """Find what the tokeniser puts before and after a text, such as <s> and </s>."""
     bare = tokeniser.encode("a", add_special_tokens=False).ids
     whole = tokeniser.encode("a").ids
     start = whole.index(bare[0])

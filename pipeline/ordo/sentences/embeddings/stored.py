@@ -40,7 +40,10 @@ class Embedding:
 
 
 def write_embeddings(path: Path, ids: Sequence[str], embeddings: Sequence[Embedding]) -> None:
-    columns = {name: _nest([vars(each)[name] for each in embeddings]) for name in SCHEMA.names[1:]}
+    columns = {
+        name: _nest([getattr(embedding, name) for embedding in embeddings])
+        for name in SCHEMA.names[1:]
+    }
     write_table(path, SCHEMA, {"document": ids, **columns})
 
 
@@ -54,7 +57,7 @@ def read_embeddings(folder: Path, split: str, tokens: bool) -> Iterator[tuple[st
 
 
 def read_settings(folder: Path) -> EmbeddingSettings:
-    """How the embeddings in `folder` were made."""
+    """Read the settings that the embeddings in `folder` were made with."""
     return EmbeddingSettings.parse(read_card(folder / CARD), str(folder / CARD))
 
 
