@@ -24,11 +24,13 @@ class OrdererParts:
 
     @classmethod
     def of_run(cls, run: Path, artifact: Callable[[str, str], Path]) -> Self:
-        """From a run's evaluation. `artifact(table, name)` finds what it was made of."""
+        """Find a run's parts in a workspace. `artifact(table, name)` gives an entry's folder."""
         orderer = artifact("orderers", read_decoding(run).settings.orderer)
         used = read_orderer_settings(orderer).embeddings.used()
         embeddings = {node: artifact("embeddings", name) for node, name in used.items()}
-        models = {name: artifact("models", name) for name in _names(run, orderer, embeddings)}
+        models = {
+            name: artifact("models", name) for name in _pretrained_names(run, orderer, embeddings)
+        }
         return cls(run, orderer, embeddings, models)
 
     @classmethod
@@ -38,7 +40,10 @@ class OrdererParts:
         orderer = folder / "orderer"
         used = read_orderer_settings(orderer).embeddings.used()
         embeddings = {node: folder / "embeddings" / node for node in used}
-        models = {name: pretrained(folder, name) for name in _names(folder, orderer, embeddings)}
+        models = {
+            name: pretrained(folder, name)
+            for name in _pretrained_names(folder, orderer, embeddings)
+        }
         return cls(folder, orderer, embeddings, models)
 
     @property
@@ -55,7 +60,7 @@ class OrdererParts:
             copy(origin / CARD, folder / "embeddings" / node / CARD)
 
 
-def _names(run: Path, orderer: Path, embeddings: dict[str, Path]) -> list[str]:
+def _pretrained_names(run: Path, orderer: Path, embeddings: dict[str, Path]) -> list[str]:
     tuned = read_orderer_settings(orderer).encoders.used().values()
     frozen = (read_settings(folder).model for folder in embeddings.values())
     return sorted({*tuned, *frozen, read_decoding(run).settings.language_model} - {NONE})

@@ -11,12 +11,12 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from ordo.artifacts.cards import read_card
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.encoders import load_encoder
-from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_examples
-from ordo.sentences.orderers.networks.crossread import reading
+from ordo.sentences.orderers.examples import Example, ExamplesOnDisk, shapes_of, stream_examples
+from ordo.sentences.orderers.networks.crossread import matches
 from ordo.sentences.orderers.networks.logits import STRAY, pair_loss
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.stored import build_network
-from ordo.sentences.orderers.train import draw, train_orderer
+from ordo.sentences.orderers.train import augment, train_orderer
 from ordo.training.curves import read_curve
 from tests.sentences.conftest import ALONE, NONE
 
@@ -121,7 +121,7 @@ def test_a_network_itself_gains_nothing_from_where_a_sentence_stands(track, enco
 def test_crossread_gives_the_same_scores_a_block_at_a_time(track, encoders, monkeypatch):
     built, batch = network(track, encoders, "spliced")
     whole = built(batch)
-    monkeypatch.setattr(reading, "BLOCK_PAIRS", 40)
+    monkeypatch.setattr(matches, "BLOCK_PAIRS", 40)
     with torch.no_grad():
         cut = built(batch)
     for name in ("precedence", "adjacency", "belonging"):
@@ -159,8 +159,8 @@ def test_a_step_sends_little_to_the_device_and_asks_it_nothing(
 def test_a_spliced_document_has_one_sentence_of_another(track, tmp_path):
     settings = track.settings("spliced")
     given = examples(track, settings, 6)
-    spool, positions = Spool(iter(given), tmp_path), list(range(len(given[2].sentences)))
-    drawn = [draw(settings, spool, positions, 2, epoch) for epoch in range(200)]
+    spool, positions = ExamplesOnDisk(iter(given), tmp_path), list(range(len(given[2].sentences)))
+    drawn = [augment(settings, spool, positions, 2, epoch) for epoch in range(200)]
     spliced = [(example, places) for example, places in drawn if STRAY in places]
     assert len(spliced) == pytest.approx(100, abs=20)
     vectors = {
@@ -226,7 +226,7 @@ def test_btsort_classifies_each_pair_as_one_text(track, encoders):
 
 def test_a_spool_gives_back_its_examples_in_any_order(track, tmp_path):
     given = examples(track, track.settings("stack"), 5)
-    spool = Spool(iter(given), tmp_path)
+    spool = ExamplesOnDisk(iter(given), tmp_path)
     for index in (4, 0, 2):
         assert spool[index].sentences == given[index].sentences
         for node, embedding in given[index].embeddings.items():
@@ -247,7 +247,7 @@ def test_an_excerpt_is_a_run_of_neighbours_with_their_true_places():
     )
     positions, sizes = [3, 8, 0, 5, 1, 7, 2, 6, 4], set()
     for epoch in range(60):
-        example, places = draw(settings, [Example(positions, {})], positions, 0, epoch)
+        example, places = augment(settings, [Example(positions, {})], positions, 0, epoch)
         assert sorted(places) == list(range(len(places)))
         assert places == [each - min(example.sentences) for each in example.sentences]
         sizes.add(len(places))

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -26,31 +26,41 @@ class Example:
     """The pairs for a pair reader to read, if not those that are in doubt."""
 
     def take(self, chosen: Sequence[int]) -> "Example":
-        """The example with these sentences alone, in this order."""
-        places = np.full(len(self.sentences), -1, np.int32)
-        places[chosen] = np.arange(len(chosen))
+        """Make the example that has only the chosen sentences, in the chosen order."""
+        new_index = np.full(len(self.sentences), -1, np.int32)
+        new_index[chosen] = np.arange(len(chosen))
 
         def cut(whole: Embedding) -> Embedding:
-            vectors = whole.vectors.reshape(len(places), -1, whole.vectors.shape[1])[chosen]
-            owners = places[whole.token_sentences]
-            kept = np.argsort(owners, kind="stable")[np.count_nonzero(owners < 0) :]
-            tokens = whole.token_states[kept], owners[kept], whole.token_words[kept]
-            return Embedding(np.concatenate(vectors), *tokens)
+            by_sentence = whole.vectors.reshape(len(new_index), -1, whole.vectors.shape[1])
+            token_sentences = new_index[whole.token_sentences]
+            dropped = np.count_nonzero(token_sentences < 0)
+            kept = np.argsort(token_sentences, kind="stable")[dropped:]
+            return Embedding(
+                np.concatenate(by_sentence[chosen]),
+                whole.token_states[kept],
+                token_sentences[kept],
+                whole.token_words[kept],
+            )
 
         return Example(
             [self.sentences[index] for index in chosen],
             {
-                node: each if node == "global" else cut(each)
-                for node, each in self.embeddings.items()
+                node: embedding if node == "global" else cut(embedding)
+                for node, embedding in self.embeddings.items()
             },
         )
 
     def join(self, other: "Example") -> "Example":
-        """With another's sentences after its own. Only for sentence nodes."""
-        ours, theirs = self.embeddings["sentence"], other.embeddings["sentence"]
-        theirs = replace(theirs, token_sentences=theirs.token_sentences + len(self.sentences))
-        joined = map(np.concatenate, zip(vars(ours).values(), vars(theirs).values(), strict=True))
-        return Example(self.sentences + other.sentences, {"sentence": Embedding(*joined)})
+        """Append another example's sentences. The result has only sentence nodes."""
+        first = self.embeddings["sentence"]
+        second = other.embeddings["sentence"]
+        joined = Embedding(
+            np.concatenate([first.vectors, second.vectors]),
+            np.concatenate([first.token_states, second.token_states]),
+            np.concatenate([first.token_sentences, second.token_sentences + len(self.sentences)]),
+            np.concatenate([first.token_words, second.token_words]),
+        )
+        return Example(self.sentences + other.sentences, {"sentence": joined})
 
 
 @dataclass(frozen=True)
@@ -67,11 +77,11 @@ class Shape:
 def shapes_of(example: Example) -> dict[str, Shape]:
     return {
         node: Shape(
-            width=each.vectors.shape[1],
-            relations=max(len(each.vectors) // len(example.sentences), 1),
-            token_width=each.token_states.shape[1],
+            width=embedding.vectors.shape[1],
+            relations=max(len(embedding.vectors) // len(example.sentences), 1),
+            token_width=embedding.token_states.shape[1],
         )
-        for node, each in example.embeddings.items()
+        for node, embedding in example.embeddings.items()
     }
 
 
@@ -80,19 +90,20 @@ def stream_examples(
 ) -> Iterator[Example]:
     streams = {node: read_embeddings(folder, split, tokens) for node, folder in embeddings.items()}
     for sentences in read_shuffled(corpus, split):
-        found, wanted = {}, document_id(sentences)
+        wanted = document_id(sentences)
+        by_node = {}
         for node, stream in streams.items():
             key, embedding = next(stream, (None, None))
             if key != wanted or embedding is None:
                 raise OrdoError(
                     f"{embeddings[node]} lacks documents of {corpus}; delete it and run `dvc repro`"
                 )
-            found[node] = embedding
-        yield Example(sentences, found)
+            by_node[node] = embedding
+        yield Example(sentences, by_node)
 
 
-class Spool:
-    """Examples in any order, with their vectors on disk, so that memory does not grow with them."""
+class ExamplesOnDisk:
+    """A list of examples whose vectors are in a temporary file, so that memory stays flat."""
 
     def __init__(self, examples: Iterator[Example], scratch: Path) -> None:
         scratch.mkdir(parents=True, exist_ok=True)
@@ -118,7 +129,8 @@ class Spool:
         self._file.close()
 
     def _write(self, example: Example) -> tuple[list[str], int, dict[str, list[Any]]]:
-        offset, layouts = self._file.seek(0, os.SEEK_END), {}
+        offset = self._file.seek(0, os.SEEK_END)
+        layouts = {}
         for node, embedding in example.embeddings.items():
             arrays = vars(embedding).values()
             self._file.writelines(array.tobytes() for array in arrays)

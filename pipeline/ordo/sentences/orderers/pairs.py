@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -37,7 +38,7 @@ class PairScores:
     adjacency: NDArray[np.float32] | None
     """(n, n): how well j fits directly after i, from a network that scores that."""
     belonging: NDArray[np.float32] | None = None
-    """(n,): the log odds that each is not from another document, likewise."""
+    """(n,): the log odds that each sentence is from this document, if the network scores that."""
     second: NDArray[np.float32] | None = None
     """(2, n, n): a pair reader's own precedence and adjacency. NaN for a pair that it skipped."""
 
@@ -55,7 +56,10 @@ class PairScores:
 
 @dataclass(frozen=True)
 class Scored:
+    """A document with its pair scores."""
+
     given: Sequence[str]
+    """The sentences as the user gave them."""
     shuffle: list[int]
     """Indices into `given`, in canonical order: that of `sentences` and `scores`."""
     sentences: list[str]
@@ -70,18 +74,30 @@ class Scored:
 
 
 def write_pairs(path: Path, documents: Sequence[Document], scores: Sequence[PairScores]) -> None:
-    held = [x for x in _OPTIONAL if any(vars(each)[x.name] is not None for each in scores)]
-    schema = pa.schema([*SCHEMA, *held], SCHEMA.metadata)
-    columns = {name: [vars(each)[name] for each in documents] for name in schema.names[:2]}
-    for name in schema.names[2:]:
-        arrays = (vars(each)[name] for each in scores)
-        columns[name] = [None if each is None else each.tolist() for each in arrays]
+    optional = [
+        column
+        for column in _OPTIONAL
+        if any(getattr(pairs, column.name) is not None for pairs in scores)
+    ]
+    schema = pa.schema([*SCHEMA, *optional], SCHEMA.metadata)
+    columns: dict[str, list[Any]] = {
+        "sentences": [document.sentences for document in documents],
+        "positions": [document.positions for document in documents],
+    }
+    for name in schema.names[len(columns) :]:
+        arrays = (getattr(pairs, name) for pairs in scores)
+        columns[name] = [None if array is None else array.tolist() for array in arrays]
     write_table(path, schema, columns)
 
 
 def read_pairs(path: Path) -> tuple[list[Document], list[PairScores]]:
-    documents, scores = [], []
+    documents = []
+    scores = []
     for row in read_table(path, SCHEMA).to_pylist():
         documents.append(Document(row.pop("sentences"), row.pop("positions")))
-        scores.append(PairScores(**{k: x and np.array(x, np.float32) for k, x in row.items()}))
+        arrays: dict[str, Any] = {
+            name: None if values is None else np.array(values, np.float32)
+            for name, values in row.items()
+        }
+        scores.append(PairScores(**arrays))
     return documents, scores

@@ -26,7 +26,7 @@ _MAPPED_DOCUMENTS = 150
 def score_pairs(
     orderer: Path, corpus: Path, embeddings: Mapping[str, Path], models: Path, folder: Path
 ) -> None:
-    """`folder` gets all that an evaluation needs, so that a new decoder reads nothing else."""
+    """Write the scores and all else that `evaluate_orders` needs, so that it loads no network."""
     settings = read_orderer_settings(orderer)
     network = load_network(orderer, settings.encoders.folders(models))
     tokens = settings.reads_tokens
@@ -55,7 +55,11 @@ def _map_nodes(
             states.setdefault(kind, []).append(rows.cpu())
         if not states:
             return
-    places = [(place, len(each.positions)) for each in documents for place in each.positions]
+    places = [
+        (position, len(document.positions))
+        for document in documents
+        for position in document.positions
+    ]
     for kind, blocks in states.items():
         # Long documents make many rows, and the work grows with the cube of their number.
         components = node_maps.principal_components(torch.cat(blocks)[:1000].numpy())

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from ordo.permutations.canonical import canonical_order
+from ordo.permutations.canonical import canonical, canonical_order
 from ordo.sentences.embeddings.encoders import NodeEncoder
 from ordo.sentences.embeddings.stored import read_settings
 from ordo.sentences.orderers.examples import Example
@@ -27,8 +27,8 @@ _SAMPLE = 2000
 logger = logging.getLogger(__name__)
 
 
-class Scorer:
-    """Safe to share between threads: its tokenisers and encoders serve one batch at a time."""
+class PairScorer:
+    """Scores the pairs of any documents. Threads may share it, and take turns by the batch."""
 
     def __init__(
         self,
@@ -37,12 +37,14 @@ class Scorer:
         models: Mapping[str, Path],
         device: str | None = None,
     ) -> None:
-        place, used = choose_device(device), read_orderer_settings(orderer).encoders.used()
-        tuned = {node: models[name] for node, name in used.items()}
-        self._network, self._encoders = load_network(orderer, tuned, device), {}
+        encoders = read_orderer_settings(orderer).encoders.used()
+        tuned = {node: models[name] for node, name in encoders.items()}
+        self._network = load_network(orderer, tuned, device)
+        self._encoders = {}
         for node, folder in embeddings.items():
             settings = read_settings(folder)
-            self._encoders[node] = NodeEncoder(models[settings.model], settings).to(place)
+            encoder = NodeEncoder(models[settings.model], settings)
+            self._encoders[node] = encoder.to(choose_device(device))
         self._tokeniser = None
         if "sentence" in self._encoders:
             self._tokeniser = self._encoders["sentence"].tokenise.tokeniser
@@ -52,27 +54,30 @@ class Scorer:
         self._lock = threading.Lock()
 
     def batches(self, documents: Sequence[Sequence[str]]) -> Iterator[list[Scored]]:
-        start = size = 0
+        """Score the documents in batches that bound the memory."""
+        start = 0
+        sentences = 0
         for end, document in enumerate(documents, 1):
-            size += len(document)
-            if size >= _SENTENCES_AT_ONCE or end == len(documents):
+            sentences += len(document)
+            if sentences >= _SENTENCES_AT_ONCE or end == len(documents):
                 yield self.score(documents[start:end])
-                start, size = end, 0
+                start = end
+                sentences = 0
 
     def score(
         self, documents: Sequence[Sequence[str]], asked: Sequence[tuple[int, int]] | None = None
     ) -> list[Scored]:
-        """`asked` has the given pairs that matter, for a model that reads only some."""
+        """Score one batch. A pair reader reads only the pairs in `asked`, if that is given."""
         stripped = [[sentence.strip() for sentence in document] for document in documents]
         shuffles = list(map(canonical_order, stripped))
-        texts = [[x[k] for k in shuffle] for x, shuffle in zip(stripped, shuffles, strict=True)]
+        texts = list(map(canonical, stripped))
         with self._lock:
             self._warn_of_scripts(texts)
             embedded = {node: encoder.embed(texts) for node, encoder in self._encoders.items()}
             examples = (
                 Example(
                     sentences,
-                    {node: each[index] for node, each in embedded.items()},
+                    {node: embeddings[index] for node, embeddings in embedded.items()},
                     asked=asked and [sorted(map(shuffle.index, pair)) for pair in asked],
                 )
                 for index, (sentences, shuffle) in enumerate(zip(texts, shuffles, strict=True))
@@ -95,21 +100,26 @@ class Scorer:
 
 
 def unknown_script(tokeniser: Tokenizer, text: str) -> str | None:
-    """The name of the text's main script, if the tokeniser has no words in it."""
-    words = "".join(x if unicodedata.category(x)[0] in "LM" else " " for x in text[: 4 * _SAMPLE])
+    """Name the text's main script if the tokeniser has no words in it, and else return None."""
+    words = "".join(
+        character if unicodedata.category(character)[0] in "LM" else " "
+        for character in text[: 4 * _SAMPLE]
+    )
     scripts = Counter(_script(letter) for letter in words if letter != " ")
     latin = scripts.pop("Latin", 0)
     if scripts.total() <= latin:
         return None
     foreign = " ".join(word for word in words.split() if not word.isascii())[:_SAMPLE]
-    pieces = tokeniser.encode(foreign, add_special_tokens=False).ids
+    tokens = tokeniser.encode(foreign, add_special_tokens=False).ids
     added = tokeniser.get_added_tokens_decoder()
-    # Plain words hold no added token but the one for what is unknown.
-    broken = sum(each in added or "\ufffd" in tokeniser.decode([each]) for each in pieces)
-    # A token for each letter is spelling, but a Chinese character or a Korean syllable is more.
-    narrow = sum(unicodedata.east_asian_width(x) != "W" for x in foreign.replace(" ", ""))
-    spelled = narrow > len(foreign) / 2 and len(pieces) > 0.8 * narrow
-    return scripts.most_common(1)[0][0] if spelled or broken > len(pieces) / 4 else None
+    # The only added token that plain words can have is the one for what is unknown.
+    broken = sum(token in added or "\ufffd" in tokeniser.decode([token]) for token in tokens)
+    # A token for each letter means that the words are unknown. Wide characters don't count, since
+    # a Chinese character or a Korean syllable is more than a letter.
+    letters = foreign.replace(" ", "")
+    narrow = sum(unicodedata.east_asian_width(letter) != "W" for letter in letters)
+    spelled_out = narrow > len(foreign) / 2 and len(tokens) > 0.8 * narrow
+    return scripts.most_common(1)[0][0] if spelled_out or broken > len(tokens) / 4 else None
 
 
 def _script(letter: str) -> str:

@@ -14,47 +14,49 @@ from ordo.sentences.orderers.networks.reread.network import Reread
 from ordo.sentences.orderers.settings import OrdererSettings, read_orderer_settings
 from ordo.sentences.orderers.stored import load_weights
 
-_EMBEDDING = {"pooling", "layers", "relations", "normalise"}
+_EMBEDDING_KEYS = {"pooling", "layers", "relations", "normalise"}
 
 
 def start_from(
     network: nn.Module, settings: OrdererSettings, embeddings: Mapping[str, Path], models: Path
 ) -> None:
-    """Refuse a model that was made for other inputs, or has another shape."""
+    """Load the weights of `settings.start_from`, if its inputs and its shape are the network's."""
     export = open_export(settings.start_from, "sentences")
     with loading(export):
-        theirs = read_orderer_settings(export / "orderer")
-        if isinstance(network, Reread) and theirs.method == "crossread":  # Its reader is new.
-            own = {key: getattr(theirs, key) for key in ("method", "encoders", "tuning")}
-            network, settings = network.crossread, settings.model_copy(update=own)
-        pairs = zip(_shape(settings), _shape(theirs), strict=True)
-        for (key, ours), (_, wanted) in pairs:
+        start = read_orderer_settings(export / "orderer")
+        if isinstance(network, Reread) and start.method == "crossread":
+            # The pair reader is new, so only the Crossread part must match.
+            network = network.crossread
+            ignored = {key: getattr(start, key) for key in ("method", "encoders", "tuning")}
+            settings = settings.model_copy(update=ignored)
+        for (key, ours), (_, wanted) in zip(_shape(settings), _shape(start), strict=True):
             _require(settings, key, ours, wanted)
         for node, folder in embeddings.items():
-            mine, other = read_settings(folder), read_settings(export / "embeddings" / node)
-            for key in sorted(_EMBEDDING):
+            embedding = read_settings(folder)
+            start_embedding = read_settings(export / "embeddings" / node)
+            for key in sorted(_EMBEDDING_KEYS):
                 where = f"embeddings.{folder.name}.{key}"
-                _require(settings, where, getattr(mine, key), getattr(other, key))
-            _require_model(settings, models / mine.model, export, other.model)
+                _require(settings, where, getattr(embedding, key), getattr(start_embedding, key))
+            _require_model(settings, models / embedding.model, export, start_embedding.model)
         for node, model in settings.encoders.folders(models).items():
-            _require_model(settings, model, export, theirs.encoders.used()[node])
+            _require_model(settings, model, export, start.encoders.used()[node])
         load_weights(network, export / "orderer")
 
 
 def _shape(settings: OrdererSettings) -> Iterator[tuple[str, Any]]:
+    """Yield the name and the value of each setting that the weights depend on."""
     yield "method", settings.method
     yield "the used slots of embeddings", sorted(settings.embeddings.used())
     yield "the used slots of encoders", sorted(settings.encoders.used())
     for key in settings.network.shape_keys:
         yield f"network.{key}", getattr(settings.network, key)
     yield "network.splice", "above 0" if settings.network.splice else 0
-    yield from (
-        (f"tuning.{k}", getattr(settings.tuning, k)) for k in ("layers", "depth", "pooling")
-    )
+    for key in ("layers", "depth", "pooling"):
+        yield f"tuning.{key}", getattr(settings.tuning, key)
 
 
 def _require_model(settings: OrdererSettings, ours: Path, export: Path, name: str) -> None:
-    """Frozen layers are not among the weights, so they must be the same pretrained ones."""
+    """Require the same pretrained model, since its frozen layers are not among the weights."""
     if not same_weights(ours, pretrained(export, name)):
         raise OrdoError(
             f"start_from: {settings.start_from} reads another encoder than {ours.name}; "

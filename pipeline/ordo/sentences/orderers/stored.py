@@ -20,12 +20,14 @@ from ordo.sentences.orderers.settings import CARD, OrdererSettings, read_orderer
 from ordo.training.devices import choose_device, cpu_only
 
 _WEIGHTS = "weights.safetensors"
+_SHORT_DOCUMENT = 5
+"""A shorter document takes the room of so many sentences in a batch."""
 
 
 def build_network(
     settings: OrdererSettings, shapes: Mapping[str, Shape], models: Path
 ) -> nn.Module:
-    """`models` holds a folder for each pretrained model that the settings name."""
+    """Make an untrained network. `models` has a folder for each pretrained model that it uses."""
     torch.manual_seed(settings.training.seed)
     return resolve_name(settings.traits.network)(
         settings, shapes, settings.encoders.folders(models)
@@ -35,10 +37,10 @@ def build_network(
 def save_network(
     network: nn.Module, settings: OrdererSettings, shapes: Mapping[str, Shape], folder: Path
 ) -> None:
-    """Frozen weights stay with their pretrained model."""
+    """Write the trained weights and the card. Frozen weights stay with their pretrained model."""
     state = network.state_dict()
     kind = torch.half if settings.network.weights == "fp16" else torch.float
-    weights = {name: state[name].to("cpu", kind, copy=True) for name in _own_weights(network)}
+    weights = {name: state[name].to("cpu", kind, copy=True) for name in _trained_weights(network)}
     save_file(weights, folder / _WEIGHTS)
     write_card(
         folder / CARD,
@@ -48,7 +50,7 @@ def save_network(
 
 
 def load_network(folder: Path, models: Mapping[str, Path], device: str | None = None) -> nn.Module:
-    """`models` has the folder of the pretrained model in each used slot of `encoders`."""
+    """Load a trained network. `models` has the folder for each used slot of `encoders`."""
     settings = read_orderer_settings(folder)
     shapes = {node: Shape(**shape) for node, shape in read_card(folder / CARD)["shapes"].items()}
     with torch.random.fork_rng(devices=[]):
@@ -62,31 +64,38 @@ def load_weights(network: nn.Module, folder: Path) -> None:
         weights = load_file(folder / _WEIGHTS)
     except SafetensorError as error:
         raise damaged(folder / _WEIGHTS) from error
-    if weights.keys() != set(_own_weights(network)):
+    if weights.keys() != set(_trained_weights(network)):
         raise damaged(folder / _WEIGHTS)
     network.load_state_dict(weights, strict=False)
 
 
-def _own_weights(network: nn.Module) -> list[str]:
-    """What training sets: trained parameters, and the standardisers' figures."""
+def _trained_weights(network: nn.Module) -> list[str]:
+    """Name what training sets: trained parameters, and the standardisers' figures."""
     trained = [name for name, value in network.named_parameters() if value.requires_grad]
     return trained + [name for name, _ in network.named_buffers() if "standardiser" in name]
 
 
 @torch.no_grad()
 def score_examples(network: nn.Module, examples: Iterable[Example]) -> list[PairScores]:
+    """Run the network, and give each example its members' mean scores, without the padding."""
     scores = []
     for batch in _batches(examples):
         logits = network(batch)
-        kinds = logits.adjacency, logits.belonging, logits.second
-        precedence, means = (
-            _average(logits.precedence),
-            [x if x is None else _average(x) for x in kinds],
+        precedence = _average(logits.precedence)
+        adjacency, belonging, second = (
+            None if optional is None else _average(optional)
+            for optional in (logits.adjacency, logits.belonging, logits.second)
         )
         for row, example in enumerate(batch):
-            own = [slice(len(example.sentences))] * 2
-            rest = (x if x is None else x[row][..., *own[: x.ndim - 1]] for x in means)
-            scores.append(PairScores(precedence[row][*own], *rest))
+            size = len(example.sentences)
+            scores.append(
+                PairScores(
+                    precedence[row, :size, :size],
+                    None if adjacency is None else adjacency[row, :size, :size],
+                    None if belonging is None else belonging[row, :size],
+                    None if second is None else second[row, :, :size, :size],
+                )
+            )
     return scores
 
 
@@ -96,13 +105,15 @@ def _average(members: Tensor) -> NDArray[np.float32]:
 
 
 def _batches(examples: Iterable[Example]) -> Iterator[Sequence[Example]]:
-    """Of so many pairs with their padding. A longer document goes alone."""
+    """Group examples so that a padded batch has a bounded number of pairs, or one document."""
+    most_pairs = 512 if cpu_only() else 8192
     batch: list[Example] = []
-    longest, pairs = 5, 512 if cpu_only() else 8192
+    longest = _SHORT_DOCUMENT
     for example in examples:
-        if batch and (len(batch) + 1) * max(longest, len(example.sentences)) ** 2 > pairs:
+        if batch and (len(batch) + 1) * max(longest, len(example.sentences)) ** 2 > most_pairs:
             yield batch
-            batch, longest = [], 5
+            batch = []
+            longest = _SHORT_DOCUMENT
         batch.append(example)
         longest = max(longest, len(example.sentences))
     if batch:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -15,11 +16,11 @@ from ordo.permutations.best import best_order
 from ordo.permutations.kendall import gold_places, kendall_tau
 from ordo.permutations.topological import topological_order
 from ordo.sentences.corpora.stored import Document, read_documents
-from ordo.sentences.orderers.examples import Example, Spool, shapes_of, stream_examples
+from ordo.sentences.orderers.examples import Example, ExamplesOnDisk, shapes_of, stream_examples
 from ordo.sentences.orderers.networks.logits import STRAY, pair_loss
-from ordo.sentences.orderers.networks.reread.lessons import reading_task
 from ordo.sentences.orderers.networks.reread.network import Reread
 from ordo.sentences.orderers.networks.reread.settings import RereadSettings
+from ordo.sentences.orderers.networks.reread.task import reading_task
 from ordo.sentences.orderers.settings import OrdererSettings
 from ordo.sentences.orderers.start import start_from
 from ordo.sentences.orderers.stored import build_network, save_network, score_examples
@@ -31,12 +32,17 @@ from ordo.training.loop import Task, train
 _STANDARDISING_DOCUMENTS = 512
 _ENCODERS = ("nodes.encoders.", "encoder.")
 
-_Lesson = tuple[Sequence[Example], Sequence[list[int]], list[float]]
-"""A batch's examples, with their gold positions and their weights."""
 _EXCERPT = 6
 """The most sentences in an excerpt."""
 _NEARBY = 50
 """A stray sentence comes from a document this near, and so from the same part of a mix."""
+
+
+class TrainingBatch(NamedTuple):
+    examples: Sequence[Example]
+    positions: Sequence[list[int]]
+    """For each example, its sentences' places in the gold order."""
+    weights: list[float]
 
 
 def train_orderer(
@@ -48,13 +54,14 @@ def train_orderer(
     folder: Path,
     logs: Path | None = None,
 ) -> None:
-    def spool(split: str) -> closing[Spool]:
+    def open_split(split: str) -> closing[ExamplesOnDisk]:
         examples = stream_examples(corpus, embeddings, split, settings.reads_tokens)
-        if settings.traits.from_text:  # One example gives the shapes.
-            examples = islice(examples, int(split == "valid"))
-        return closing(Spool(examples, checkpoint.parent))
+        if settings.traits.from_text:
+            # Only the shapes are needed, and one validation example gives them.
+            examples = islice(examples, 1 if split == "valid" else 0)
+        return closing(ExamplesOnDisk(examples, checkpoint.parent))
 
-    with spool("train") as training, spool("valid") as validation:
+    with open_split("train") as training, open_split("valid") as validation:
         shapes = shapes_of(validation[0])
         network = build_network(settings, shapes, models).to(processes().device)
         if settings.start_from:
@@ -78,8 +85,8 @@ def train_orderer(
 def ordering_task(
     settings: OrdererSettings,
     network: nn.Module,
-    training: Spool,
-    validation: Spool,
+    training: ExamplesOnDisk,
+    validation: ExamplesOnDisk,
     documents: Sequence[Document],
     held_out: Sequence[Document],
 ) -> Task:
@@ -88,21 +95,26 @@ def ordering_task(
         with torch.no_grad():
             network.fit([training[index] for index in range(0, len(training), step)])
 
-    def prepare(batch: Sequence[int], epoch: int) -> _Lesson:
-        drawn = [draw(settings, training, documents[k].positions, k, epoch) for k in batch]
-        examples, positions = zip(*drawn, strict=True)
+    def prepare(indices: Sequence[int], epoch: int) -> TrainingBatch:
+        augmented = [
+            augment(settings, training, documents[index].positions, index, epoch)
+            for index in indices
+        ]
+        examples, positions = zip(*augmented, strict=True)
         tokenise = getattr(network, "tokenise", list)
-        return tokenise(examples), positions, [documents[index].weight for index in batch]
+        weights = [documents[index].weight for index in indices]
+        return TrainingBatch(tokenise(examples), positions, weights)
 
-    def loss(model: nn.Module, lesson: _Lesson, _: int) -> Tensor:
-        return pair_loss(model(lesson[0]), *lesson[1:])
+    def loss(model: nn.Module, batch: TrainingBatch, _epoch: int) -> Tensor:
+        return pair_loss(model(batch.examples), batch.positions, batch.weights)
 
-    def taus(batch: Sequence[int]) -> Iterator[float]:
-        scored = score_examples(network, (validation[index] for index in batch))
-        for index, scores in zip(batch, scored, strict=True):
+    def taus(indices: Sequence[int]) -> Iterator[float]:
+        scored = score_examples(network, (validation[index] for index in indices))
+        for index, scores in zip(indices, scored, strict=True):
             decode = topological_order if scores.adjacency is None else best_order
-            document, order = held_out[index], decode(scores.order_scores())
-            places = gold_places([document.sentences[k] for k in order], document.gold)
+            document = held_out[index]
+            predicted = [document.sentences[place] for place in decode(scores.order_scores())]
+            places = gold_places(predicted, document.gold)
             yield kendall_tau(places, range(len(places)))
 
     def validate() -> float:
@@ -123,26 +135,37 @@ def ordering_task(
     )
 
 
-def draw(
-    settings: OrdererSettings, training: Spool, positions: list[int], index: int, epoch: int
+def augment(
+    settings: OrdererSettings,
+    training: ExamplesOnDisk,
+    positions: list[int],
+    index: int,
+    epoch: int,
 ) -> tuple[Example, list[int]]:
-    """The example at `index` and its gold positions, as a function of the seed and the epoch."""
-    example, random = training[index], np.random.default_rng([settings.training.seed, epoch, index])
+    """Return the example at `index` as an epoch sees it, with its sentences' gold positions.
+
+    It may be cut to an excerpt, thinned to a sample, or given a sentence from another document.
+    The result depends only on the seed, the epoch and the index.
+    """
+    example = training[index]
+    random = np.random.default_rng([settings.training.seed, epoch, index])
     if settings.excerpts and len(positions) > _EXCERPT and random.random() < settings.excerpts:
         length = random.integers(_EXCERPT - 2, _EXCERPT + 1)
         start = int(random.integers(len(positions) - length + 1))
-        chosen = [k for k, place in enumerate(positions) if start <= place < start + length]
-        example, positions = example.take(chosen), [positions[k] - start for k in chosen]
+        chosen = [i for i, position in enumerate(positions) if start <= position < start + length]
+        example = example.take(chosen)
+        positions = [positions[i] - start for i in chosen]
     size = len(positions[: settings.sample_sentences])
     if size < len(positions) or settings.traits.one_way:
         chosen = random.permutation(len(positions))[:size].tolist()
         example = example.take(chosen)
         positions = np.take(positions, chosen).argsort().argsort().tolist()
-    # Of two sentences, neither is the stray one.
+    # Of just two sentences, neither could be called the stray one.
     if size > 2 and len(training) > 1 and random.random() < settings.network.splice:
         nearby = range(max(index - _NEARBY, 0), min(index + _NEARBY, len(training)))
-        other = training[random.choice([each for each in nearby if each != index])]
+        donor = training[random.choice([other for other in nearby if other != index])]
         kept = random.permutation(size)[1:].tolist()
-        example = example.take(kept).join(other.take([int(random.integers(len(other.sentences)))]))
-        positions = [positions[each] for each in kept] + [STRAY]
+        stray = donor.take([int(random.integers(len(donor.sentences)))])
+        example = example.take(kept).join(stray)
+        positions = [positions[i] for i in kept] + [STRAY]
     return example, positions

@@ -6,8 +6,8 @@ import pytest
 import torch
 from torch.nn.functional import cosine_similarity
 
+from ordo.sentences.orderers.networks.crossread.matches import MATCH_FEATURES, TokenMatches
 from ordo.sentences.orderers.networks.crossread.network import Attention
-from ordo.sentences.orderers.networks.crossread.reading import ECHOES, Reading
 
 SIZES, LENGTHS = [3, 1, 2], [2, 5, 3, 4, 1, 6]
 DOCUMENTS = [[0, 1, 2], [3], [4, 5]]
@@ -21,13 +21,13 @@ def batch():
     return (
         tokens,
         words,
-        Reading(torch.zeros(len(LENGTHS), 1), tokens, words.numpy(), LENGTHS, SIZES),
+        TokenMatches(torch.zeros(len(LENGTHS), 1), tokens, words.numpy(), LENGTHS, SIZES),
     )
 
 
 def test_a_token_echoes_only_in_the_other_sentences_of_its_document(batch):
     tokens, words, reading = batch
-    expected = torch.zeros(len(LENGTHS), max(SIZES), ECHOES, max(LENGTHS))
+    expected = torch.zeros(len(LENGTHS), max(SIZES), MATCH_FEATURES, max(LENGTHS))
     for document in DOCUMENTS:
         for i, (j, other) in product(document, enumerate(document)):
             for place, row in enumerate(ROWS[i]):
@@ -36,7 +36,7 @@ def test_a_token_echoes_only_in_the_other_sentences_of_its_document(batch):
                     expected[i, j, 0, place] = float(words[row] in words[ROWS[other]])
                     expected[i, j, 1, place] = nearest.relu() ** 2
     assert expected[:, :, 0].any()
-    torch.testing.assert_close(reading.blocks[0].echoes, expected.flatten(1, 2))
+    torch.testing.assert_close(reading.blocks[0].features, expected.flatten(1, 2))
 
 
 def test_each_token_attends_within_one_sentence_at_a_time(batch):

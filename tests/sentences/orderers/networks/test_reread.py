@@ -1,4 +1,7 @@
+import calendar
+import re
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -12,10 +15,12 @@ from ordo.errors import OrdoError
 from ordo.sentences.corpora.normalise import normalise
 from ordo.sentences.corpora.stored import Document
 from ordo.sentences.evaluation.stored import read_order_cases
-from ordo.sentences.orderers.networks.reread.lessons import draw_lesson
-from ordo.sentences.orderers.networks.reread.network import doubtful_pairs, opinions
+from ordo.sentences.orderers.examples import shapes_of, stream_examples
+from ordo.sentences.orderers.networks.reread.network import doubtful_pairs, reader_log_odds
 from ordo.sentences.orderers.networks.reread.reader import PairReader, Relation
+from ordo.sentences.orderers.networks.reread.task import draw_pair, draw_series_pair
 from ordo.sentences.orderers.pairs import read_pairs
+from ordo.sentences.orderers.stored import build_network, score_examples
 
 pytestmark = pytest.mark.xdist_group("sentences")
 
@@ -42,7 +47,7 @@ def test_another_kind_of_encoder_is_refused(encoders):
 def test_two_readings_that_agree_give_their_own_odds():
     read = torch.tensor([[0.5, 0.3, 0.04, 0.06, 0.1], [0.04, 0.06, 0.5, 0.3, 0.1]]).log()
     odds = [[0.8 / 0.1, 0.1 / 0.8], [0.5 / 0.5, 0.04 / 0.96]]
-    torch.testing.assert_close(opinions(read).exp(), torch.tensor(odds))
+    torch.testing.assert_close(reader_log_odds(read).exp(), torch.tensor(odds))
 
 
 def test_short_documents_are_read_whole_and_long_ones_where_they_are_in_doubt():
@@ -55,17 +60,47 @@ def test_short_documents_are_read_whole_and_long_ones_where_they_are_in_doubt():
     assert {(i, j) for i, j in combinations(range(100), 2) if j - i <= 3} <= set(asked(100))
 
 
-def test_a_lesson_says_where_its_sentences_stand():
+def test_a_training_pair_says_where_its_sentences_stand():
     documents = [Document.shuffle([f"{d} {place}" for place in range(5)]) for d in "abc"]
     seen = Counter()
     for seed in range(300):
-        pair, relation = draw_lesson(documents, 1, np.random.default_rng(seed))
+        pair, relation = draw_pair(documents, 1, np.random.default_rng(seed))
         (ours, i), (theirs, j) = (each.split() for each in pair)
         gap = int(j) - int(i)
         name = {1: "NEXT", -1: "PREVIOUS"}.get(gap, "LATER" if gap > 0 else "EARLIER")
         assert relation.name == (name if ours == theirs else "ELSEWHERE")
         seen[relation] += 1
     assert seen.keys() == set(Relation)
+
+
+def test_a_made_up_pair_is_labelled_as_the_calendar_has_it():
+    documents = [Document.shuffle(["Ann ran.", "Bob sat."])]
+    checked = Counter()
+    for seed in range(400):
+        pair, relation = draw_series_pair(documents, 0, np.random.default_rng(seed))
+        for names in (calendar.day_name, calendar.month_name[1:]):
+            places = [[k for k, name in enumerate(names) if name in text] for text in pair]
+            if all(places) and not re.search(r"\d", "".join(pair)):
+                gap = places[1][0] - places[0][0]
+                expected = {1: "NEXT", -1: "PREVIOUS"}.get(gap, "LATER" if gap > 0 else "EARLIER")
+                assert relation.name == expected
+                checked[relation, "Ann" in pair[0]] += 1
+    assert len(checked) == 8  # Each relation comes with either sentence first.
+
+
+def test_reading_once_gives_the_readers_own_log_odds_for_the_pair_as_it_is_asked(track, encoders):
+    corpus, embeddings, _ = track.inputs(track.settings("reread"))
+    example = next(stream_examples(corpus, embeddings, "test", True))
+    network = build_network(track.settings("reread", both_ways=False), shapes_of(example), encoders)
+    torch.nn.init.normal_(network.reader.classifier.weight, std=30)
+    [scores] = score_examples(network, [replace(example, asked=[[0, 1]])])
+    with torch.no_grad():
+        [chances] = network.reader([tuple(example.sentences[:2])]).exp().tolist()
+    before = chances[Relation.NEXT] + chances[Relation.LATER]
+    after = chances[Relation.PREVIOUS] + chances[Relation.EARLIER]
+    assert scores.second[0, 0, 1] == pytest.approx(np.log(before / after), abs=1e-3)
+    previous = chances[Relation.PREVIOUS]
+    assert scores.second[1, 1, 0] == pytest.approx(np.log(previous / (1 - previous)), abs=1e-3)
 
 
 def test_training_changes_the_reader_and_leaves_crossread_as_it_was(track):

@@ -24,6 +24,7 @@ class Chance(nn.Module):
         self.salt = f"random {settings.training.seed}"
 
     def forward(self, examples: Sequence[Example]) -> Logits:
-        orders = [torch.tensor(canonical_order(each.sentences, self.salt)) for each in examples]
-        places = by_document(torch.cat([each.argsort() for each in orders]), list(map(len, orders)))
+        orders = [canonical_order(example.sentences, self.salt) for example in examples]
+        ranks = torch.cat([torch.tensor(order).argsort() for order in orders])
+        places = by_document(ranks, [len(order) for order in orders])
         return Logits(_FAINT * (places[:, None] - places[:, :, None]).sign()[None])

@@ -23,7 +23,7 @@ class Logits:
     precedence: Tensor
     """(members, documents, n, n): the log odds that i comes before j. Antisymmetric."""
     adjacency: Tensor | None = None
-    """Likewise: the log odds of j coming directly after i, against i coming last."""
+    """(members, documents, n, n): the log odds of j directly after i, against i coming last."""
     states: dict[str, Tensor] = field(default_factory=dict)
     """(sentences, width): the vectors that the report plots by position."""
     belonging: Tensor | None = None
@@ -35,23 +35,34 @@ class Logits:
 def pair_loss(
     logits: Logits, positions: Sequence[Sequence[int]], weights: Sequence[float] = (1.0,)
 ) -> Tensor:
-    """The binary cross-entropy of each pair, summed over pairs and averaged over members.
+    """Return the cross-entropy of STaCK's section 3.3, summed over pairs.
 
-    A stray sentence is as likely before as after any other, and is no sentence's neighbour.
+    The logits are (members, documents, n, n), and the members' losses are averaged. Adjacency and
+    belonging add their own terms, if the network scores them. A stray sentence is as likely before
+    as after any other, and is no sentence's neighbour.
     """
-    sizes = [len(each) for each in positions]
-    real, pairs = present(sizes), real_pairs(sizes)
-    places = np.zeros(real.shape, int)
-    places[real] = np.concatenate(positions)
-    gaps, stray = (places[:, None] - places[:, :, None]) * pairs, places == STRAY
-    before = np.where(stray[:, None] | stray[:, :, None], pairs / 2, gaps > 0)
-    own, weight = np.where(stray, -1, real)[:, None], np.array(weights)[:, None, None]
-    targets = np.stack(np.broadcast_arrays(before, gaps == 1, pairs, own, weight), dtype=np.float32)
-    first, follows, options, signs, scale = to_device(targets, logits.precedence.device)
+    sizes = [len(document) for document in positions]
+    is_sentence = present(sizes)
+    is_pair = real_pairs(sizes)
+    places = np.zeros(is_sentence.shape, int)
+    places[is_sentence] = np.concatenate(positions)
+    is_stray = places == STRAY
+    gaps = (places[:, None] - places[:, :, None]) * is_pair
+    # These are broadcast to one shape, so that they reach the device in one transfer.
+    targets = np.broadcast_arrays(
+        np.where(is_stray[:, None] | is_stray[:, :, None], is_pair / 2, gaps > 0),
+        gaps == 1,
+        is_pair,
+        np.where(is_stray, -1, is_sentence)[:, None],
+        np.array(weights)[:, None, None],
+    )
+    precedes, follows, pairs, signs, scale = to_device(
+        np.stack(targets, dtype=np.float32), logits.precedence.device
+    )
 
-    loss = -(logsigmoid(logits.precedence.float()) * (first * scale)).sum()
+    loss = -(logsigmoid(logits.precedence.float()) * (precedes * scale)).sum()
     if logits.adjacency is not None:
-        neighbours = _adjacency_loss(logits.adjacency.float(), options > 0, follows)
+        neighbours = _adjacency_loss(logits.adjacency.float(), pairs > 0, follows)
         loss = loss + ADJACENCY_WEIGHT * (neighbours * scale[:, 0]).sum()
     if logits.belonging is not None:
         terms = logsigmoid(signs[:, 0] * logits.belonging.float()) * (signs.abs() * scale)[:, 0]
@@ -60,7 +71,10 @@ def pair_loss(
 
 
 def _adjacency_loss(logits: Tensor, pairs: Tensor, follows: Tensor) -> Tensor:
-    """Each sentence picks its successor and its predecessor, or, with a logit of 0, none."""
+    """Return each sentence's loss at picking its successor and its predecessor among the others.
+
+    Picking none, as the first and last sentences must, has a logit of 0.
+    """
     options = logits.masked_fill(~pairs, -torch.inf)
     successors = pad(options, (0, 1)).logsumexp(-1)
     predecessors = pad(options, (0, 0, 0, 1)).logsumexp(-2)

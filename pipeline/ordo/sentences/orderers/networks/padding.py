@@ -21,7 +21,7 @@ class Padding:
     """(sum of sizes,): each row's flat place in (groups, the largest size)."""
 
     def pad(self, rows: Tensor) -> Tensor:
-        """(sum of sizes, ...) -> (groups, the largest size, ...), padded with zeros."""
+        """Pad (sum of sizes, ...) rows with zeros to (groups, the largest size, ...)."""
         shape = len(self.sizes), max(self.sizes)
         padded = rows.new_zeros(shape[0] * shape[1], *rows.shape[1:])
         return padded.index_put_((self.places,), rows).unflatten(0, shape)
@@ -31,16 +31,17 @@ class Padding:
 
 
 def by_document(rows: Tensor, sizes: Sequence[int]) -> Tensor:
+    """Pad (sentences, ...) rows to (documents, n, ...)."""
     return Padding(sizes, to_device(np.flatnonzero(present(sizes)), rows.device)).pad(rows)
 
 
 def present(sizes: Sequence[int]) -> NDArray[np.bool_]:
-    """(groups, the largest size): what is not padding."""
+    """Return a mask of (groups, the largest size), which is true for what is not padding."""
     return np.arange(max(sizes)) < np.array(sizes)[:, None]
 
 
 def real_pairs(sizes: Sequence[int]) -> NDArray[np.bool_]:
-    """(documents, n, n): where i and j are two different sentences, and neither is padding."""
+    """Return a mask of (documents, n, n), which is true where i and j are two real sentences."""
     real = present(sizes)
     return real[:, :, None] & real[:, None] & ~np.eye(max(sizes), dtype=bool)
 

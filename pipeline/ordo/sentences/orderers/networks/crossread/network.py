@@ -1,8 +1,8 @@
 """Crossread: sentences read each other, word by word, over a frozen encoder's token states.
 
-A pair of sentences starts from the tokens of each that echo in the other, and from what each
-token finds when it attends to the other. Those tell "a dog" from "the dog", and so which sentence
-brings a thing in. Sentences and pairs then update each other, and two heads score "comes before"
+A pair of sentences starts from the tokens of each that match in the other, and from each token's
+attention to the other. Those tell "a dog" from "the dog", and so which sentence introduces a
+thing. Sentences and pairs then update each other, and two heads score "comes before"
 and "comes directly after".
 """
 
@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, embedding_bag, gelu
 
 from ordo.sentences.orderers.examples import Example, Shape
-from ordo.sentences.orderers.networks.crossread.reading import ECHOES, Block, Reading
+from ordo.sentences.orderers.networks.crossread.matches import MATCH_FEATURES, Block, TokenMatches
 from ordo.sentences.orderers.networks.logits import Logits
 from ordo.sentences.orderers.networks.padding import Standardiser
 from ordo.sentences.orderers.settings import NetworkSettings, OrdererSettings
@@ -25,7 +25,7 @@ _ROUNDS = 2
 _NARROW = 32
 """The width of attention's keys, and of a path through a third sentence."""
 _POOLED_SCALE = 0.3
-"""A sentence's pooled layers are quick to be learned by heart, so they count for less."""
+"""A sentence's pooled layers are easy to overfit, so they count for less."""
 
 
 class Crossread(nn.Module):
@@ -33,10 +33,12 @@ class Crossread(nn.Module):
         self, settings: OrdererSettings, shapes: Mapping[str, Shape], models: Mapping[str, Path]
     ):
         super().__init__()
-        shape, network = shapes["sentence"], settings.network
+        shape = shapes["sentence"]
         self.sentence_standardiser = Standardiser(shape.width)
         self.token_standardiser = Standardiser(shape.token_width)
-        self.members = nn.ModuleList(Member(shape, network) for _ in range(network.members))
+        self.members = nn.ModuleList(
+            Member(shape, settings.network) for _ in range(settings.network.members)
+        )
 
     def fit(self, examples: Sequence[Example]) -> None:
         self.sentence_standardiser.fit(self._join(examples, "vectors"))
@@ -44,34 +46,40 @@ class Crossread(nn.Module):
 
     def forward(self, examples: Sequence[Example]) -> Logits:
         embeddings = [example.embeddings["sentence"] for example in examples]
-        reading = Reading(
+        lengths = [np.bincount(embedding.token_sentences) for embedding in embeddings]
+        batch = TokenMatches(
             self.sentence_standardiser(self._join(examples, "vectors")),
             self.token_standardiser(self._join(examples, "token_states")),
-            np.concatenate([each.token_words for each in embeddings]),
-            lengths=np.concatenate([np.bincount(x.token_sentences) for x in embeddings]).tolist(),
+            np.concatenate([embedding.token_words for embedding in embeddings]),
+            lengths=np.concatenate(lengths).tolist(),
             sizes=[len(example.sentences) for example in examples],
         )
-        before, after, states, own = zip(*(each(reading) for each in self.members), strict=True)
-        plotted = {
-            "sentence, before training": reading.sentences,
-            "sentence, after training": states[0],
-        }
-        belonging = None if own[0] is None else torch.stack(own)
-        return Logits(torch.stack(before), torch.stack(after), plotted, belonging)
+        outputs = [member(batch) for member in self.members]
+        precedence, adjacency, states, belonging = zip(*outputs, strict=True)
+        return Logits(
+            torch.stack(precedence),
+            torch.stack(adjacency),
+            {"sentence, before training": batch.sentences, "sentence, after training": states[0]},
+            None if belonging[0] is None else torch.stack(belonging),
+        )
 
     def _join(self, examples: Sequence[Example], field: str) -> Tensor:
-        rows = np.concatenate([vars(each.embeddings["sentence"])[field] for each in examples])
-        return to_device(rows, self.token_standardiser.mean.device).float()
+        """Put one field of all the examples' embeddings on the device, as one matrix."""
+        arrays = [getattr(example.embeddings["sentence"], field) for example in examples]
+        return to_device(np.concatenate(arrays), self.token_standardiser.mean.device).float()
 
 
 class Member(nn.Module):
+    """One network of the ensemble."""
+
     def __init__(self, shape: Shape, settings: NetworkSettings) -> None:
         super().__init__()
-        hidden, self.dropout = settings.hidden, nn.Dropout(settings.dropout)
+        hidden = settings.hidden
+        self.dropout = nn.Dropout(settings.dropout)
         self.token = nn.Linear(shape.token_width, hidden)
         self.sentence = nn.Linear(shape.width + hidden, hidden)
         self.attention = Attention(hidden)
-        self.pair = nn.Linear((ECHOES + 1) * hidden, 2 * hidden)
+        self.pair = nn.Linear((MATCH_FEATURES + 1) * hidden, 2 * hidden)
         self.rounds = nn.ModuleList(Round(hidden) for _ in range(_ROUNDS))
         self.lateness = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 1, bias=False))
         self.heads = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 2))
@@ -79,39 +87,43 @@ class Member(nn.Module):
         if settings.splice:
             self.belonging = nn.Sequential(nn.LayerNorm(hidden), nn.Linear(hidden, 1))
 
-    def forward(self, reading: Reading) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
-        """Precedence, adjacency, the states and belonging, shaped as in `Logits`."""
-        x, pairs = self._start(reading)
-        for each in self.rounds:
-            x, pairs = each(x, pairs, reading)
-        before, after = torch.cat([self.heads(pairs[:, k]) for k in reading.spans], 1).unbind(-1)
-        before = before - self.lateness(x)
-        belonging = None if self.belonging is None else self.belonging(x)[..., 0]
-        return before - before.mT, after, reading.sentences_by_document.unpad(x), belonging
+    def forward(self, batch: TokenMatches) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+        """Return this member's precedence, adjacency, states and belonging, as in `Logits`."""
+        sentences, pairs = self._initial_states(batch)
+        for update in self.rounds:
+            sentences, pairs = update(sentences, pairs, batch)
+        logits = torch.cat([self.heads(pairs[:, rows]) for rows in batch.spans], 1)
+        before, adjacency = logits.unbind(-1)
+        before = before - self.lateness(sentences)
+        belonging = None if self.belonging is None else self.belonging(sentences)[..., 0]
+        states = batch.sentences_by_document.unpad(sentences)
+        return before - before.mT, adjacency, states, belonging
 
-    def _start(self, reading: Reading) -> tuple[Tensor, Tensor]:
-        """Sentences (documents, n, hidden) and pairs (documents, n, n, hidden)."""
-        by_document = reading.sentences_by_document.pad
-        tokens = self.token(self._drop_features(reading)).relu()
-        padded = reading.tokens_by_sentence.pad(tokens)
-        own = torch.cat([_POOLED_SCALE * reading.sentences, padded.max(1).values], dim=1)
-        x = by_document(self.sentence(self.dropout(own)))
-        pairs = x.new_zeros(*reading.others.shape[:3], x.shape[2])
-        for block in reading.blocks:
-            echoed = (block.echoes @ padded).view(len(own), len(block.columns), -1)
-            found = by_document(torch.cat([echoed, self.attention(tokens, reading, block)], -1))
-            mine, theirs = self.pair(self.dropout(found)).chunk(2, dim=-1)
-            pairs[:, :, block.span] += mine
-            pairs[:, block.span] += theirs.transpose(1, 2)
-        return x, pairs
+    def _initial_states(self, batch: TokenMatches) -> tuple[Tensor, Tensor]:
+        """Make the sentences' (documents, n, hidden) and the pairs' (documents, n, n, hidden)."""
+        by_document = batch.sentences_by_document.pad
+        tokens = self.token(self._drop_features(batch)).relu()
+        padded = batch.tokens_by_sentence.pad(tokens)
+        pooled = torch.cat([_POOLED_SCALE * batch.sentences, padded.max(1).values], dim=1)
+        sentences = by_document(self.sentence(self.dropout(pooled)))
+        pairs = sentences.new_zeros(*batch.is_pair.shape[:3], sentences.shape[2])
+        for block in batch.blocks:
+            matched = (block.features @ padded).view(len(pooled), len(block.columns), -1)
+            attended = self.attention(tokens, batch, block)
+            evidence = by_document(torch.cat([matched, attended], -1))
+            # What i's tokens find in j informs both the pair (i, j) and the pair (j, i).
+            forward, backward = self.pair(self.dropout(evidence)).chunk(2, dim=-1)
+            pairs[:, :, block.span] += forward
+            pairs[:, block.span] += backward.transpose(1, 2)
+        return sentences, pairs
 
-    def _drop_features(self, reading: Reading) -> Tensor:
-        """All of a document's tokens lose the same features, or pooling would restore them."""
+    def _drop_features(self, batch: TokenMatches) -> Tensor:
+        """Drop the same features from all of a document's tokens, or pooling would restore them."""
         if not self.training:
-            return reading.tokens
-        padding = reading.tokens_by_document
-        masks = self.dropout(reading.tokens.new_ones(len(padding.sizes), reading.tokens.shape[1]))
-        return reading.tokens * masks[padding.places // max(padding.sizes)]
+            return batch.tokens
+        padding = batch.tokens_by_document
+        masks = self.dropout(batch.tokens.new_ones(len(padding.sizes), batch.tokens.shape[1]))
+        return batch.tokens * masks[padding.places // max(padding.sizes)]
 
 
 class Attention(nn.Module):
@@ -122,26 +134,35 @@ class Attention(nn.Module):
         self.reader = nn.Linear(hidden, _NARROW + hidden)
         self.source = nn.Linear(hidden, _NARROW + hidden)
 
-    def forward(self, tokens: Tensor, reading: Reading, block: Block) -> Tensor:
-        """(tokens, hidden) -> (sentences, columns, hidden): the most that i's tokens find in j."""
-        widths, padding = [_NARROW, tokens.shape[1]], reading.tokens_by_document
-        queries, own = padding.pad(self.reader(tokens)).split(widths, dim=-1)
-        queries, lengths = queries / _NARROW**0.5, [rows.shape[1] for rows in block.columns]
+    def forward(self, tokens: Tensor, batch: TokenMatches, block: Block) -> Tensor:
+        """Map (tokens, hidden) to (sentences, columns, hidden).
+
+        Entry i, j is the maximum, over the tokens of i, of their attention to sentence j.
+        """
+        widths = [_NARROW, tokens.shape[1]]
+        padding = batch.tokens_by_document
+        queries, residuals = padding.pad(self.reader(tokens)).split(widths, dim=-1)
+        queries = queries / _NARROW**0.5
+        lengths = [rows.shape[1] for rows in block.columns]
         # A look-up by `embedding`, whose gradient a GPU sums quickly however often a row repeats.
         rows = torch.cat(block.columns, dim=1).clamp(min=0)
         columns = embedding(rows, self.source(tokens)).split(lengths, dim=1)
-        found = []
-        for column, likeness in zip(columns, block.likeness, strict=True):
+        maxima = []
+        for column, similarity in zip(columns, block.similarity, strict=True):
             keys, values = column.split(widths, dim=-1)
-            weights = likeness.baddbmm(queries, keys.mT).softmax(-1)
-            heard = own.baddbmm(weights, values).flatten(0, 1).float()
-            # The maximum over each sentence's tokens, many times faster than scatter_reduce.
-            found.append(embedding_bag(padding.places, heard, reading.starts, mode="max"))
-        return torch.stack(found, dim=1).relu()
+            weights = similarity.baddbmm(queries, keys.mT).softmax(-1)
+            attended = residuals.baddbmm(weights, values).flatten(0, 1).float()
+            # This takes the maximum over each sentence many times faster than `scatter_reduce`.
+            maxima.append(embedding_bag(padding.places, attended, batch.starts, mode="max"))
+        return torch.stack(maxima, dim=1).relu()
 
 
 class Round(nn.Module):
-    """A pair hears from its sentences and the paths between them, and a sentence from its pairs."""
+    """One round of message passing.
+
+    Each pair is updated from its two sentences, and from the paths between them through a third.
+    Each sentence is then updated from its pairs.
+    """
 
     def __init__(self, hidden: int) -> None:
         super().__init__()
@@ -157,20 +178,28 @@ class Round(nn.Module):
             nn.Linear(hidden, hidden),
         )
 
-    def forward(self, x: Tensor, pairs: Tensor, reading: Reading) -> tuple[Tensor, Tensor]:
-        """x: (documents, n, hidden). pairs: (documents, n, n, hidden), a span of rows at a time."""
-        shares, spans = reading.shares, reading.spans
+    def forward(
+        self, sentences: Tensor, pairs: Tensor, batch: TokenMatches
+    ) -> tuple[Tensor, Tensor]:
+        """Update the sentences' (documents, n, hidden) and the pairs' (documents, n, n, hidden).
+
+        Pairs are worked on a span of rows at a time, which bounds memory.
+        """
+        weights = batch.pair_weights
+        spans = batch.spans
         legs = torch.cat([self.legs(self.pair_norm(pairs[:, rows])) for rows in spans], dim=1)
-        first, second = legs.chunk(2, dim=-1)
-        paths = torch.einsum("dikh,dkjh->dijh", first * shares, second * reading.others)
-        a, b, c, d = self.ends(x).chunk(4, dim=-1)
-        heard = torch.empty_like(pairs)
+        first_leg, second_leg = legs.chunk(2, dim=-1)
+        paths = torch.einsum("dikh,dkjh->dijh", first_leg * weights, second_leg * batch.is_pair)
+        source, target, source_factor, target_factor = self.ends(sentences).chunk(4, dim=-1)
+        updated = torch.empty_like(pairs)
         for rows in spans:
-            ends = a[:, rows, None] + b[:, None] + c[:, rows, None] * d[:, None]
-            news = self.pair_norm(pairs[:, rows]) + ends + self.paths(paths[:, rows])
-            heard[:, rows] = pairs[:, rows] + self.pair(gelu(news))
-        sent, received = (
-            torch.cat([(each[:, rows] * shares[:, rows]).sum(2) for rows in spans], dim=1)
-            for each in (heard, heard.transpose(1, 2))
+            product = source_factor[:, rows, None] * target_factor[:, None]
+            ends = source[:, rows, None] + target[:, None] + product
+            message = self.pair_norm(pairs[:, rows]) + ends + self.paths(paths[:, rows])
+            updated[:, rows] = pairs[:, rows] + self.pair(gelu(message))
+        outgoing, incoming = (
+            torch.cat([(edges[:, rows] * weights[:, rows]).sum(2) for rows in spans], dim=1)
+            for edges in (updated, updated.transpose(1, 2))
         )
-        return x + self.sentence(torch.cat([x, sent, received], dim=-1)), heard
+        message = torch.cat([sentences, outgoing, incoming], dim=-1)
+        return sentences + self.sentence(message), updated

@@ -1,6 +1,6 @@
 """Crossread scores every pair, and the pair reader reads those that Crossread is least sure of.
 
-Both opinions are handed on. How much each counts is fitted later, on the validation documents.
+Both sets of scores are handed on. Their weights are fitted later, on the validation documents.
 """
 
 from collections.abc import Mapping, Sequence
@@ -31,29 +31,34 @@ class Reread(nn.Module):
 
     def forward(self, examples: Sequence[Example]) -> Logits:
         logits = self.crossread(examples)
-        before, after = logits.precedence.mean(0), logits.adjacency.mean(0)
-        places, texts = [], []
+        precedence = logits.precedence.mean(0)
+        adjacency = logits.adjacency.mean(0)
+        places = []
+        texts = []
         for row, example in enumerate(examples):
             size = len(example.sentences)
-            own = before[row, :size, :size], after[row, :size, :size]
-            for i, j in doubtful_pairs(*own) if example.asked is None else example.asked:
+            pairs = example.asked
+            if pairs is None:
+                pairs = doubtful_pairs(precedence[row, :size, :size], adjacency[row, :size, :size])
+            for i, j in pairs:
                 places += [(row, i, j), (row, j, i)]
                 texts.append((example.sentences[i], example.sentences[j]))
-        second = before.new_full((2, *before.shape), torch.nan)
+        second = precedence.new_full((2, *precedence.shape), torch.nan)
         if texts:
-            second[:, *zip(*places, strict=True)] = opinions(self._read(texts))
+            rows, firsts, seconds = zip(*places, strict=True)
+            second[:, rows, firsts, seconds] = reader_log_odds(self._read(texts))
         return replace(logits, second=second.transpose(0, 1)[None], states={})
 
     def _read(self, pairs: Sequence[tuple[str, str]]) -> Tensor:
-        """(2 * pairs, relations): the log probabilities for each pair, and then for its swap."""
+        """Return (2 x pairs, relations): log probabilities for each pair, and then for its swap."""
         if self.both_ways:
             return self.reader([way for pair in pairs for way in (pair, pair[::-1])])
-        read = self.reader(pairs)
-        return torch.stack([read, read[:, SWAPPED]], 1).flatten(0, 1)
+        relations = self.reader(pairs)
+        return torch.stack([relations, relations[:, SWAPPED]], 1).flatten(0, 1)
 
 
 def doubtful_pairs(precedence: Tensor, adjacency: Tensor) -> list[list[int]]:
-    """From (n, n) logits, the [i, j] whose order is in doubt, or that may be neighbours."""
+    """From (n, n) logits, choose the [i, j] whose order is in doubt, or that may be neighbours."""
     size = len(precedence)
     odds = adjacency.exp().fill_diagonal_(0)
     follows = odds / ((1 + odds.sum(1, keepdim=True)) * (1 + odds.sum(0))).sqrt()
@@ -64,12 +69,15 @@ def doubtful_pairs(precedence: Tensor, adjacency: Tensor) -> list[list[int]]:
     return pairs.T[ranked[: PAIRS_PER_SENTENCE * size]].tolist()
 
 
-def opinions(read: Tensor) -> Tensor:
-    """(texts, relations), with each pair and then its swap -> (2, texts).
+def reader_log_odds(relations: Tensor) -> Tensor:
+    """Turn the reader's log probabilities into the log odds of precedence and of adjacency.
 
-    The log odds that the first comes before the second, and that it comes directly before.
+    `relations` is (texts, relations), with each pair followed by its swap. The two readings are
+    averaged, and the result is (2, texts).
     """
-    swapped = read.unflatten(0, (-1, 2)).flip(1).flatten(0, 1)[:, SWAPPED]
-    both = (read + swapped) / 2
-    before, after = both[:, : Relation.ELSEWHERE].unflatten(1, (2, 2)).logsumexp(2).T
-    return torch.stack([before - after, both[:, Relation.NEXT] - both[:, 1:].logsumexp(1)])
+    swapped = relations.unflatten(0, (-1, 2)).flip(1).flatten(0, 1)[:, SWAPPED]
+    mean = (relations + swapped) / 2
+    before = mean[:, [Relation.NEXT, Relation.LATER]].logsumexp(1)
+    after = mean[:, [Relation.PREVIOUS, Relation.EARLIER]].logsumexp(1)
+    not_next = mean[:, Relation.LATER :].logsumexp(1)
+    return torch.stack([before - after, mean[:, Relation.NEXT] - not_next])

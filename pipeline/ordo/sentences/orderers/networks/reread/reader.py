@@ -6,7 +6,6 @@ It was pretrained to tell two segments from the same two swapped, so a few thous
 from collections.abc import Sequence
 from copy import deepcopy
 from enum import IntEnum
-from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,7 +14,7 @@ from torch import Tensor, nn
 from ordo.errors import OrdoError
 from ordo.kernels.linear import use_onednn_linear
 from ordo.sentences.corpora.normalise import normalise
-from ordo.sentences.embeddings.encoders import by_tokens, load_encoder, pad
+from ordo.sentences.embeddings.encoders import indices_by_tokens, load_encoder, pad
 from ordo.sentences.orderers.networks.tuning import batch_tokens
 from ordo.training.devices import indices_to_device
 from ordo.training.pretrained import load_tokeniser, max_tokens
@@ -42,7 +41,8 @@ SWAPPED = [Relation.PREVIOUS, Relation.EARLIER, Relation.NEXT, Relation.LATER, R
 class PairReader(nn.Module):
     def __init__(self, folder: Path, layers: int | Literal["all"]) -> None:
         super().__init__()
-        self.tokeniser, self.encoder = load_tokeniser(folder), load_encoder(folder)
+        self.tokeniser = load_tokeniser(folder)
+        self.encoder = load_encoder(folder)
         config = self.encoder.config
         if config.model_type != "albert" or config.num_hidden_groups != 1:
             raise OrdoError(f"reread needs an ALBERT as encoders.sentence, and {folder} is none")
@@ -54,7 +54,7 @@ class PairReader(nn.Module):
         nn.init.zeros_(self.classifier.weight)
 
     def forward(self, pairs: Sequence[tuple[str, str]]) -> Tensor:
-        """(pairs, relations): log probabilities."""
+        """Return (pairs, relations): the log probability of each `Relation`."""
         logits = self.classifier.weight.new_zeros(len(pairs), len(Relation))
         if not pairs:
             return logits
@@ -62,22 +62,24 @@ class PairReader(nn.Module):
         encoded = self.tokeniser(
             texts, truncation=True, max_length=self.longest, return_token_type_ids=True
         )
-        ids, segments = encoded.input_ids, encoded.token_type_ids
-        left = iter(order := sorted(range(len(ids)), key=lambda pair: len(ids[pair])))
-        for batch in by_tokens((ids[pair] for pair in order), batch_tokens() // 2):
-            chosen = list(islice(left, len(batch)))
-            matrix, mask, _ = pad(batch, self.tokeniser.pad_token_id)
-            arrays = [matrix, mask, pad([segments[pair] for pair in chosen], 0)[0]]
-            pooled = self.encoder(*indices_to_device(arrays, logits.device)).pooler_output
-            logits[chosen] = self.classifier(pooled).float()
+        for batch in indices_by_tokens(encoded.input_ids, batch_tokens() // 2):
+            rows = [encoded.input_ids[pair] for pair in batch]
+            ids, mask, _ = pad(rows, self.tokeniser.pad_token_id)
+            segments, _, _ = pad([encoded.token_type_ids[pair] for pair in batch], 0)
+            inputs = indices_to_device([ids, mask, segments], logits.device)
+            logits[batch] = self.classifier(self.encoder(*inputs).pooler_output).float()
         return logits.log_softmax(1)
 
 
 def _adapt_top(model: Any, layers: int) -> None:
-    """ALBERT runs one layer many times. The last `layers` runs get a copy with a LoRA adapter."""
+    """Freeze ALBERT, and give its top `layers` a LoRA adapter.
+
+    ALBERT runs one layer many times, so the top layers get a copy of it, with the adapter.
+    """
     import peft
 
-    depth, [shared] = model.config.num_hidden_layers, model.encoder.albert_layer_groups
+    depth = model.config.num_hidden_layers
+    [shared] = model.encoder.albert_layer_groups
     if layers > depth:
         raise OrdoError(f"tuning.layers is {layers}, but the encoder has {depth}")
     model.requires_grad_(False)
@@ -86,7 +88,7 @@ def _adapt_top(model: Any, layers: int) -> None:
             layer.activation = nn.GELU(approximate="tanh")
     top = deepcopy(shared)
     if layers:
-        linear = [name for name, each in top.named_modules() if isinstance(each, nn.Linear)]
+        linear = [name for name, module in top.named_modules() if isinstance(module, nn.Linear)]
         adapter = peft.LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules=linear)
         peft.inject_adapter_in_model(adapter, top)
     model.config.num_hidden_groups = depth

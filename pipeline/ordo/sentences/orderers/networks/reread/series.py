@@ -1,4 +1,4 @@
-"""Made-up lessons in dates, weekdays and numbered steps, which real pairs seldom teach.
+"""Made-up training pairs with dates, weekdays and numbered steps, which real pairs seldom teach.
 
 Two real sentences each get a term of one series, such as "on Monday" and "on Thursday". The terms
 alone decide which comes first.

@@ -11,7 +11,7 @@ class RereadSettings(OrdererSettings):
     sample_pairs: PositiveInt | None = None
     """The pairs that the reader trains on in each epoch. By default, one for each document."""
     series: float = Field(default=0.0, ge=0, le=1)
-    """The share of the reader's lessons that are made up to teach dates, weekdays and steps."""
+    """The share of those pairs that are made up to teach dates, weekdays and numbered steps."""
     both_ways: bool = True
     """Whether the reader reads each pair both ways round. Once takes half the time."""
 

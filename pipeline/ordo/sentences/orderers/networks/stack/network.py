@@ -29,10 +29,12 @@ class Stack(nn.Module):
         # Relation 0 joins sentences. The commonsense relations follow, and the global one is last.
         self.relations = [1 if network.one_commonsense_relation else 1 + k for k in range(count)]
         self.global_relation = max(self.relations, default=0) + 1
-        relations = self.global_relation + ("global" in self.nodes.widths)
-        widest, members = max(self.nodes.widths.values()), range(network.members)
+        relations = self.global_relation + (1 if "global" in self.nodes.widths else 0)
+        widest = max(self.nodes.widths.values())
         self.dropout = nn.Dropout(network.dropout)
-        self.rgcns = nn.ModuleList(Rgcn(widest, network.hidden, relations) for _ in members)
+        self.rgcns = nn.ModuleList(
+            Rgcn(widest, network.hidden, relations) for _ in range(network.members)
+        )
         width = self.nodes.widths["sentence"] + network.hidden
         self.w = nn.Parameter(torch.randn(network.members, width) / width)
 
@@ -43,9 +45,15 @@ class Stack(nn.Module):
         self.nodes.fit(examples)
 
     def forward(self, examples: Sequence[Example]) -> Logits:
+        """Run sections 3.1 to 3.3, for (members, documents, n, n) log odds of p_ij.
+
+        As in the paper, g are the initial node embeddings, h the RGCN's, and m_i = [g_i, h_i].
+        """
         sizes = [len(example.sentences) for example in examples]
-        nodes, scale = self.nodes(examples), self.settings.leaf_scale
-        nodes = {node: rows if node == "sentence" else scale * rows for node, rows in nodes.items()}
+        nodes = {
+            node: g if node == "sentence" else self.settings.leaf_scale * g
+            for node, g in self.nodes(examples).items()
+        }
         dgl = self.training and uses_dgl(self.settings.backend, self.w.device)
         logits = []
         for rgcn, w in zip(self.rgcns, self.w, strict=True):
@@ -59,6 +67,7 @@ class Stack(nn.Module):
         return Logits(torch.stack(logits), states=states)
 
     def graph(self, sizes: list[int], nodes: Mapping[str, Tensor]) -> Graph:
+        """Build the batch's graph (section 3.1), from (nodes, width) vectors of each kind."""
         blocks = [
             nodes[node][first::count]
             for node, count in self.commonsense.items()
@@ -71,9 +80,10 @@ class Stack(nn.Module):
 
 
 def sine_scores(m: Tensor, w: Tensor) -> Tensor:
-    """f(m_i, m_j) = w . sin(m_i - m_j), section 3.3. (documents, n, d) -> (documents, n, n).
+    """Compute f(m_i, m_j) = w . sin(m_i - m_j) for every pair (STaCK, section 3.3).
 
-    As sin(a - b) = sin a cos b - cos a sin b, that is one matrix product and no (n, n, d) tensor.
+    `m` is (documents, n, d), `w` is (d,), and the result is (documents, n, n). As
+    sin(a - b) = sin a cos b - cos a sin b, it takes one matrix product and no (n, n, d) tensor.
     """
     with torch.autocast(m.device.type, enabled=False):
         half = (m.float().sin() * w) @ m.float().cos().mT

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from ordo.errors import OrdoError
 from ordo.sentences.embeddings.encoders import NodeEncoder, load_encoder
-from ordo.sentences.embeddings.settings import EmbeddingSettings
+from ordo.sentences.embeddings.settings import EmbeddingSettings, Node
 from ordo.sentences.embeddings.stored import Embedding
 from ordo.sentences.orderers.examples import Example
 from ordo.sentences.orderers.networks.padding import Standardiser
@@ -30,20 +30,28 @@ class Nodes(nn.Module):
     ) -> None:
         """`stored` is the width of each kind of node that is read from Parquet."""
         super().__init__()
-        self.encoders, self.widths, tuning = nn.ModuleDict(), dict(stored), settings.tuning
+        tuning = settings.tuning
+        self.encoders = nn.ModuleDict()
+        self.widths = dict(stored)
         self.tokenisers = {}
         for node, model in settings.encoders.used().items():
             if node in stored:
-                self.encoders[node] = top = TopLayers(models[node], tuning)
-                self.widths[node] = top.config.hidden_size
+                top_layers = TopLayers(models[node], tuning)
+                self.encoders[node] = top_layers
+                self.widths[node] = top_layers.config.hidden_size
                 continue
-            keys: dict[str, Any] = {"corpus": settings.corpus, "model": model, "node": node}
-            layers = [tuning.depth] if tuning.depth else None
-            keys["batch_tokens"] = batch_tokens()
-            wanted = EmbeddingSettings(**keys, pooling=tuning.pooling, layers=layers)
-            encoder = NodeEncoder(models[node], wanted, tuned=True)
+            embedding = EmbeddingSettings(
+                corpus=settings.corpus,
+                model=model,
+                node=cast(Node, node),
+                pooling=tuning.pooling,
+                layers=[tuning.depth] if tuning.depth else None,
+                batch_tokens=batch_tokens(),
+            )
+            encoder = NodeEncoder(models[node], embedding, tuned=True)
             tune_top_layers(encoder.model, tuning.layers)
-            self.encoders[node], self.widths[node] = encoder, encoder.model.config.hidden_size
+            self.encoders[node] = encoder
+            self.widths[node] = encoder.model.config.hidden_size
             self.tokenisers[node] = encoder.tokenise
         self.standardisers = nn.ModuleDict(
             {node: Standardiser(width) for node, width in self.widths.items()}
@@ -55,27 +63,31 @@ class Nodes(nn.Module):
         documents = [example.sentences for example in examples]
         inputs = {node: tokenise(documents) for node, tokenise in self.tokenisers.items()}
         return [
-            replace(example, inputs={node: each[index] for node, each in inputs.items()})
+            replace(example, inputs={node: tokens[index] for node, tokens in inputs.items()})
             for index, example in enumerate(examples)
         ]
 
     def fit(self, examples: Sequence[Example]) -> None:
         examples = self.tokenise(examples)
         for node, standardiser in self.standardisers.items():
-            standardiser.fit(self._read(node, examples))
+            standardiser.fit(self._vectors(node, examples))
 
     def forward(self, examples: Sequence[Example]) -> dict[str, Tensor]:
-        """g: (nodes, width) for each kind, document after document."""
+        """Return g (section 3.1): (nodes, width) for each kind of node, document after document."""
         examples = self.tokenise(examples)
-        return {node: each(self._read(node, examples)) for node, each in self.standardisers.items()}
+        return {
+            node: standardiser(self._vectors(node, examples))
+            for node, standardiser in self.standardisers.items()
+        }
 
-    def _read(self, node: str, examples: Sequence[Example]) -> Tensor:
+    def _vectors(self, node: str, examples: Sequence[Example]) -> Tensor:
         if node in self.tokenisers:
-            return self.encoders[node]([x for example in examples for x in example.inputs[node]])
+            inputs = [tokens for example in examples for tokens in example.inputs[node]]
+            return self.encoders[node](inputs)
         stored = [example.embeddings[node] for example in examples]
         if node in self.encoders:
             return self.encoders[node](stored)
-        rows = np.concatenate([each.vectors for each in stored])
+        rows = np.concatenate([embedding.vectors for embedding in stored])
         return to_device(rows, self.standardisers[node].mean.device)
 
 
@@ -85,8 +97,10 @@ class TopLayers(nn.Module):
     def __init__(self, folder: Path, tuning: TuningSettings) -> None:
         super().__init__()
         model = load_encoder(folder, tuning.depth or 0)
-        self.config, self.pooling = model.config, tuning.pooling
-        if (kind := self.config.model_type) not in _KINDS:
+        self.config = model.config
+        self.pooling = tuning.pooling
+        kind = self.config.model_type
+        if kind not in _KINDS:
             raise OrdoError(
                 f"only {', '.join(_KINDS)} can be tuned over stored token states, not {kind}; "
                 "set embeddings.sentence to none"
@@ -96,26 +110,29 @@ class TopLayers(nn.Module):
         del self.encoder.layer[: -int(tuning.layers)]
 
     def forward(self, documents: Sequence[Embedding]) -> Tensor:
-        """(sentences, width). Several sentences share a row, so that little of it is padding."""
-        lengths = np.concatenate([np.bincount(each.token_sentences) for each in documents])
+        """Return (sentences, width). Sentences are packed into rows, to save on padding."""
+        lengths = np.concatenate([np.bincount(document.token_sentences) for document in documents])
         starts, owners = pack(lengths)
+        unpacked_starts = lengths.cumsum() - lengths
+        places = np.arange(lengths.sum()) + (starts - unpacked_starts).repeat(lengths)
         states = np.zeros((owners.size, self.config.hidden_size), np.float16)
-        places = np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
-        states[places] = np.concatenate([each.token_states for each in documents])
+        states[places] = np.concatenate([document.token_states for document in documents])
 
-        device, rows = next(self.parameters()).device, max(batch_tokens() // owners.shape[1], 1)
-        firsts, whose = indices_to_device([starts, owners], device)
+        device = next(self.parameters()).device
+        first_tokens, device_owners = indices_to_device([starts, owners], device)
         packed = to_device(states, device).unflatten(0, owners.shape)
-        read = map(self._read, packed.split(rows), whose.split(rows))
-        return torch.cat(list(read)).flatten(0, 1).index_select(0, firsts)
+        rows = max(batch_tokens() // owners.shape[1], 1)
+        encoded = list(map(self._encode, packed.split(rows), device_owners.split(rows)))
+        return torch.cat(encoded).flatten(0, 1).index_select(0, first_tokens)
 
-    def _read(self, states: Tensor, owners: Tensor) -> Tensor:
-        """(rows, tokens, width), with each sentence's vector at its first token."""
-        own = owners[:, :, None] == owners[:, None]
-        mask = own if self.config.model_type == "deberta" else torch.where(own, 0.0, -torch.inf)
+    def _encode(self, states: Tensor, owners: Tensor) -> Tensor:
+        """Encode (rows, tokens, width). Each sentence's vector ends up at its first token."""
+        visible = owners[:, :, None] == owners[:, None]  # A token sees only its own sentence.
+        is_deberta = self.config.model_type == "deberta"
+        mask = visible if is_deberta else torch.where(visible, 0.0, -torch.inf)
         states = self.encoder(states.float(), attention_mask=mask[:, None])[0]
         if self.pooling == "mean":
-            states = own.to(states.dtype) @ states / own.sum(2, keepdim=True)
+            states = visible.to(states.dtype) @ states / visible.sum(2, keepdim=True)
         return states.float()
 
 
@@ -125,7 +142,8 @@ def pack(lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int6
     Returns each text's flat start, and (rows, tokens): the text at each place, or -1.
     """
     width = lengths.max()
-    used, starts = np.zeros_like(lengths), np.zeros_like(lengths)
+    used = np.zeros_like(lengths)
+    starts = np.zeros_like(lengths)
     owners = np.full(len(lengths) * width, -1)
     for text in np.argsort(-lengths, kind="stable"):
         row = np.argmax(used + lengths[text] <= width)

@@ -25,7 +25,7 @@ class Leaves:
 
 @dataclass(frozen=True)
 class Graph:
-    """Each sentence hears from the other sentences of its document, and from its leaves.
+    """Each sentence has edges from the other sentences of its document, and from its leaves.
 
     With past, future and global leaves, a document has 3n + 1 nodes and four relations.
     """
@@ -48,13 +48,20 @@ class Graph:
         return same / same.sum(1, keepdim=True).clamp(min=1)
 
     def nodes(self, width: int) -> list[Tensor]:
-        """A (rows, width) block for the sentences and for each of the leaves, padded with zeros."""
-        blocks = [self.sentences, *(each.vectors for each in self.leaves)]
-        return [x if x.shape[1] == width else pad(x, (0, width - x.shape[1])) for x in blocks]
+        """List a (rows, width) block for the sentences and for each kind of leaf, zero-padded."""
+        blocks = [self.sentences, *(leaves.vectors for leaves in self.leaves)]
+        return [
+            block if block.shape[1] == width else pad(block, (0, width - block.shape[1]))
+            for block in blocks
+        ]
 
 
 class Layer(nn.Module):
-    """h_i = ReLU(W_0 x_i + sum over relations r of W_r times the mean of i's r-neighbours)."""
+    """One layer of the RGCN: the transformation f(x_i, l) of section 3.2.
+
+    It is ReLU(W_0 x_i + the sum over relations r of W_r times the mean of i's r-neighbours).
+    `loop` is W_0, and `relations` holds each W_r.
+    """
 
     def __init__(self, width: int, hidden: int, relations: int) -> None:
         super().__init__()
@@ -63,22 +70,25 @@ class Layer(nn.Module):
         self.relations = nn.Parameter(torch.empty(relations, width, hidden).uniform_(-bound, bound))
 
     def forward(self, graph: Graph, x: list[Tensor]) -> list[Tensor]:
-        """The nodes, in the blocks of `Graph.nodes`: each (rows, width) -> (rows, hidden)."""
-        own, *leaves = (torch.cat(x) @ self.loop).split(list(map(len, x)))
-        return [(own + self._messages(graph, x)).relu(), *(each.relu() for each in leaves)]
+        """Transform each block of `Graph.nodes` from (rows, width) to (rows, hidden)."""
+        sentences, *leaves = (torch.cat(x) @ self.loop).split(list(map(len, x)))
+        return [(sentences + self._messages(graph, x)).relu(), *(leaf.relu() for leaf in leaves)]
 
     def sentences(self, graph: Graph, x: list[Tensor]) -> Tensor:
-        """The first block alone: (sentences, hidden)."""
+        """Transform only the sentences' block, to (sentences, hidden)."""
         return torch.addmm(self._messages(graph, x), x[0], self.loop).relu()
 
     def _messages(self, graph: Graph, x: list[Tensor]) -> Tensor:
-        """The sum over r: (sentences, hidden). The graph is regular, so no edge is ever listed."""
-        heard: list[list[Tensor]] = [[] for _ in range(len(self.relations))]
-        heard[SENTENCE_RELATION].append(graph.others.to(x[0].dtype) @ x[0])
+        """Compute the sum over r, as (sentences, hidden). A regular graph needs no edge list."""
+        incoming: list[list[Tensor]] = [[] for _ in range(len(self.relations))]
+        incoming[SENTENCE_RELATION].append(graph.others.to(x[0].dtype) @ x[0])
         for leaves, vectors in zip(graph.leaves, x[1:], strict=True):
-            own = vectors.index_select(0, graph.documents) if leaves.per_document else vectors
-            heard[leaves.relation].append(own)
-        means = [each[0] if len(each) == 1 else torch.stack(each).mean(0) for each in heard]
+            if leaves.per_document:
+                vectors = vectors.index_select(0, graph.documents)
+            incoming[leaves.relation].append(vectors)
+        means = [
+            blocks[0] if len(blocks) == 1 else torch.stack(blocks).mean(0) for blocks in incoming
+        ]
         return torch.bmm(torch.stack(means), self.relations).sum(0)
 
 
@@ -89,6 +99,6 @@ class Rgcn(nn.Module):
         self.second = Layer(hidden, hidden, relations)
 
     def forward(self, graph: Graph) -> Tensor:
-        """h: (sentences, hidden)."""
+        """Compute h = f(f(g, 1), 2) of section 3.2, as (sentences, hidden)."""
         x = graph.nodes(len(self.first.loop))
         return self.second.sentences(graph, self.first(graph, x))

@@ -22,7 +22,7 @@ def uses_dgl(backend: str, device: torch.device) -> bool:
 
 
 def dgl_forward(rgcn: Rgcn, graph: Graph) -> Tensor:
-    """h: (sentences, hidden)."""
+    """Compute h = f(f(g, 1), 2) of section 3.2, as (sentences, hidden)."""
     nodes = torch.cat(graph.nodes(len(rgcn.first.loop)))
     sources, targets, relations = _edges(graph)
     edges = _dgl().graph((sources, targets), num_nodes=len(nodes))
@@ -38,11 +38,12 @@ def dgl_forward(rgcn: Rgcn, graph: Graph) -> Tensor:
 
 
 def _edges(graph: Graph) -> Tensor:
-    """(3, edges): source, target and relation. Sentences are numbered first, then the leaves."""
+    """List (3, edges): source, target and relation. Sentences are numbered before leaves."""
     documents = graph.documents
     pairs = graph.others.nonzero().T
     edges = [torch.cat([pairs, torch.full_like(pairs[:1], SENTENCE_RELATION)])]
-    targets, first = torch.arange(len(documents)), len(documents)
+    targets = torch.arange(len(documents))
+    first = len(documents)
     for leaves in graph.leaves:
         sources = first + (documents if leaves.per_document else targets)
         edges.append(torch.stack([sources, targets, torch.full_like(targets, leaves.relation)]))

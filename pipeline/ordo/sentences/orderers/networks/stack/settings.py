@@ -12,14 +12,18 @@ class StackNetworkSettings(NetworkSettings):
     shape_keys = (*NetworkSettings.shape_keys, "leaf_scale", "one_commonsense_relation")
 
     leaf_scale: PositiveFloat = 1.0
-    """What the commonsense and global nodes are multiplied by."""
+    """What the commonsense and global nodes are multiplied by. Standardised, they do better at
+    0.1."""
     one_commonsense_relation: bool = False
+    """The paper's ablation in which past and future edges share a relation."""
     backend: Literal["torch", "dgl", "auto"] = "torch"
-    """What trains the RGCN. `auto` is DGL where it is installed and serves the device."""
+    """What trains the RGCN. The two agree to 1e-5. `auto` is DGL where it can run: on the CPU, with
+    Python 3.11, outside Windows."""
 
 
 class StackSettings(OrdererSettings):
     network: StackNetworkSettings = StackNetworkSettings()
+    """The network above the encoders."""
 
     @property
     def tunes_stored(self) -> bool:

@@ -1,4 +1,4 @@
-"""What the pair reader learns from: two sentences, and how they stand in their document."""
+"""The pair reader's training task: two sentences, and how they stand in their document."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from ordo.training.batches import chunks
 from ordo.training.devices import shared_map
 from ordo.training.loop import Task
 
-Lesson = tuple[tuple[str, str], Relation]
+LabelledPair = tuple[tuple[str, str], Relation]
 
 _ELSEWHERE = 0.08
 _NEARBY = 5
@@ -31,21 +31,21 @@ def reading_task(
     documents: Sequence[Document],
     held_out: Sequence[Document],
 ) -> Task:
-    seed, count = settings.training.seed, settings.sample_pairs or len(documents)
-    training = _spread(documents, count)
+    count = settings.sample_pairs or len(documents)
+    training = _sample_evenly(documents, count)
     validation = [
-        draw_lesson(held_out, index, np.random.default_rng(number))
-        for number, index in enumerate(_spread(held_out, _VALIDATION_PAIRS))
+        draw_pair(held_out, index, np.random.default_rng(number))
+        for number, index in enumerate(_sample_evenly(held_out, _VALIDATION_PAIRS))
     ]
 
-    def prepare(batch: Sequence[int], epoch: int) -> list[Lesson]:
-        lessons = []
+    def prepare(batch: Sequence[int], epoch: int) -> list[LabelledPair]:
+        labelled = []
         for number in batch:
-            random = np.random.default_rng([seed, epoch, number])
+            random = np.random.default_rng([settings.training.seed, epoch, number])
             made_up = settings.series and random.random() < settings.series
-            draw = draw_series_lesson if made_up else draw_lesson
-            lessons.append(draw(documents, training[number], random))
-        return lessons
+            draw = draw_series_pair if made_up else draw_pair
+            labelled.append(draw(documents, training[number], random))
+        return labelled
 
     def validate() -> float:
         losses = shared_map(lambda batch: _loss(reader, batch).item(), chunks(validation, 64))
@@ -64,21 +64,27 @@ def reading_task(
     )
 
 
-def draw_lesson(documents: Sequence[Document], index: int, random: np.random.Generator) -> Lesson:
+def draw_pair(
+    documents: Sequence[Document], index: int, random: np.random.Generator
+) -> LabelledPair:
+    """Draw two sentences of a document, or one of them and one of a document nearby."""
     gold = documents[index].gold
     i, j = sorted(random.choice(len(gold), 2, replace=False))
-    j = i + 1 if random.random() < _NEIGHBOURS else j
-    pair, relation = (gold[i], gold[j]), Relation.NEXT if j == i + 1 else Relation.LATER
+    if random.random() < _NEIGHBOURS:
+        j = i + 1
+    pair = (gold[i], gold[j])
+    relation = Relation.NEXT if j == i + 1 else Relation.LATER
     nearby = [*documents[max(index - _NEARBY, 0) : index], *documents[index + 1 : index + _NEARBY]]
     if nearby and random.random() < _ELSEWHERE:
         others = nearby[random.integers(len(nearby))].sentences
-        pair, relation = (gold[i], others[random.integers(len(others))]), Relation.ELSEWHERE
+        pair = (gold[i], others[random.integers(len(others))])
+        relation = Relation.ELSEWHERE
     return _either_way(pair, relation, random)
 
 
-def draw_series_lesson(
+def draw_series_pair(
     documents: Sequence[Document], index: int, random: np.random.Generator
-) -> Lesson:
+) -> LabelledPair:
     """Mark the document's two shortest sentences, taken in a random order, as terms of a series."""
     shortest = sorted(documents[index].sentences, key=len)[:2]
     earlier, later = (shortest[place] for place in random.permutation(2))
@@ -86,17 +92,19 @@ def draw_series_lesson(
     return _either_way(pair, Relation.NEXT if gap == 1 else Relation.LATER, random)
 
 
-def _either_way(pair: tuple[str, str], relation: Relation, random: np.random.Generator) -> Lesson:
+def _either_way(
+    pair: tuple[str, str], relation: Relation, random: np.random.Generator
+) -> LabelledPair:
     return (pair, relation) if random.random() < 0.5 else (pair[::-1], SWAPPED[relation])
 
 
-def _spread(documents: Sequence[Document], count: int) -> list[int]:
-    """Indices at even steps of weight, so that as few as can be come twice."""
+def _sample_evenly(documents: Sequence[Document], count: int) -> list[int]:
+    """Pick `count` indices in proportion to the documents' weights, with the fewest repeats."""
     ends = np.cumsum([document.weight for document in documents])
     return np.searchsorted(ends, (np.arange(count) + 0.5) * ends[-1] / count).tolist()
 
 
-def _loss(reader: nn.Module, lessons: Sequence[Lesson], _: int = 0) -> Tensor:
-    pairs, relations = zip(*lessons, strict=True)
-    read = reader(pairs)
-    return nll_loss(read, torch.tensor(relations, device=read.device), reduction="sum")
+def _loss(reader: nn.Module, labelled: Sequence[LabelledPair], _: int = 0) -> Tensor:
+    pairs, relations = zip(*labelled, strict=True)
+    predicted = reader(pairs)
+    return nll_loss(predicted, torch.tensor(relations, device=predicted.device), reduction="sum")
