@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 import ordo as api
+from ordo.sentences.export import OrdererParts
 from ordo.sentences.orderers.pairs import PairScores
+from ordo.sentences.orderers.scorer import PairScorer
 from ordo.sentences.orderings.coherence import joins, mean_join
 
 pytestmark = pytest.mark.xdist_group("sentences")
@@ -18,9 +20,15 @@ def orderer(track):
     return api.Orderer.load(track.run("spliced").export)
 
 
-def worth(orderer, document):
+@pytest.fixture(scope="module")
+def scorer(track):
+    parts = OrdererParts.of_export(track.run("spliced").export)
+    return PairScorer(parts.orderer, parts.embeddings, parts.models)
+
+
+def order_score(scorer, document):
     """From an order of the input's indices to its log probability and its neighbours' scores."""
-    [scored] = orderer._model.scorer.score([document])
+    [scored] = scorer.score([document])
     back, scores = np.argsort(scored.shuffle), scored.scores
 
     def total(order):
@@ -33,11 +41,11 @@ def worth(orderer, document):
 
 @pytest.mark.parametrize(("first", "last"), [(None, None), (3, None), (None, 0), (4, 1)])
 def test_pinned_orders_and_their_alternatives_are_those_of_brute_force(
-    orderer, stories, first, last
+    orderer, scorer, stories, first, last
 ):
     for story in stories[100:104]:
         document = [*story, *stories[0]][:5]
-        total = worth(orderer, document)
+        total = order_score(scorer, document)
         allowed = [
             x for x in permutations(range(5)) if first in (None, x[0]) and last in (None, x[-1])
         ]
@@ -92,9 +100,9 @@ def test_a_pin_that_cannot_hold_is_refused(orderer, first, last, message):
         orderer.order(["A.", "B."], first, last)
 
 
-def test_an_insertion_is_the_best_of_all_places(orderer, stories):
+def test_an_insertion_is_the_best_of_all_places(orderer, scorer, stories):
     for new, *others in stories[100:110]:
-        total, size = worth(orderer, [*others, new]), len(others)
+        total, size = order_score(scorer, [*others, new]), len(others)
         orders = [[*range(place), size, *range(place, size)] for place in range(size + 1)]
         found = orderer.insert(new, others)
         assert found.order == max(orders, key=total)

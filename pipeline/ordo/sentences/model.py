@@ -14,7 +14,7 @@ from ordo.errors import loading
 from ordo.ready.find import DEFAULTS, OTHER_LANGUAGES, ready_export
 from ordo.sentences.export import OrdererParts
 from ordo.sentences.orderers.pairs import Scored
-from ordo.sentences.orderers.scorer import Scorer
+from ordo.sentences.orderers.scorer import PairScorer
 from ordo.sentences.orderings.coherence import Coherence
 from ordo.sentences.orderings.decode import Decoder
 from ordo.sentences.orderings.stored import read_decoding
@@ -34,7 +34,7 @@ class Model:
     def __init__(self, parts: OrdererParts, device: str | None) -> None:
         with loading(parts.run):
             self.decoding = read_decoding(parts.run)
-            self.scorer = Scorer(parts.orderer, parts.embeddings, parts.models, device)
+            self.scorer = PairScorer(parts.orderer, parts.embeddings, parts.models, device)
             settings = self.decoding.settings
             self.decoder = Decoder(settings, parts.models.get(settings.language_model), device)
 
@@ -43,7 +43,7 @@ class Model:
 
     def score(self, document: list[str], asked: Sequence[tuple[int, int]] | None = None) -> Scored:
         """Give a document its final pair scores. `asked` has the only pairs that matter."""
-        [scored] = self.decoder.weighed(self.decoding, self.scorer.score([document], asked))
+        [scored] = self.decoder.combined(self.decoding, self.scorer.score([document], asked))
         return scored
 
     def coherence(self, document: list[str]) -> Coherence:
@@ -53,7 +53,7 @@ class Model:
         return Coherence.of(self._score_joins(document), whole_text=kind == "text")
 
     def read_as_it_stands(self, document: list[str]) -> tuple[Scored, list[NDArray[np.float32]]]:
-        """The pair scores of the text's joins, and the judge's log probability of each token."""
+        """Return the pair scores of the text's joins, and the judge's score of each token."""
         assert self.decoder.judge
         return self._score_joins(document), self.decoder.judge.read_through(document)
 

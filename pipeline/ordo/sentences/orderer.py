@@ -55,14 +55,14 @@ class Orderer(Loadable[Model | ByLanguage]):
 
         `first` and `last` are indices of sentences that must stand there.
         """
-        return next(self._best([_pinned(sentences, first, last)], 1, first, last))[0]
+        return next(self._best([_checked_with_pins(sentences, first, last)], 1, first, last))[0]
 
     def order_batch(
         self, documents: Iterable[Sequence[str]], first: int | None = None, last: int | None = None
     ) -> list[Ordering]:
         """Order many documents, faster than one by one and with the same results."""
-        checked = list(_each_checked(documents, first, last))
-        return [found[0] for found in self._best(checked, 1, first, last)]
+        checked = list(_checked_documents(documents, first, last))
+        return [best[0] for best in self._best(checked, 1, first, last)]
 
     def order_stream(
         self,
@@ -73,8 +73,8 @@ class Orderer(Loadable[Model | ByLanguage]):
         batch_size: int = 32,
     ) -> Iterator[Ordering]:
         """Order any number of documents lazily, taking `batch_size` of them at a time."""
-        batches = batched(_each_checked(documents, first, last), batch_size)
-        return (found[0] for batch in batches for found in self._best(batch, 1, first, last))
+        batches = batched(_checked_documents(documents, first, last), batch_size)
+        return (best[0] for batch in batches for best in self._best(batch, 1, first, last))
 
     def alternatives(
         self,
@@ -83,10 +83,10 @@ class Orderer(Loadable[Model | ByLanguage]):
         first: int | None = None,
         last: int | None = None,
     ) -> list[Ordering]:
-        """Up to `count` orders that read differently, best first."""
+        """Return up to `count` orders that read differently, best first."""
         if not isinstance(count, Integral) or not 1 <= count <= MAX_ORDERS:
             raise OrdoError(f"asked for {count!r} orders; ask for 1 to {MAX_ORDERS:,}")
-        return next(self._best([_pinned(sentences, first, last)], count, first, last))
+        return next(self._best([_checked_with_pins(sentences, first, last)], count, first, last))
 
     def insert(self, sentence: str, sentences: Sequence[str]) -> Ordering:
         """Find a new sentence's place. The others keep their order, and it has the last index."""
@@ -96,12 +96,13 @@ class Orderer(Loadable[Model | ByLanguage]):
         return model.decoder.insertion(model.score(document, asked))
 
     def coherence(self, sentences: Sequence[str]) -> Coherence:
-        """How well the sentences read in the order given, and where they read worst."""
-        _warn_of_one_sentence([document := _checked(sentences)])
+        """Score how well the sentences read in the order given, and find where they read worst."""
+        document = _checked(sentences)
+        _warn_of_one_sentence([document])
         return self._model.for_text(document).coherence(document)
 
     def belonging(self, sentences: Sequence[str]) -> list[float]:
-        """For each sentence, the chance that it belongs with the others, in whatever order."""
+        """Give each sentence the chance that it belongs with the others, in whatever order."""
         document = _checked(sentences)
         [scored] = self._model.for_text(document).scorer.score([document], asked=[])
         if scored.scores.belonging is None:
@@ -112,29 +113,31 @@ class Orderer(Loadable[Model | ByLanguage]):
         return sigmoid(scored.scores.belonging)[scored.places].tolist()
 
     def choose(self, sentences: Sequence[str], orders: Iterable[Sequence[int]]) -> Ordering:
-        """The best of some orders, each a list of indices. Its confidence is among those alone."""
+        """Choose the best of some orders, each a list of indices.
+
+        Its confidence assumes that one of them is right.
+        """
         document = _checked(sentences)
-        listed = [_listed(each) for each in _listed(orders) or [None]]
-        for order in listed:
-            whole = order and all(isinstance(index, Integral) for index in order)
-            if not whole or sorted(order or []) != list(range(len(document))):
-                last = len(document) - 1
-                raise OrdoError(f"give a list of orders, each with the indices 0 to {last} once")
+        candidates = [_listed(order) or [] for order in _listed(orders) or []]
+        if not candidates or not all(_is_order(order, len(document)) for order in candidates):
+            last = len(document) - 1
+            raise OrdoError(f"give a list of orders, each with the indices 0 to {last} once")
         model = self._model.for_text(document)
         scored = model.score(document)
         places = scored.places
-        canonical = sorted([places[index] for index in order or []] for order in listed)
-        distinct = {tuple(scored.sentences[index] for index in each): each for each in canonical}
-        return model.decoder.choice(scored, list(distinct.values()))
+        canonical = sorted([places[index] for index in order] for order in candidates)
+        by_text = {tuple(scored.sentences[index] for index in order): order for order in canonical}
+        return model.decoder.choice(scored, list(by_text.values()))
 
     def check(self, sentences: Sequence[str], threshold: float | None = None) -> list[Finding]:
-        """The sentence that seems out of place in a text that is mostly right, if one does.
+        """Find the sentence that seems out of place in a text that is mostly right, if one does.
 
         A finding's confidence is over `threshold`. By default, that is the model's own.
         """
         if not (threshold is None or (isinstance(threshold, Real) and 0 <= float(threshold) <= 1)):
             raise OrdoError(f"the threshold is {threshold!r:.20}; give a number from 0 to 1")
-        model = self._model.for_text(document := _checked(sentences))
+        document = _checked(sentences)
+        model = self._model.for_text(document)
         scored = model.score(document)
         paragraph = model.decoder.paragraph(scored, scored.places)
         return model.decoding.checker.findings(paragraph, threshold)
@@ -145,13 +148,13 @@ class Orderer(Loadable[Model | ByLanguage]):
         _warn_of_one_sentence(checked)
         for model, documents in groupby(checked, self._model.for_text):
             for batch in model.scorer.batches(list(documents)):
-                weighed = model.decoder.weighed(model.decoding, batch)
-                for found in model.decoder.shortlists(weighed, count, first, last):
-                    yield found.orderings(model.decoding, count)
+                combined = model.decoder.combined(model.decoding, batch)
+                for shortlist in model.decoder.shortlists(combined, count, first, last):
+                    yield shortlist.orderings(model.decoding, count)
 
 
 def _has_items(items: object) -> bool:
-    """False for what would give its characters, its keys or its columns' names, or nothing."""
+    """Whether iterating gives items, and not a text's characters or a table's keys."""
     if isinstance(items, str | bytes | Mapping) or hasattr(items, "columns"):
         return False
     return isinstance(items, Iterable) and getattr(items, "ndim", None) != 0
@@ -161,22 +164,28 @@ def _listed(items: Any) -> list[Any] | None:
     return list(items) if _has_items(items) else None
 
 
-def _each_checked(
+def _is_order(order: list[Any], size: int) -> bool:
+    are_indices = all(isinstance(index, Integral) for index in order)
+    return are_indices and sorted(order) == list(range(size))
+
+
+def _checked_documents(
     documents: Iterable[Sequence[str]], first: int | None, last: int | None
 ) -> Iterator[list[str]]:
     def check(number: int, document: Sequence[str]) -> list[str]:
         try:
-            return _pinned(document, first, last)
+            return _checked_with_pins(document, first, last)
         except OrdoError as error:
             raise OrdoError(f"document {number}: {error}") from None
 
     if not _has_items(documents):
         raise OrdoError("give a list of documents, each of which is a list of sentences")
-    return (check(*each) for each in enumerate(documents, 1))
+    return (check(number, document) for number, document in enumerate(documents, 1))
 
 
-def _pinned(document: Sequence[str], first: int | None, last: int | None) -> list[str]:
-    check_pins(len(sentences := _checked(document)), first, last)
+def _checked_with_pins(document: Sequence[str], first: int | None, last: int | None) -> list[str]:
+    sentences = _checked(document)
+    check_pins(len(sentences), first, last)
     return sentences
 
 

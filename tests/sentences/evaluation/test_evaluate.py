@@ -38,7 +38,7 @@ def gpt(encoders, tmp_path_factory):
 def test_each_part_of_a_mix_is_scored_by_itself(track, tmp_path):
     pairs = shutil.copytree(track.run("crossread").pairs, tmp_path / "pairs")
     parts = {"a": {"valid": 4, "test": 5}, "b": {"valid": 12, "test": 15}}
-    write_card(pairs / "counts.json", **read_card(pairs / "counts.json"), parts=parts)
+    write_card(pairs / "counts.json", **read_card(pairs / "counts.json") | {"parts": parts})
     evaluate_orders(OrderingSettings(orderer="crossread"), pairs, tmp_path / "run")
     taus = [case.tau for case in read_order_cases(tmp_path / "run")]
     found = read_card(tmp_path / "run/scores.json")["parts"]
@@ -66,7 +66,7 @@ def test_the_rerankers_weight_comes_from_validation_alone(track, tmp_path, monke
 def test_a_judged_orderer_gives_the_pipelines_orders_for_any_permutation(
     track, gpt, tmp_path, monkeypatch, decoder
 ):
-    monkeypatch.setattr("ordo.sentences.evaluation.evaluate._OPINION_WEIGHTS", [1.0])
+    monkeypatch.setattr("ordo.sentences.evaluation.evaluate.RERANKER_WEIGHTS", [1.0])
     monkeypatch.setattr(Consensus, "fit", lambda *_: Consensus(1.0, 1.0, 2.0))
     run = track.run("crossread")
     evaluate_orders(
@@ -114,7 +114,7 @@ def test_the_judges_gains_are_those_of_the_model_on_each_pair_alone(gpt):
 
     sentences = ["She sliced them up and baked a pie for the party.", "Mary ran.", "It was good."]
     judge, blank = Judge(gpt), PairScores(np.zeros((3, 3)), None)
-    opinion = judge.opinion(Scored(sentences, [0, 1, 2], sentences, blank))
+    opinion = judge.score(Scored(sentences, [0, 1, 2], sentences, blank))
     for (i, first), (j, second) in permutations(enumerate(sentences), 2):
         after = scores(f"{first} {second}")[len(scores(first)) :]
         expected = after[:6].sum() - scores(second)[:6].sum()

@@ -12,7 +12,7 @@ from ordo.permutations.scores import OrderScores
 from ordo.regression import fit_logistic
 from ordo.sentences.orderers.pairs import PairScores, Scored
 from ordo.sentences.orderings.consensus import Consensus, most_central
-from ordo.sentences.orderings.judge import Opinion
+from ordo.sentences.orderings.judge import JudgeScores
 
 ORDERS = [list(order) for order in permutations(range(4))]
 
@@ -35,10 +35,10 @@ def test_the_fit_recovers_the_weights_that_drew_the_true_orders():
         total = OrderScores.of(before / 2, 0.5 * after + 1.5 * gains).total
         golds.append(ORDERS[random.choice(24, p=softmax([total(x) / 2 for x in ORDERS]))])
         batch.append(Scored(list("abcd"), ORDERS[0], list("abcd"), PairScores(before, after)))
-        opinions.append(Opinion(gains, 0))
+        opinions.append(JudgeScores(gains, 0))
     fitted = Consensus.fit(batch, golds, opinions)
     assert astuple(fitted)[:3] == pytest.approx(astuple(truth)[:3], rel=0.2)
-    weighed = truth.weigh(batch[-1], opinions[-1]).scores.order_scores()
+    weighed = truth.combine(batch[-1], opinions[-1]).scores.order_scores()
     assert weighed.total(golds[-1]) == pytest.approx(total(golds[-1]), abs=1e-4)
 
 

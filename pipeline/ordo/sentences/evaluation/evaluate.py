@@ -28,7 +28,7 @@ from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.orderings.stored import Decoding, write_decoding
 from ordo.training import curves
 
-_OPINION_WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3)
+RERANKER_WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3)
 
 _Split = list[tuple[list[str], Shortlist]]
 """Each document in its gold order, and what the decoder made of it shuffled."""
@@ -37,9 +37,11 @@ _Split = list[tuple[list[str], Shortlist]]
 def evaluate_orders(
     settings: OrderingSettings, pairs: Path, folder: Path, language_model: Path | None = None
 ) -> None:
-    decoder, corpus = Decoder(settings, language_model), read_card(pairs / "counts.json")
+    """Fit the decoder, its confidence and the checker on validation, and measure them on test."""
+    decoder = Decoder(settings, language_model)
+    corpus = read_card(pairs / "counts.json")
     stored = [read_pairs(pairs / f"{split}.parquet") for split in HELD_OUT]
-    decoding, batches = _weigh(decoder, Decoding(settings, blend=Blend.fit(*stored[0])), stored)
+    decoding, batches = _combine(decoder, Decoding(settings, blend=Blend.fit(*stored[0])), stored)
     splits = [
         list(zip((document.gold for document in documents), decoder.shortlists(batch), strict=True))
         for (documents, _), batch in zip(stored, batches, strict=True)
@@ -64,22 +66,22 @@ def evaluate_orders(
                 shutil.copyfile(pairs / name, partial / name)
 
 
-def _weigh(
+def _combine(
     decoder: Decoder, decoding: Decoding, stored: list[tuple[list[Document], list[PairScores]]]
 ) -> tuple[Decoding, list[list[Scored]]]:
     """Fit any consensus on the validation split, and give both splits their final scores."""
     valid, test = (list(map(_scored, *split)) for split in stored)
     valid = decoding.blended(valid)
     if decoding.settings.decoder == "consensus":
-        opinions = [decoder.opinion(scored) for scored in tqdm(valid, "valid", delay=5)]
+        judgements = [decoder.judge_scores(scored) for scored in tqdm(valid, "valid", delay=5)]
         golds = [gold_places(document.gold, document.sentences) for document in stored[0][0]]
-        consensus = Consensus.fit(valid, golds, opinions)
+        consensus = Consensus.fit(valid, golds, judgements)
         if decoder.judge:
-            fluencies = [opinion.fluency for opinion in opinions if opinion]
+            fluencies = [judged.fluency for judged in judgements if judged]
             consensus = consensus.with_sense(decoder.judge, valid, fluencies)
         decoding = replace(decoding, consensus=consensus)
-        valid = list(map(consensus.weigh, valid, opinions))
-    test = [decoder.weighed(decoding, [scored])[0] for scored in tqdm(test, "test", delay=5)]
+        valid = list(map(consensus.combine, valid, judgements))
+    test = [decoder.combined(decoding, [scored])[0] for scored in tqdm(test, "test", delay=5)]
     return decoding, [valid, test]
 
 
@@ -91,13 +93,13 @@ def _scored(document: Document, scores: PairScores) -> Scored:
 def _kinds(
     decoder: Decoder, split: _Split, name: str, corpus: dict[str, Any]
 ) -> dict[str, list[Paragraph]]:
-    """Each part's documents in their gold order. A plain corpus is one part."""
-    found = (
+    """Group the documents, in their gold order, by their part of a mix. A plain corpus is one."""
+    paragraphs = (
         decoder.paragraph(shortlist.scored, gold_places(gold, shortlist.scored.sentences))
         for gold, shortlist in split
     )
     counts = corpus.get("parts") or {"": {name: len(split)}}
-    return {part: list(islice(found, count[name])) for part, count in counts.items()}
+    return {part: list(islice(paragraphs, count[name])) for part, count in counts.items()}
 
 
 def _pooled(rates: list[dict[str, float]], counts: list[int]) -> dict[str, float]:
@@ -105,16 +107,17 @@ def _pooled(rates: list[dict[str, float]], counts: list[int]) -> dict[str, float
 
 
 def _fit(decoding: Decoding, valid: _Split) -> Decoding:
-    """The language model's weight that gives the best tau, and then the calibration under it."""
-    weights = _OPINION_WEIGHTS if decoding.settings.decoder == "rerank" else [0.0]
-    raw = {weight: replace(decoding, opinion_weight=weight) for weight in weights}
-    tried = {weight: [case.order for case in _cases(valid, raw[weight])] for weight in weights}
-    weight = max(tried, key=lambda each: summarise(tally(tried[each]))["tau"])
-    odds = [
-        shortlist.log_odds(raw[weight], shortlist.ranked(raw[weight])[0]) for _, shortlist in valid
-    ]
-    right = [order == sorted(order) for order in tried[weight]]
-    return raw[weight].calibrated(odds, right)
+    """Choose the reranker's weight that gives the best tau, and then calibrate the confidence."""
+
+    def tau(candidate: Decoding) -> float:
+        return summarise(tally([case.order for case in _cases(valid, candidate)]))["tau"]
+
+    if decoding.settings.decoder == "rerank":
+        weighted = [replace(decoding, opinion_weight=weight) for weight in RERANKER_WEIGHTS]
+        decoding = max(weighted, key=tau)
+    odds = [shortlist.log_odds(decoding, shortlist.ranked(decoding)[0]) for _, shortlist in valid]
+    right = [case.order == sorted(case.order) for case in _cases(valid, decoding)]
+    return decoding.calibrated(odds, right)
 
 
 def _cases(split: _Split, decoding: Decoding) -> Iterator[OrderCase]:

@@ -1,4 +1,4 @@
-"""One set of pair scores from two opinions: Crossread's, and the pair reader's where it has one."""
+"""One set of pair scores from two: Crossread's, and the pair reader's where it has one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,12 +20,13 @@ class Blend:
     own: float
     """The weight of Crossread's precedence, on a pair that was read."""
     precedence: float
+    """The weight of the pair reader's precedence."""
     adjacency: float
-    """These two weigh the pair reader's."""
+    """The weight of the pair reader's adjacency, where Crossread's has weight 1."""
 
     @classmethod
     def fit(cls, documents: Sequence[Document], scores: Sequence[PairScores]) -> Self | None:
-        """By logistic regression over the pairs that were read. None if there was no reader."""
+        """Fit by logistic regression over the pairs that were read. With no reader, return None."""
         rows = []
         for document, pairs in zip(documents, scores, strict=True):
             if pairs.second is None or pairs.adjacency is None:
@@ -51,5 +52,5 @@ class Blend:
 
 
 def _centred(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """So that a pair gains nothing by having been read."""
+    """Subtract the mean, so that a pair gains nothing merely by having been read."""
     return values if np.isnan(values).all() else values - np.nanmean(values)

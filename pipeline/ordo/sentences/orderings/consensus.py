@@ -11,7 +11,7 @@ from ordo.permutations.scores import OrderScores
 from ordo.regression import NO_OPTION, Floats, fit_choices, fit_logistic
 from ordo.sentences.orderers.pairs import Scored, sigmoid
 from ordo.sentences.orderings.damage import gibberish
-from ordo.sentences.orderings.judge import Judge, Opinion
+from ordo.sentences.orderings.judge import Judge, JudgeScores
 
 CANDIDATES = 64
 _START = (0.33, 0.33, 0.0)
@@ -22,27 +22,33 @@ _GIBBERISH_TEXTS = 40
 
 @dataclass(frozen=True)
 class Consensus:
+    """The weights of a log-linear model over orders, in which precedence has weight 1."""
+
     adjacency: float
+    """The weight of the orderer's adjacency."""
     judge: float
-    """These two weigh the orderer's adjacency and the judge's gains, against precedence."""
+    """The weight of the judge's gains."""
     temperature: float
     """A difference in two orders' scores, over this, is their log odds."""
     sense: Sequence[float] | None = None
-    """From the judge's fluency to the log odds of language against gibberish: a line."""
+    """The intercept and slope from the judge's fluency to the log odds that a text is language."""
 
     @classmethod
     def fit(
-        cls, batch: Sequence[Scored], golds: Sequence[list[int]], opinions: Sequence[Opinion | None]
+        cls,
+        batch: Sequence[Scored],
+        golds: Sequence[list[int]],
+        judgements: Sequence[JudgeScores | None],
     ) -> Self:
         """Find the weights under which the true orders are likeliest among the best ones."""
         options = []
-        for scored, gold, opinion in zip(batch, golds, opinions, strict=True):
-            worth = scored.scores.order_scores()
-            orders = best_orders(worth, CANDIDATES)
+        for scored, gold, judged in zip(batch, golds, judgements, strict=True):
+            scores = scored.scores.order_scores()
+            orders = best_orders(scores, CANDIDATES)
             if len(orders) > 1 and gold in orders:
-                gains = opinion.gains if opinion else np.zeros_like(worth.adjacency)
-                terms = [OrderScores.of(worth.precedence)]
-                terms += [OrderScores.of(adjacency=matrix) for matrix in (worth.adjacency, gains)]
+                gains = judged.gains if judged else np.zeros_like(scores.adjacency)
+                terms = [OrderScores.of(scores.precedence)]
+                terms += [OrderScores.of(adjacency=matrix) for matrix in (scores.adjacency, gains)]
                 features = np.array([[term.total(order) for term in terms] for order in orders])
                 true = orders.index(gold)
                 options.append(np.delete(features - features[true], true, axis=0))
@@ -58,25 +64,25 @@ class Consensus:
         sound = [True] * len(fluencies) + [False] * len(spoiled)
         return replace(self, sense=fit_logistic([*fluencies, *spoiled], sound))
 
-    def weigh(self, scored: Scored, opinion: Opinion | None) -> Scored:
-        """Fold the judge's opinion into the adjacency, so that every search and check heeds it."""
+    def combine(self, scored: Scored, judged: JudgeScores | None) -> Scored:
+        """Fold the judge's scores into the adjacency, so that every search and check heeds it."""
         adjacency = self.adjacency * scored.scores.order_scores().adjacency
-        if opinion:
-            adjacency += self.judge * opinion.gains
+        if judged:
+            adjacency += self.judge * judged.gains
         scored = replace(scored, scores=replace(scored.scores, adjacency=adjacency.astype("f4")))
-        if opinion and self.sense:
+        if judged and self.sense:
             intercept, slope = self.sense
-            return replace(scored, sense=float(sigmoid(intercept + slope * opinion.fluency)))
+            return replace(scored, sense=float(sigmoid(intercept + slope * judged.fluency)))
         return scored
 
-    def chances(self, worths: Sequence[float]) -> Floats:
-        """The chance of each order with these scores, if one of them is right."""
-        odds = np.exp((np.array(worths) - max(worths)) / self.temperature)
+    def chances(self, totals: Sequence[float]) -> Floats:
+        """Give the chance of each order with these scores, if one of them is right."""
+        odds = np.exp((np.array(totals) - max(totals)) / self.temperature)
         return odds / odds.sum()
 
 
 def most_central(orders: Sequence[Sequence[int]], chances: Floats) -> int:
-    """The index of the order with the highest expected Kendall's tau against these orders.
+    """Find the index of the order with the highest expected Kendall's tau against these orders.
 
     The likeliest order may be far from all the others, and so be very wrong when it is wrong.
     """

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,16 +14,18 @@ from ordo.permutations.best import best_order, best_orders
 from ordo.permutations.topological import topological_order
 from ordo.sentences.orderers.pairs import PairScores, Scored
 from ordo.sentences.orderings.consensus import CANDIDATES, most_central
-from ordo.sentences.orderings.judge import Judge, Opinion
+from ordo.sentences.orderings.judge import Judge, JudgeScores
 from ordo.sentences.orderings.repairs import Orders, Paragraph
 from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.orderings.stored import Decoding, raw_log_odds
 
-_RERANKED, _MARGIN = 8, 6.0
-"""A language model reads at most so many orders, of those within this of the best one's score."""
+_RERANKED = 8
+"""Under `rerank`, the language model reads at most so many orders."""
+_MARGIN = 6.0
+"""It skips an order whose score is further than this from the best."""
 _SHORTLISTED = {"rerank": _RERANKED, "consensus": CANDIDATES}
 _TEMPERATURE = 3.0
-"""Turns a difference in worth into log odds. It calibrates insertions into validation documents."""
+"""Turns a difference in two orders' scores into log odds. It was fitted on insertions."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Ordering:
     """`probabilities[i][j]` is the chance that `input[i]` comes before `input[j]`."""
 
     def doubtful_pairs(self, below: float = 0.75) -> list[tuple[int, int, float]]:
-        """(i, j, chance) for each pair that the order has as i before j, with a chance `below`."""
+        """List (i, j, chance) for each i that is put before j with a chance `below` this."""
         pairs = [
             (i, j, self.probabilities[i][j])
             for place, i in enumerate(self.order)
@@ -56,26 +59,27 @@ class Shortlist:
     pinned: NDArray[np.bool_] | None
     """(n, n): where i must come before j."""
     orders: list[list[int]]
-    worths: list[float]
-    """What the orderer's scores give each."""
-    opinions: Sequence[float] = ()
-    """A language model's log probability of the first few."""
+    totals: list[float]
+    """Each order's score, by the orderer."""
+    log_probabilities: Sequence[float] = ()
+    """Under `rerank`, those that the language model gives the first few orders."""
 
     def ranked(self, decoding: Decoding) -> list[int]:
-        """Indices of the orders, from the answer down."""
+        """Rank the indices of the orders, with the answer first."""
         if decoding.consensus:
-            candidates = self.orders[:CANDIDATES]
-            best = [most_central(candidates, decoding.consensus.chances(self.worths[:CANDIDATES]))]
+            chances = decoding.consensus.chances(self.totals[:CANDIDATES])
+            best = [most_central(self.orders[:CANDIDATES], chances)]
         else:
-            read = len(self.opinions)
-            totals = decoding.opinion_weight * np.array(self.opinions) + self.worths[:read]
-            best = [] if np.isnan(totals).any() else np.argsort(-totals, kind="stable").tolist()
+            judged = np.array(self.log_probabilities)
+            combined = decoding.opinion_weight * judged + self.totals[: len(judged)]
+            too_long = np.isnan(combined).any()
+            best = [] if too_long else np.argsort(-combined, kind="stable").tolist()
         return [*best, *(index for index in range(len(self.orders)) if index not in best)]
 
     def log_odds(self, decoding: Decoding, index: int) -> float:
-        """That one of the orders is right, before calibration."""
+        """Estimate the log odds that the order at `index` is right, before calibration."""
         if decoding.consensus:
-            chances = decoding.consensus.chances(self.worths[:CANDIDATES])
+            chances = decoding.consensus.chances(self.totals[:CANDIDATES])
             if len(chances) == 1:
                 return math.inf
             return math.log(chances[index] / max(1 - chances[index], 1e-6))
@@ -85,22 +89,27 @@ class Shortlist:
         return raw_log_odds(scores, self.orders[index])
 
     def orderings(self, decoding: Decoding, count: int = 1) -> list[Ordering]:
-        """The first has the calibrated confidence, and the rest less, as they are worth less."""
+        """Return the best `count` orders.
+
+        The first has the calibrated confidence. Each other has less, by its gap in score, and
+        together they never pass 1.
+        """
         ranked = self.ranked(decoding)[:count]
-        top = decoding.confidence(self.log_odds(decoding, ranked[0]))
-        guess = 1 / len(self.orders)
-        top = chance = _doubted(top, guess, self.scored)
-        orderings, left = [], 1.0
+        calibrated = decoding.confidence(self.log_odds(decoding, ranked[0]))
+        top = _discount_gibberish(calibrated, 1 / len(self.orders), self.scored)
+        orderings = []
+        confidence = top
+        unspent = 1.0
         for index in ranked:
-            gap = min(self.worths[index] - self.worths[ranked[0]], 0)
-            chance = min(chance, left, top * math.exp(gap / _TEMPERATURE))
-            orderings.append(_ordering(self.scored, self.orders[index], chance))
-            left -= chance
+            gap = min(self.totals[index] - self.totals[ranked[0]], 0)
+            confidence = min(confidence, unspent, top * math.exp(gap / _TEMPERATURE))
+            orderings.append(_ordering(self.scored, self.orders[index], confidence))
+            unspent -= confidence
         return orderings
 
 
 class Decoder:
-    """Safe to share between threads. It imports torch only for a language model."""
+    """Turns pair scores into orders. Threads may share it. Only a judge makes it import torch."""
 
     def __init__(
         self, settings: OrderingSettings, language_model: Path | None, device: str | None = None
@@ -108,90 +117,95 @@ class Decoder:
         self.settings = settings
         self.judge = Judge(language_model, device) if language_model else None
 
-    def opinion(self, scored: Scored) -> Opinion | None:
-        return self.judge.opinion(scored) if self.judge else None
+    def judge_scores(self, scored: Scored) -> JudgeScores | None:
+        return self.judge.score(scored) if self.judge else None
 
-    def weighed(self, decoding: Decoding, batch: list[Scored]) -> list[Scored]:
+    def combined(self, decoding: Decoding, batch: list[Scored]) -> list[Scored]:
         """Give each document one set of scores, from the network, any reader and any judge."""
         batch = decoding.blended(batch)
-        if decoding.consensus:
-            return [decoding.consensus.weigh(scored, self.opinion(scored)) for scored in batch]
-        return batch
+        if not decoding.consensus:
+            return batch
+        return [decoding.consensus.combine(scored, self.judge_scores(scored)) for scored in batch]
 
     def paragraph(self, scored: Scored, order: list[int]) -> Paragraph:
-        """A document as `check` takes it. A consensus's judge reads each set of orders once."""
+        """Prepare a document for `check`. Under `consensus`, the judge takes part."""
         judge = self.judge if self.settings.decoder == "consensus" else None
         if not judge:
             return Paragraph(scored.scores, order)
 
         @cache
-        def read(orders: Orders) -> list[float]:
-            return judge.log_probabilities([_text(scored, each) for each in orders])
+        def log_probabilities(orders: Orders) -> list[float]:
+            return judge.log_probabilities([_text(scored, candidate) for candidate in orders])
 
-        return Paragraph(scored.scores, order, read)
+        return Paragraph(scored.scores, order, log_probabilities)
 
     def shortlists(
         self, batch: list[Scored], count: int = 1, first: int | None = None, last: int | None = None
     ) -> list[Shortlist]:
-        """`first` and `last` are indices of given sentences that must stand there."""
+        """Find each document's best orders: `count`, or more if the decoder chooses among more.
+
+        `first` and `last` are the indices of given sentences that must stand there.
+        """
         count = max(count, _SHORTLISTED.get(self.settings.decoder, 1))
-        found = [self._shortlist(scored, count, first, last) for scored in batch]
+        shortlists = [self._shortlist(scored, count, first, last) for scored in batch]
         if self.judge and self.settings.decoder == "rerank":
-            texts = list(map(_contenders, found))
-            heard = iter(self.judge.log_probabilities([text for own in texts for text in own]))
-            for shortlist, own in zip(found, texts, strict=True):
-                shortlist.opinions = [next(heard) for _ in own]
-        return found
+            contenders = list(map(_texts_to_rerank, shortlists))
+            scores = iter(self.judge.log_probabilities(list(chain(*contenders))))
+            for shortlist, texts in zip(shortlists, contenders, strict=True):
+                shortlist.log_probabilities = list(islice(scores, len(texts)))
+        return shortlists
 
     def insertion(self, scored: Scored) -> Ordering:
-        """The best place for the last given sentence, among the others as they were given."""
+        """Find the best place for the last given sentence, among the others as they were given."""
         *others, new = scored.places
         places = range(len(others) + 1)
         return self.choice(scored, [[*others[:place], new, *others[place:]] for place in places])
 
     def choice(self, scored: Scored, orders: list[list[int]]) -> Ordering:
-        """The best of some orders, with its chance if one of them is right."""
+        """Choose the best of some orders. Its confidence assumes that one of them is right."""
         orders = sorted(orders)  # So that a tie breaks on content.
-        worth = scored.scores.order_scores(self.settings.adjacency_weight)
-        worths = np.array(list(map(worth.total, orders)))
-        shares = np.exp((worths - worths.max()) / _TEMPERATURE)
-        confidence = _doubted(1 / shares.sum(), 1 / len(orders), scored)
-        return _ordering(scored, orders[worths.argmax()], confidence)
+        scores = scored.scores.order_scores(self.settings.adjacency_weight)
+        totals = np.array(list(map(scores.total, orders)))
+        relative_odds = np.exp((totals - totals.max()) / _TEMPERATURE)
+        confidence = _discount_gibberish(1 / relative_odds.sum(), 1 / len(orders), scored)
+        return _ordering(scored, orders[totals.argmax()], confidence)
 
     def _shortlist(
         self, scored: Scored, count: int, first: int | None, last: int | None
     ) -> Shortlist:
-        """The decoder's order, and then the next best that read differently."""
-        worth, given = (
-            scored.scores.order_scores(self.settings.adjacency_weight),
-            np.array(scored.shuffle),
-        )
+        """List the decoder's order, and then the next best that read differently."""
+        scores = scored.scores.order_scores(self.settings.adjacency_weight)
+        given = np.array(scored.shuffle)
         pinned = ((given == first)[:, None] | (given == last)) & ~np.eye(len(given), dtype=bool)
-        free = first is None and last is None
+        has_pins = first is not None or last is not None
         decode = topological_order if self.settings.decoder == "topological" else best_order
-        orders = [decode(worth)] if free else []
+        orders = [] if has_pins else [decode(scores)]
         if len(orders) < count:
             # Copies of a sentence keep their order, since swapping them makes no new text.
-            texts = np.unique_inverse(np.array(scored.sentences, object)).inverse_indices
-            forced = pinned | (np.triu(texts[:, None] == texts, 1) & ~pinned.T)
-            best = best_orders(worth.forcing(forced), count)
-            orders += (order for order in best if not np.tril(forced[np.ix_(order, order)]).any())
-        distinct: dict[tuple[str, ...], list[int]] = {}
+            text_ids = np.unique_inverse(np.array(scored.sentences, object)).inverse_indices
+            forced = pinned | (np.triu(text_ids[:, None] == text_ids, 1) & ~pinned.T)
+            for order in best_orders(scores.forcing(forced), count):
+                breaks_a_rule = np.tril(forced[np.ix_(order, order)]).any()
+                if not breaks_a_rule:
+                    orders.append(order)
+        by_text: dict[tuple[str, ...], list[int]] = {}
         for order in orders:
-            distinct.setdefault(tuple(scored.sentences[index] for index in order), order)
-        orders = list(distinct.values())[:count]
-        return Shortlist(scored, None if free else pinned, orders, list(map(worth.total, orders)))
+            by_text.setdefault(tuple(scored.sentences[index] for index in order), order)
+        orders = list(by_text.values())[:count]
+        totals = list(map(scores.total, orders))
+        return Shortlist(scored, pinned if has_pins else None, orders, totals)
 
 
-def _doubted(confidence: float, guess: float, scored: Scored) -> float:
-    """As far as the text may be gibberish, an answer is no better than a guess."""
+def _discount_gibberish(confidence: float, guess: float, scored: Scored) -> float:
+    """Lower a confidence towards that of a guess, by the chance that the text is gibberish."""
     return confidence - (1 - scored.sense) * max(confidence - guess, 0)
 
 
-def _contenders(found: Shortlist) -> list[str]:
-    close = sum(worth >= found.worths[0] - _MARGIN for worth in found.worths[:_RERANKED])
-    orders = found.orders[:close] if close > 1 else []
-    return [_text(found.scored, order) for order in orders]
+def _texts_to_rerank(shortlist: Shortlist) -> list[str]:
+    """List the texts of the orders that are near the best. If no other is near, list none."""
+    near = sum(total >= shortlist.totals[0] - _MARGIN for total in shortlist.totals[:_RERANKED])
+    orders = shortlist.orders[:near] if near > 1 else []
+    return [_text(shortlist.scored, order) for order in orders]
 
 
 def _text(scored: Scored, order: Sequence[int]) -> str:
@@ -200,7 +214,9 @@ def _text(scored: Scored, order: Sequence[int]) -> str:
 
 
 def _ordering(scored: Scored, decoded: list[int], confidence: float) -> Ordering:
-    order, back = [scored.shuffle[index] for index in decoded], scored.places
-    probabilities = scored.scores.probabilities[np.ix_(back, back)].round(4).tolist()
+    """Translate an order from canonical indices to those of the sentences as they were given."""
+    order = [scored.shuffle[index] for index in decoded]
+    places = scored.places
+    probabilities = scored.scores.probabilities[np.ix_(places, places)].round(4).tolist()
     sentences = [scored.given[index] for index in order]
     return Ordering(sentences, order, round(float(confidence), 4), probabilities)

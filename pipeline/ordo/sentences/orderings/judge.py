@@ -1,4 +1,4 @@
-"""What an untuned language model makes of a document's sentences."""
+"""The judge: an untuned language model that scores how sentences follow each other."""
 
 import threading
 from collections.abc import Sequence
@@ -15,12 +15,12 @@ _OPENING = 6
 rest added only noise on validation text."""
 _PREDECESSORS = 6
 """A sentence is tried after so many others: all, in a document of up to seven."""
-_LONGEST_SENTENCE, _LONGEST_PASSAGE = 128, 512
-"""In tokens."""
+_SENTENCE_TOKENS = 128
+_PASSAGE_TOKENS = 512
 
 
 @dataclass(frozen=True)
-class Opinion:
+class JudgeScores:
     gains: NDArray[np.float64]
     """(n, n): how much likelier the opening of j is after i than at the start of a text, as a log.
 
@@ -31,7 +31,7 @@ class Opinion:
 
 
 class Judge:
-    """Safe to share between threads. It reads each document alone, so a batch changes nothing."""
+    """Threads may share it. It reads each document alone, so a batch changes nothing."""
 
     def __init__(self, folder: Path, device: str | None = None) -> None:
         from ordo.training.language_model import LanguageModel
@@ -44,9 +44,10 @@ class Judge:
         with self._lock:
             return self._model(texts)
 
-    def opinion(self, scored: Scored) -> Opinion:
+    def score(self, scored: Scored) -> JudgeScores:
         """Read each sentence once, and after it the opening of each that may come next."""
-        size, pairs = len(scored.sentences), _likely_neighbours(scored)
+        size = len(scored.sentences)
+        pairs = _likely_neighbours(scored)
         with self._lock:
             alone = self._alone(scored.sentences)
             following = self._model.encode([f" {sentence}" for sentence in scored.sentences])
@@ -58,20 +59,20 @@ class Judge:
         # A pair that was passed over fits no better than the worst that was read.
         worst = np.nan_to_num(np.fmin.reduce(gains, axis=0))
         # Rounded, to hide the noise of another thread count or processor.
-        return Opinion(np.where(np.isnan(gains), worst, gains).round(3), _mean(read[:size]))
+        return JudgeScores(np.where(np.isnan(gains), worst, gains).round(3), _mean(read[:size]))
 
     def fluency(self, sentences: Sequence[str]) -> float:
-        """As in an `Opinion`."""
+        """Return the mean log probability of a token, with each sentence read alone."""
         with self._lock:
             return _mean(self._model.token_scores(self._alone(sentences)))
 
     def read_through(self, sentences: Sequence[str]) -> list[NDArray[np.float32]]:
-        """For each sentence, its tokens' log probabilities after the sentences before it.
+        """Score each sentence's tokens after the sentences before it, as log probabilities.
 
         A long text is read in passages, each of which starts afresh.
         """
         texts = [sentences[0].strip(), *(f" {sentence.strip()}" for sentence in sentences[1:])]
-        longest = min(_LONGEST_PASSAGE, self._model.longest) - 1
+        longest = min(_PASSAGE_TOKENS, self._model.longest) - 1
         with self._lock:
             encoded = [tokens[:longest] for tokens in self._model.encode(texts)]
             passages: list[tuple[int, ...]] = [()]
@@ -83,16 +84,15 @@ class Judge:
         return np.split(read, np.cumsum([len(tokens) for tokens in encoded])[:-1])
 
     def _alone(self, sentences: Sequence[str]) -> list[tuple[int, ...]]:
-        longest = min(_LONGEST_SENTENCE, self._model.longest - _OPENING - 1)
+        longest = min(_SENTENCE_TOKENS, self._model.longest - _OPENING - 1)
         return [tokens[:longest] for tokens in self._model.encode(sentences)]
 
 
 def _likely_neighbours(scored: Scored) -> list[tuple[int, int]]:
-    """For each sentence j, the (i, j) in which the pair scores best like i to come just before."""
-    worth = scored.scores.order_scores()
+    """List the pairs (i, j) in which i is among the likeliest to come just before j."""
     # Neighbours' expected places differ by 1, which tells even where nothing scores adjacency.
     places = scored.scores.probabilities.sum(0)
-    fit = worth.adjacency - abs(places[None] - places[:, None] - 1)
+    fit = scored.scores.order_scores().adjacency - abs(places[None] - places[:, None] - 1)
     np.fill_diagonal(fit, -np.inf)
     ranked = np.argsort(-fit.round(2), axis=0, kind="stable")[: min(_PREDECESSORS, len(fit) - 1)]
     return [(i, j) for row in ranked.tolist() for j, i in enumerate(row)]

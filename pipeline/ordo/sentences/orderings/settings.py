@@ -12,13 +12,20 @@ MAX_ORDERS = 1000
 
 
 class OrderingSettings(Settings):
+    """A run: an orderer with a decoder, which `evaluate_orders` scores on the test split."""
+
     orderer: Name
+    """The entry of `orderers` whose pair scores are decoded."""
     decoder: Literal["topological", "best", "rerank", "consensus"] = "topological"
+    """How pair scores become an order. Changing it trains and scores nothing again."""
     adjacency_weight: NonNegativeFloat = 1.0
+    """How much the "directly after" scores count, if the orderer has them."""
     coherence: Literal["joins", "text", "judged"] = "joins"
-    """`text` also weighs the opening and repetition, and `judged` the language model's reading."""
+    """How `ordo coherence` scores a text. `text` also weighs its opening and repetition, and
+    `judged` the language model's reading of it."""
     language_model: Slot = NONE
-    """An entry of `models`, for the decoders `rerank` and `consensus`."""
+    """For the decoders `rerank` and `consensus`: an entry of `models` that holds a causal language
+    model."""
     false_alarms: float = Field(default=0.05, gt=0, le=0.05)
     """The share of validation documents in which `ordo check` may find a fault."""
 

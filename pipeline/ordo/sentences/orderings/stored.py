@@ -19,7 +19,7 @@ DECODING = "decoding.json"
 
 
 def raw_log_odds(scores: PairScores, order: Sequence[int]) -> float:
-    """An order is right if its neighbouring pairs are. This takes them to be independent."""
+    """Estimate the log odds that an order is right, as if its joins were independent."""
     if np.isposinf(scores.precedence[order[:-1], order[1:]]).all():  # One sentence, or all pinned.
         return np.inf
     chance = np.clip(scores.probabilities[order[:-1], order[1:]].prod(), 1e-12, 1 - 1e-6)
@@ -28,6 +28,8 @@ def raw_log_odds(scores: PairScores, order: Sequence[int]) -> float:
 
 @dataclass(frozen=True)
 class Decoding:
+    """A run's decoder settings, with all that was fitted for them."""
+
     settings: OrderingSettings
     slope: float = 1.0
     intercept: float = 0.0
@@ -41,7 +43,7 @@ class Decoding:
         return list(map(self.blend, batch)) if self.blend else batch
 
     def calibrated(self, log_odds: Sequence[float], right: Sequence[bool]) -> Self:
-        """Platt scaling: a line through the raw log odds of the validation documents."""
+        """Fit Platt scaling to the validation documents' raw log odds and outcomes."""
         had_choice = np.isfinite(log_odds)
         if not had_choice.any():
             return self
