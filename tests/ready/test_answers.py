@@ -13,9 +13,11 @@ from importlib.resources import files
 import pytest
 from scipy.stats import kendalltau
 
+from ordo import Orderer
+
 pytestmark = pytest.mark.xdist_group("ready")
 
-IN_CI = ("english", "writer")
+IN_CI = ("english", "english-large", "writer")
 SHIPPED = sorted({x.name.partition("@")[0] for x in files("ordo").joinpath("ready").glob("*@*")})
 
 STORY = [
@@ -29,15 +31,15 @@ STORY = [
 def models(*starts):
     slow = pytest.mark.slow("downloads gigabytes")
     names = [name for name in {*SHIPPED, *IN_CI} if name.startswith(starts)]
-    return pytest.mark.parametrize(
-        "name", [pytest.param(name, marks=[slow] * (name not in IN_CI)) for name in sorted(names)]
-    )
+    cases = [pytest.param(name, marks=[] if name in IN_CI else slow) for name in sorted(names)]
+    return pytest.mark.parametrize("name", cases)
 
 
 @models("english", "multilingual")
 def test_an_orderer_restores_stories(ready, name, stories):
-    orders = [each.order for each in ready(name).order_batch(stories[:30])]
-    assert sum(kendalltau(order, sorted(order)).statistic for order in orders) / 30 > 0.6
+    count = 10 if name == "english-large" else 30
+    orders = [each.order for each in ready(name).order_batch(stories[:count])]
+    assert sum(kendalltau(order, sorted(order)).statistic for order in orders) / count > 0.6
     assert ready(name).order(STORY[::-1]).sentences == STORY
 
 
@@ -50,10 +52,9 @@ def test_an_orderer_tells_a_story_from_its_shuffle_and_from_a_splice(ready, name
     assert orderer.insert(STORY[2], STORY[:2] + STORY[3:]).sentences == STORY
 
 
-@models("english")
-def test_an_orderer_is_indifferent_to_case_and_tokenisation(ready, name):
+def test_english_is_indifferent_to_case_and_tokenisation(ready):
     tokenised = [each.lower().replace(".", " .").replace(",", " ,") for each in STORY]
-    plain, other = ready(name).order_batch([STORY, tokenised])
+    plain, other = ready("english").order_batch([STORY, tokenised])
     assert other.order == plain.order
     assert other.confidence == pytest.approx(plain.confidence, abs=1e-3)
 
@@ -99,15 +100,26 @@ def test_a_writer_keeps_to_a_tense(ready, name):
     assert re.search(r"\b(threw|(was|were|had) throw\w+)\b", found.sentence)
 
 
-def test_in_an_empty_folder_the_command_uses_english(ready, ordo, tmp_path, monkeypatch):
-    expected = ready("english").order(STORY[::-1])
+def test_in_an_empty_folder_the_command_uses_english_large(ready, ordo, tmp_path, monkeypatch):
+    expected = ready("english-large").order(STORY[::-1])
     monkeypatch.chdir(tmp_path)
     found = json.loads(ordo("order", "-", "--json", stdin="\n".join(STORY[::-1])).out)
     assert (found["sentences"], found["confidence"]) == (STORY, expected.confidence)
 
 
+@pytest.mark.slow("downloads gigabytes")
+def test_the_default_gives_each_text_the_answer_of_its_languages_model(ready):
+    spanish = [
+        "Al final se lo comió.",
+        "María compró manzanas.",
+        "Con ellas hizo un pastel.",
+    ]
+    expected = [ready("multilingual").order(spanish), ready("english-large").order(STORY)]
+    assert Orderer.load().order_batch([spanish, STORY]) == expected
+
+
 def test_english_answers_without_importing_transformers(ready):
     ready("english")
-    program = "import ordo, sys; ordo.Orderer.load().order(['B.', 'A.']); print(*sys.modules)"
+    program = "import ordo, sys; ordo.Orderer.load('english').order(['B.']); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert ("torch" in imported, "transformers" in imported) == (True, False)

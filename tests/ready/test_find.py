@@ -45,14 +45,14 @@ def call(python):
 
 
 def test_a_folder_comes_before_a_ready_name_and_none_is_the_default(export, write, monkeypatch):
-    ready = write("ready/english@1/provenance.json", "{}").parent
+    ready = write("ready/english-large@1/provenance.json", "{}").parent
     monkeypatch.setattr(find, "READY", ready.parent)
     monkeypatch.setenv("HOME", str(export.parent))
     monkeypatch.chdir(export.parent)
     assert open_export("~/export", "concepts") == export
-    assert open_export("english", "sentences") == ready
-    export.rename("english")
-    assert open_export("english", "sentences") == Path("english")
+    assert open_export("english-large", "sentences") == ready
+    export.rename("english-large")
+    assert open_export("english-large", "sentences") == Path("english-large")
     assert open_export(None, "sentences") == ready
 
 

@@ -1,4 +1,4 @@
-"""From what a user calls a model to a folder that is whole."""
+"""Find a model's folder from the name that a user gives, and verify its files."""
 
 import os
 import re
@@ -25,11 +25,12 @@ _DATA = ["*.json", "*.safetensors", "*.parquet", "*.txt", "*.model", "*.spm", "*
 
 
 def ready_models() -> dict[str, Path]:
-    """Each folder is NAME@VERSION, and never changes. A bare name means its newest version."""
+    """Map each NAME@VERSION to its folder, and each bare NAME to its newest version's."""
     folders = [card.parent for card in READY.glob(f"*@*/{PROVENANCE}")]
     folders.sort(key=lambda folder: int(folder.name.partition("@")[2]))
-    names = {name: each for each in folders for name in (each.name.partition("@")[0], each.name)}
-    return dict(sorted(names.items()))
+    models = {folder.name: folder for folder in folders}
+    newest = {folder.name.partition("@")[0]: folder for folder in folders}
+    return dict(sorted((models | newest).items()))
 
 
 def can_name_export(name: str) -> bool:
@@ -38,14 +39,14 @@ def can_name_export(name: str) -> bool:
 
 
 def open_export(model: str | os.PathLike[str] | None, track: Track) -> Path:
-    """A folder that exists, else a ready model, else a Hugging Face repository, verified."""
+    """Find and verify a folder that exists, else a ready model, else a Hugging Face repository."""
     if not isinstance(model, str | os.PathLike | None):
         raise OrdoError(f"a model is named by a string or a path, not by {model!r}")
     return ready_export(DEFAULTS[track]) if model is None else _verified(_find(model))
 
 
 def ready_export(name: str) -> Path:
-    """The ready model of that name, verified, whatever the current folder holds."""
+    """Find and verify the ready model of that name, whatever the current folder holds."""
     return _verified(ready_models()[name])
 
 
@@ -56,14 +57,15 @@ def _verified(folder: Path) -> Path:
 
 
 def pretrained(export: Path, name: str) -> Path:
-    """The folder of a pretrained model that an export uses."""
+    """Find the folder of a pretrained model that an export uses."""
     inside = export / "models" / name
     return inside if inside.is_dir() else pinned_model(export, name)
 
 
 def local_export(name: str) -> Path | None:
-    """The folder or the ready model of that name."""
-    if name and os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112
+    """Find the folder of that name, or else the ready model."""
+    folder = os.path.expanduser(name)  # noqa: PTH111
+    if name and os.path.isdir(folder):  # noqa: PTH112
         return Path(folder)
     return ready_models().get(name)
 
@@ -72,26 +74,30 @@ def is_export(name: str) -> bool:
     """Whether `name` is an Ordo model, and no plain pretrained one."""
     if folder := local_export(name):
         return (folder / PROVENANCE).exists()
-    found = _ON_HUB.fullmatch(name)
-    mirrored = (mirror := named_mirror()) and (mirror / name).is_dir()
-    return bool(found and not mirrored and _holds_export(*found.groups()))
+    on_hub = _ON_HUB.fullmatch(name)
+    mirror = named_mirror()
+    if not on_hub or (mirror and (mirror / name).is_dir()):
+        return False
+    return _holds_export(*on_hub.groups())
 
 
 def _holds_export(repository: str, revision: str | None) -> bool:
-    """One small file tells, so that some other model's weights are not fetched in vain."""
+    """Look for an export's card alone, so that another model's weights are never downloaded."""
     return (download(repository, revision, [PROVENANCE], _NO_FOLDER) / PROVENANCE).exists()
 
 
 def _find(model: str | os.PathLike[str]) -> Path:
-    name, ready = os.fspath(model), ready_models()
+    name = os.fspath(model)
     if folder := local_export(name):
         return folder
-    cure = "name a folder that `ordo export` wrote, a Hugging Face repository as OWNER/NAME"
-    cure += f", or a ready model: {', '.join(ready)}" if ready else ""
-    found = _ON_HUB.fullmatch(name)
-    # A slip in a path is nothing to tell the hub.
-    if not (found and isinstance(model, str)):
+    on_hub = _ON_HUB.fullmatch(name)
+    # Don't send a mistyped path to the hub.
+    if not (on_hub and isinstance(model, str)):
+        cure = "name a folder that `ordo export` wrote, a Hugging Face repository as OWNER/NAME"
+        if ready := ready_models():
+            cure += f", or a ready model: {', '.join(ready)}"
         raise OrdoError(f"{name!r} is not an exported model; {cure}")
-    if not _holds_export(*found.groups()):
+    repository, revision = on_hub.groups()
+    if not _holds_export(repository, revision):
         raise OrdoError(f"the repository {name} is not an exported model: it has no {PROVENANCE}")
-    return download(found[1], found[2], _DATA, _NO_FOLDER)
+    return download(repository, revision, _DATA, _NO_FOLDER)

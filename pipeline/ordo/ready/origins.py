@@ -19,10 +19,13 @@ _LOADING = threading.Lock()
 
 @dataclass(frozen=True)
 class Origin:
+    """All that another process needs to load the same model."""
+
     name: str | None
     """What `load` takes, whatever the current folder and the newest version are. None for the
     default, which may be several models."""
     key: str
+    """A hash of the model's files."""
     options: tuple[tuple[str, Any], ...]
 
     @classmethod
@@ -50,7 +53,7 @@ class Loadable(Generic[Model]):
 
     @cached_property
     def _model(self) -> Model:
-        """`__init__` sets this, so only an unpickled copy comes here."""
+        """Load the model of an unpickled copy. In any other, `__init__` has set this."""
         with _LOADING:  # An engine may unpickle a copy for each task, and in several threads.
             kind: Any = type(self)
             return _load(kind, self._origin)._model

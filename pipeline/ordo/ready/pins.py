@@ -34,7 +34,8 @@ def add_models(
     """Copy each model into the export or, where `pinned` tells how to get it again, pin it."""
     pins = {}
     for name, folder in sorted(folders.items()):
-        if pinned and (pin := _pin(folder, pinned[name])):
+        pin = _pin(folder, pinned[name]) if pinned else None
+        if pin:
             pins[name] = pin.model_dump()
             continue
         if pinned:
@@ -50,10 +51,11 @@ def copy_export(origin: Path, export: Path, slim: bool) -> None:
     for part in origin.iterdir():
         if slim or part.name != PINS:
             copy(part, export / part.name)
-    for name, pin in {} if slim else read_card(origin / PINS)["models"].items():
-        folder = pinned_model(origin, name)
-        for file in pin["files"]:
-            copy(folder / file, export / "models" / name / file)
+    if not slim:
+        for name, pin in read_card(origin / PINS)["models"].items():
+            folder = pinned_model(origin, name)
+            for file in pin["files"]:
+                copy(folder / file, export / "models" / name / file)
     write_checksums(export)
 
 
@@ -67,7 +69,7 @@ def _pin(folder: Path, model: ModelSettings) -> Pin | None:
 
 
 def pinned_model(export: Path, name: str) -> Path:
-    """The model's folder in ORDO_MIRROR, or else in the hub's cache, checked."""
+    """Find and verify the model's folder in ORDO_MIRROR, or else in the hub's cache."""
     pins = read_card(export / PINS)["models"] if (export / PINS).exists() else {}
     if name not in pins:
         raise OrdoError(f"{export} lacks models/{name}; get the model again")

@@ -15,36 +15,39 @@ _SETTLED_SECONDS = 2
 
 
 def checksum(file: Path) -> str:
-    if (status := file.stat()).st_size < _LARGE:
+    """Return a file's SHA-256. A large file is read again only if its stamp has changed."""
+    status = file.stat()
+    if status.st_size < _LARGE:
         return file_sha256(file)
     from huggingface_hub.constants import HF_ASSETS_CACHE
 
     note = Path(HF_ASSETS_CACHE) / "ordo" / "checksums" / digest(str(file.resolve()))
     stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} "
     with suppress(OSError, ValueError):
-        if (noted := note.read_text(encoding="utf-8")).startswith(stamp):
+        noted = note.read_text(encoding="utf-8")
+        if noted.startswith(stamp):
             return noted.removeprefix(stamp)
     settled = time.time() - max(status.st_mtime, status.st_ctime) > _SETTLED_SECONDS
-    found = file_sha256(file)
+    sha256 = file_sha256(file)
     if settled:
         with suppress(OSError):  # The cache may be read-only.
-            write_text(note, stamp + found)
-    return found
+            write_text(note, stamp + sha256)
+    return sha256
 
 
 def verify_once(folder: Path, checksums: Mapping[str, str]) -> None:
-    """As `verify`, without reading a large file that was sound and has not changed."""
+    """Verify a folder, but don't read a large file that was right and has not changed."""
     files = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*")}
-    sound = {
+    matching = {
         name
         for name, file in files.items()
         if name in checksums and file.is_file() and checksum(file) == checksums[name]
     }
-    verify(folder, {name: checksums[name] for name in checksums if name not in sound})
+    verify(folder, {name: checksums[name] for name in checksums if name not in matching})
 
 
 def content_key(*parts: Path | str) -> str:
-    """A key for some texts, files and folders, wherever they lie."""
+    """Hash some texts, and the contents of some files and folders, but not their paths."""
 
     def content(path: Path) -> list[str]:
         files = [path] if path.is_file() else sorted(path.rglob("*"))
