@@ -15,7 +15,7 @@ from ordo.errors import OrdoError, plain_errors
 BENCHMARKS = {
     "embedding": embedding.embedding,
     "ready": ready.ready,
-    "cold": ready.cold,
+    "default": ready.default,
     "bulk": ready.bulk,
     "writer": writer.calls,
     "writer-bulk": writer.bulk,
