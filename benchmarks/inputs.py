@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from ordo.artifacts.atomic import new_folder
 from ordo.artifacts.tables import read_table
-from ordo.cli.workspace import TEMPLATE, presets
 from ordo.concepts.graphs.prepare import prepare_graph
 from ordo.concepts.graphs.settings import GraphSettings
 from ordo.concepts.graphs.stored import EDGES, SCHEMA
@@ -18,6 +17,7 @@ from ordo.sentences.corpora.prepare import prepare_corpus
 from ordo.sentences.corpora.stored import Document
 from ordo.sources.gather import gather
 from ordo.sources.models import fetch_model
+from ordo.workspace.template import TEMPLATE, presets
 from stages.workspace import SCRATCH, mirror
 
 FOLDER = TEMPLATE / SCRATCH / "benchmarks"
