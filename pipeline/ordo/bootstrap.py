@@ -11,8 +11,15 @@ Statistics = NDArray[np.float64]
 
 
 def interval(statistics: Statistics, combine: Callable[[Statistics], ArrayLike]) -> Statistics:
-    """(2, ...): the middle 95% of `combine` over resamples of the items, each summed."""
-    random, count = np.random.default_rng(0), len(statistics)
-    draws = (random.integers(count, size=count) for _ in range(_RESAMPLES))
-    sums = (np.tensordot(np.bincount(draw, minlength=count), statistics, 1) for draw in draws)
-    return np.percentile(np.array(list(map(combine, sums))), [2.5, 97.5], axis=0)
+    """Return the ends of a 95% percentile bootstrap interval, with the shape (2, ...).
+
+    `statistics` has a row for each test item, and `combine` turns a sum of rows into scores.
+    """
+    random = np.random.default_rng(0)
+    item_count = len(statistics)
+    scores = []
+    for _ in range(_RESAMPLES):
+        drawn = random.integers(item_count, size=item_count)
+        times_drawn = np.bincount(drawn, minlength=item_count)
+        scores.append(combine(np.tensordot(times_drawn, statistics, 1)))
+    return np.percentile(np.array(scores), [2.5, 97.5], axis=0)

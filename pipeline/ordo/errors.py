@@ -16,7 +16,7 @@ class OrdoError(Exception):
 
 
 def explain(error: Exception) -> str | None:
-    """Say in a line what went wrong, or None if it is a bug that deserves its traceback."""
+    """Say in a line what went wrong. Return None for a bug, which deserves its traceback."""
     text = str(error)
     if isinstance(error, OrdoError):
         return text
@@ -45,24 +45,28 @@ def loading(path: Path) -> Iterator[None]:
     except OrdoError:
         raise
     except Exception as error:
-        known = explain(error) or f"{type(error).__name__}: {error}"
-        cause = known.splitlines()[0].rstrip(".")
-        cure = "" if _out_of_memory(error) else f"; if it is damaged or incomplete, {renew(path)}"
-        raise OrdoError(f"could not load the model in {path}: {cause}{cure}") from error
+        explanation = explain(error) or f"{type(error).__name__}: {error}"
+        message = f"could not load the model in {path}: {explanation.splitlines()[0].rstrip('.')}"
+        if not _out_of_memory(error):
+            message += f"; if it is damaged or incomplete, {download_again(path)}"
+        raise OrdoError(message) from error
 
 
-def renew(path: Path, otherwise: str = "get it again") -> str:
-    """How to replace a model's damaged file or folder.
+def download_again(path: Path, otherwise: str = "get it again") -> str:
+    """Say how to replace a model's damaged file or folder.
 
-    The Hugging Face cache never downloads a file that it holds, nor one whose link was deleted.
+    One in Hugging Face's cache needs a command, since the cache never downloads a file twice, even
+    if its link is deleted. Any other gets the advice `otherwise`.
     """
-    for folder in (path, *path.parents):
-        if folder.parent.name == "snapshots" and folder.parent.parent.name.startswith("models--"):
-            name = "/".join(folder.parent.parent.name.split("--")[1:])
+    # The cache keeps a model's files in models--OWNER--NAME/snapshots/COMMIT.
+    for snapshot in (path, *path.parents):
+        repository = snapshot.parent.parent.name
+        if snapshot.parent.name == "snapshots" and repository.startswith("models--"):
+            name = repository.removeprefix("models--").replace("--", "/")
             files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
-            names = (file.relative_to(folder).as_posix() for file in files)
-            words = ("hf", "download", name, *names, "--revision", folder.name, "--force-download")
-            return f"run `{shell.join(*words)}`"
+            file_names = [file.relative_to(snapshot).as_posix() for file in files]
+            options = ["--revision", snapshot.name, "--force-download"]
+            return f"run `{shell.join('hf', 'download', name, *file_names, *options)}`"
     return otherwise
 
 

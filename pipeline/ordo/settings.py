@@ -39,8 +39,10 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
         known = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in values if isinstance(values, dict) else ():
+        for key in values:
             if key not in known:
                 raise ValueError(str(key), f"unknown key; {suggest(str(key), known)}")
         return values
@@ -56,17 +58,24 @@ class Settings(BaseModel):
 
 
 def suggest(name: str, names: Iterable[str], otherwise: str = "") -> str:
-    close = difflib.get_close_matches(name, known := list(map(str, names)), n=1)
-    return f"did you mean {close[0]}?" if close else otherwise or f"use {', '.join(known)}"
+    """Advise on an unknown name: offer the closest, or else say `otherwise`, or else list them."""
+    known = [str(known_name) for known_name in names]
+    close = difflib.get_close_matches(name, known, n=1)
+    if close:
+        return f"did you mean {close[0]}?"
+    return otherwise or f"use {', '.join(known)}"
 
 
 def _describe(fault: Any, parents: tuple[str, ...]) -> str:
-    """Word one of pydantic's faults. A validator raises ValueError([key, ...] message)."""
+    """Put one of pydantic's faults in words, after the dotted key that it is about.
+
+    Ordo's validators raise ValueError(message), or ValueError(key, ..., message) to name a key.
+    """
     keys = [*parents, *(str(key) for key in fault["loc"] if key != "[key]")]
     message = fault["msg"]
     if fault["type"] == "value_error":
-        *inner, message = fault["ctx"]["error"].args
-        keys += inner
+        *inner_keys, message = fault["ctx"]["error"].args
+        keys += inner_keys
     elif fault["type"] == "missing":
         message = "this key is required"
     elif fault["type"] in ("model_type", "dict_type"):

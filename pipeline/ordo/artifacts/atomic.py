@@ -17,7 +17,7 @@ def new_file(path: Path) -> Iterator[Path]:
     """
     path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
-    # Unique, because several processes may be writing the same shard.
+    # The name is unique, because several processes may be writing the same shard.
     partial = path.with_name(f"{path.name}.{uuid.uuid4().hex}.partial")
     try:
         if path.is_file():

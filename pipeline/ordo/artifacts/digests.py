@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 LISTING = "training.sha256"
-_UNREAD = ("test-", "test.", "submission", "counts.json", LISTING)
+_NOT_TRAINED_ON = ("test-", "test.", "submission", "counts.json", LISTING)
+"""How the names start of an artifact's files that training does not read."""
 
 
 def digest(*values: Any) -> str:
-    """The SHA-256 of anything that JSON can hold."""
+    """Return the SHA-256 of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
 
 
@@ -21,26 +22,33 @@ def file_sha256(path: Path) -> str:
 
 
 def path_digest(path: Path) -> str:
-    """A key for a file's or a folder's content, wherever it lies."""
+    """Hash the content of a file or a folder, wherever it lies."""
     if path.is_file():
         return file_sha256(path)
     return digest(folder_checksums(path))
 
 
 def same_weights(*models: Path) -> bool:
-    weights = (sorted(folder.glob("*.safetensors")) for folder in models)
-    return len({tuple(map(file_sha256, each)) for each in weights}) == 1
+    """Whether the models' folders hold the same safetensors files."""
+    distinct = set()
+    for model in models:
+        distinct.add(tuple(file_sha256(file) for file in sorted(model.glob("*.safetensors"))))
+    return len(distinct) == 1
 
 
 def folder_checksums(folder: Path, only: Container[str] | None = None) -> dict[str, str]:
-    """The checksum of each file below `folder`, by its path from there."""
-    files = {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*"))}
-    chosen = (name for name in files if only is None or name in only)
-    return {name: file_sha256(files[name]) for name in chosen if files[name].is_file()}
+    """Return the checksum of each file below `folder`, by its path from there."""
+    checksums = {}
+    for file in sorted(folder.rglob("*")):
+        name = file.relative_to(folder).as_posix()
+        if file.is_file() and (only is None or name in only):
+            checksums[name] = file_sha256(file)
+    return checksums
 
 
 def training_list(folder: Path) -> str:
-    """The files that training reads, as `sha256sum` lists them: test data retrains nothing."""
+    """List the files that training reads as `sha256sum` would, so that test data is left out."""
     names = {file.relative_to(folder).as_posix() for file in folder.rglob("*")}
-    read = folder_checksums(folder, {name for name in names if not name.startswith(_UNREAD)})
-    return "".join(f"{checksum}  {name}\n" for name, checksum in read.items())
+    trained_on = {name for name in names if not name.startswith(_NOT_TRAINED_ON)}
+    checksums = folder_checksums(folder, trained_on)
+    return "".join(f"{checksum}  {name}\n" for name, checksum in checksums.items())

@@ -7,6 +7,7 @@ starts at format 1. To change one, add a step here: the readers and `ordo init .
 import json
 import shutil
 from collections.abc import Callable, Iterator
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from ordo.errors import OrdoError
 
 Values = dict[str, Any]
 Step = Callable[[Any, Path], Any]
-"""From what was read, and the folder that it lies in, to the same in the next format."""
+"""Takes what was read and the folder that it lies in, and returns it in the next format."""
 
 PARAMS = "params.yaml"
 
@@ -25,29 +26,43 @@ _NEWEST_AT_FORMAT_1 = {
     "writer": 2,
     "writer-large": 2,
 }
-"""The ready models' versions."""
+"""The version of each ready model that was the newest when params had format 1."""
+
+RETIRED_STAGES = ("list_code",)
+"""Stages that Ordo once had, which `ordo init .` must not take for the user's own."""
 
 
 def current_format(kind: str) -> int:
-    return 1 + sum(stepped == kind for stepped, _ in STEPS)
+    """Return the format that this Ordo writes for a kind."""
+    return 1 + sum(step_kind == kind for step_kind, _ in STEPS)
 
 
-def migrate(kind: str, found: Any, stored: Any, path: Path) -> Any:
-    """Bring what was read from `path` in the format `found` up to the current format."""
-    known = current_format(kind)
-    if found not in range(1, known + 1):
-        raise OrdoError(f"{path} has format {found!r}, but this Ordo reads {known}; upgrade Ordo")
-    for version in range(int(found), known):
-        stored = STEPS[kind, version](stored, path.parent)
-    return stored
+def migrate(kind: str, stored_format: Any, content: Any, path: Path) -> Any:
+    """Bring the content that was read from `path` up to the current format."""
+    current = current_format(kind)
+    if stored_format not in range(1, current + 1):
+        fault = f"has format {stored_format!r}, but this Ordo reads {current}"
+        raise OrdoError(f"{path} {fault}; upgrade Ordo")
+    for version in range(int(stored_format), current):
+        content = STEPS[kind, version](content, path.parent)
+    return content
 
 
 def migrate_params(values: Any, folder: Path) -> None:
     """Change a workspace's params in place. What is not valid is left for their check to refuse."""
-    known = current_format(PARAMS)
-    if isinstance(values, dict) and values.get("format") in range(1, known):
+    current = current_format(PARAMS)
+    if isinstance(values, dict) and values.get("format") in range(1, current):
         migrate(PARAMS, values["format"], values, folder / PARAMS)
-        values["format"] = known
+        values["format"] = current
+
+
+def workspace_format(folder: Path) -> int:
+    """Tell a workspace's format from its files.
+
+    Format 1 had data/code and no revisions.yaml. A clone gets revisions.yaml from `git pull`.
+    """
+    is_first = (folder / "data/code").exists() or not (folder / "revisions.yaml").exists()
+    return 1 if is_first else 2
 
 
 # Cards
@@ -60,8 +75,9 @@ def _fill_decoding(card: Values, _: Path) -> Values:
 
 
 def _fill_counts(card: Values, _: Path) -> Values:
-    """Format 1 of a corpus's counts could lack these."""
-    return {"notes": [], "parts": {}} | card if "documents" in card else card
+    """Format 1 of a corpus's counts could lack its notes and parts."""
+    is_corpus = "documents" in card
+    return {"notes": [], "parts": {}} | card if is_corpus else card
 
 
 def _forget_default_key(card: Values, _: Path) -> Values:
@@ -103,51 +119,70 @@ def _version_start(entry: Values, folder: Path) -> None:
 
 
 def _move_transfers(values: Values) -> None:
-    """An ordering with a `corpus` becomes a transfer of the same ordering without it."""
+    """Turn each ordering with a `corpus` into a transfer of the same ordering without it."""
     orderings = _entries(values, "orderings")
-    corpora = {name: entry["corpus"] for name, entry in orderings.items() if "corpus" in entry}
-    for name in corpora:
-        values["orderings"][name] = {k: v for k, v in orderings[name].items() if k != "corpus"}
-    moved = {name: values["orderings"].pop(name) for name in corpora if corpora[name] != "none"}
+    taken_names = list(orderings)
+    moved = {}
+    for name, entry in orderings.items():
+        if "corpus" not in entry:
+            continue
+        ordering = {key: value for key, value in entry.items() if key != "corpus"}
+        if entry["corpus"] == "none":
+            values["orderings"][name] = ordering
+        else:
+            moved[name] = ordering
+            del values["orderings"][name]
     for name, ordering in moved.items():
-        same = (key for key, entry in values["orderings"].items() if entry == ordering)
-        own = next(same, None) or _free_name(str(ordering.get("orderer")), [*orderings, *moved])
-        values["orderings"].setdefault(own, ordering)
-        orderings[own] = ordering
-        _systems(values, "transfers")[name] = {"ordering": own, "corpus": corpora[name]}
+        equals = [other for other, entry in values["orderings"].items() if entry == ordering]
+        if equals:
+            home = equals[0]
+        else:
+            home = _free_name(str(ordering.get("orderer")), taken_names)
+            values["orderings"][home] = ordering
+            taken_names.append(home)
+        transfer = {"ordering": home, "corpus": orderings[name]["corpus"]}
+        _systems(values, "transfers")[name] = transfer
 
 
 def _move_others(values: Values, folder: Path) -> None:
-    """In `report.others`, a bare name meant the newest version, and indices were gold places."""
+    """Move the entries of `report.others` to `systems`."""
     report = values.get("report")
     others = _entries(report, "others")
     for name, other in others.items():
-        system = {key: value for key, value in other.items() if value not in ("none", None)}
-        system.setdefault("path", "data/none")
-        if system.pop("indices", False):
-            system["indices_into"] = "gold"
-        model = str(system.pop("model", ""))
-        if model and (folder / Path(model).expanduser()).is_dir():
-            system["path"] = Path(model).expanduser().as_posix()
-        elif model in _NEWEST_AT_FORMAT_1:
-            system["model"] = f"{model}@{_NEWEST_AT_FORMAT_1[model]}"
-        elif model:
-            system["model"] = model
+        system = _as_system(other, folder)
         table = "generations" if "sets" in system else "orderings"
-        taken = [*_entries(values, table), *_systems(values, table)]
-        taken += _entries(values["systems"], "transfers")
-        _systems(values, table)[_free_name(name, taken)] = system
+        systems = _systems(values, table)
+        transfers = _entries(values["systems"], "transfers")
+        systems[_free_name(name, [*_entries(values, table), *systems, *transfers])] = system
+    # A malformed entry stays where it is, for the check of params to name.
     if isinstance(report, dict) and report.get("others") == others:
         del report["others"]
         if not report:
             del values["report"]
 
 
+def _as_system(other: Values, folder: Path) -> Values:
+    """In `report.others`, a bare name meant the newest version, and indices were gold places."""
+    system = {key: value for key, value in other.items() if value not in ("none", None)}
+    system.setdefault("path", "data/none")
+    if system.pop("indices", False):
+        system["indices_into"] = "gold"
+    model = str(system.pop("model", ""))
+    if model and (folder / Path(model).expanduser()).is_dir():
+        system["path"] = Path(model).expanduser().as_posix()
+    elif model in _NEWEST_AT_FORMAT_1:
+        system["model"] = f"{model}@{_NEWEST_AT_FORMAT_1[model]}"
+    elif model:
+        system["model"] = model
+    return system
+
+
 def _entries(values: Any, table: str) -> dict[str, Values]:
-    """A table's entries, or as many of them as have the right shape."""
+    """Return those of a table's entries that have the right shape."""
     entries = values.get(table) if isinstance(values, dict) else None
-    pairs = entries.items() if isinstance(entries, dict) else ()
-    return {name: entry for name, entry in pairs if isinstance(entry, dict)}
+    if not isinstance(entries, dict):
+        return {}
+    return {name: entry for name, entry in entries.items() if isinstance(entry, dict)}
 
 
 def _systems(values: Values, table: str) -> Values:
@@ -155,7 +190,8 @@ def _systems(values: Values, table: str) -> Values:
 
 
 def _free_name(name: str, taken: list[str]) -> str:
-    candidates = [name, *(f"{name}-{number}" for number in range(2, len(taken) + 3))]
+    """Return the name if it is free, and else the first of NAME-2, NAME-3... that is."""
+    candidates = chain([name], (f"{name}-{number}" for number in count(2)))
     return next(candidate for candidate in candidates if candidate not in taken)
 
 
@@ -168,7 +204,7 @@ def _workspace_to_2(lock: Values, folder: Path) -> Values:
     `lock` is dvc.lock. It gets the entries that those lists held, which `ordo export` looks for.
     """
     stages = lock.get("stages", {})
-    for name in ("check_params", "list_code"):
+    for name in ("check_params", *RETIRED_STAGES):
         stages.pop(name, None)
     for stage in stages.values():
         entries = stage.setdefault("params", {}).setdefault(PARAMS, {})
@@ -177,21 +213,13 @@ def _workspace_to_2(lock: Values, folder: Path) -> Values:
             _version_start(entry, folder)
             if key.startswith("orderings.") and entry.get("corpus") == "none":
                 del entry["corpus"]
-    made = [folder / "data" / name for name in ("checked", "code", "inputs")]
-    made += folder.glob("results/*/runs/none")
-    if (folder / "pipeline/dvc.yaml").exists():
-        names = ("dvc.yaml", "dvc.lock", "linked", "recheck", ".gitignore")
-        made += (folder / "pipeline" / name for name in names)
-    links = [folder / name for name in ("pipeline/ordo", "stages") if (folder / name).is_symlink()]
-    for path in made + links:
-        _remove(path)
-    if (folder / "pipeline").is_dir() and not any((folder / "pipeline").iterdir()):
-        (folder / "pipeline").rmdir()
+    _remove_lists_and_links(folder)
     _renew_gitignore(folder)
     return lock
 
 
 def _listed_entries(stage: Values, folder: Path) -> Iterator[tuple[str, Values]]:
+    """Yield the key and the entry in each file of data/inputs that a stage depended on."""
     for dependency in stage.get("deps", []):
         listing = folder / dependency["path"]
         if dependency["path"].startswith("data/inputs/") and listing.is_file():
@@ -200,15 +228,32 @@ def _listed_entries(stage: Values, folder: Path) -> Iterator[tuple[str, Values]]
                 yield f"{listing.parent.name}.{listing.name}", listed["entry"]
 
 
+def _remove_lists_and_links(folder: Path) -> None:
+    for name in ("checked", "code", "inputs"):
+        _remove(folder / "data" / name)
+    for placeholder in list(folder.glob("results/*/runs/none")):
+        _remove(placeholder)
+    pipeline = folder / "pipeline"
+    if (pipeline / "dvc.yaml").exists():
+        for name in ("dvc.yaml", "dvc.lock", "linked", "recheck", ".gitignore"):
+            _remove(pipeline / name)
+    for code in (pipeline / "ordo", folder / "stages"):
+        if code.is_symlink():
+            code.unlink()
+    if pipeline.is_dir() and not any(pipeline.iterdir()):
+        pipeline.rmdir()
+
+
 def _renew_gitignore(folder: Path) -> None:
-    """Where the code was copied, and may have been edited, it stays and is still ignored."""
-    ignore = folder / ".gitignore"
-    if ignore.exists():
-        names = ("pipeline/ordo", "pipeline/recheck", "stages")
-        gone = {f"/{name}".encode() for name in names if not (folder / name).exists()}
-        lines = [line for line in ignore.read_bytes().splitlines() if line not in gone]
-        renewed = (b"/data/?*" if line == b"/data/*" else line for line in lines)
-        ignore.write_bytes(b"".join(line + b"\n" for line in renewed))
+    """Drop the lines for what is gone. Code that was copied, and may be edited, stays ignored."""
+    gitignore = folder / ".gitignore"
+    if not gitignore.exists():
+        return
+    names = ("pipeline/ordo", "pipeline/recheck", "stages")
+    gone = {f"/{name}".encode() for name in names if not (folder / name).exists()}
+    lines = [line for line in gitignore.read_bytes().splitlines() if line not in gone]
+    lines = [b"/data/?*" if line == b"/data/*" else line for line in lines]
+    gitignore.write_bytes(b"".join(line + b"\n" for line in lines))
 
 
 def _remove(path: Path) -> None:

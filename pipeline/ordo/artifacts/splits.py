@@ -16,22 +16,22 @@ def hold_out(groups: Sequence[str], parts: dict[Split, int | float]) -> list[Spl
     count takes whole groups, in the digests' order, as long as they fit.
     """
     sizes = Counter(groups)
-    chosen: dict[str, Split] = {}
+    split_of: dict[str, Split] = {}
     for split, part in parts.items():
         # Test and validation draw on different digits, so each share is of the rest.
         digits = slice(0, 12) if split == "test" else slice(12, 24)
         room = part
-        for group in sorted(sizes.keys() - chosen.keys(), key=lambda group: group[digits]):
+        for group in sorted(sizes.keys() - split_of.keys(), key=lambda group: group[digits]):
             if isinstance(part, float):
                 if int(group[digits], 16) < part * 16**12:
-                    chosen[group] = split
+                    split_of[group] = split
             elif sizes[group] <= room:
-                chosen[group] = split
+                split_of[group] = split
                 room -= sizes[group]
-    return [chosen.get(group, "train") for group in groups]
+    return [split_of.get(group, "train") for group in groups]
 
 
 def folds(groups: Sequence[str], count: int) -> list[int]:
-    """Each item's fold, from 1. The groups are dealt out in their digests' order."""
-    dealt = {group: 1 + place % count for place, group in enumerate(sorted(set(groups)))}
-    return [dealt[group] for group in groups]
+    """Give each item a fold, from 1. The groups are dealt out in their digests' order."""
+    fold_of = {group: 1 + place % count for place, group in enumerate(sorted(set(groups)))}
+    return [fold_of[group] for group in groups]

@@ -29,6 +29,7 @@ def is_kept(place: Path) -> bool:
 
 
 def restore(place: Path, folder: Path) -> None:
+    """Make `folder` from the files that are kept at `place`."""
     with new_folder(folder) as partial:
         ignore = shutil.ignore_patterns(CHECKSUMS)
         shutil.copytree(place, partial, ignore=ignore, copy_function=link, dirs_exist_ok=True)

@@ -24,7 +24,7 @@ _DAMAGE = (
 )
 
 _Members = Iterator[tuple[str, int, IO[bytes] | None]]
-"""Name, size and content of each file. A link or a device has no content."""
+"""The name, size and content of each file. A link or a device has no content."""
 
 
 def is_archive(name: str) -> bool:
@@ -51,7 +51,7 @@ def unpack(archive: Path, folder: Path) -> None:
     except _DAMAGE as error:
         raise OrdoError(f"{archive} is cut short or not an archive; get it again") from error
     except (RuntimeError, FileExistsError, IsADirectoryError, NotADirectoryError) as error:
-        # A password, a method that Python lacks, or one name for both a file and a folder.
+        # It has a password, a compression that Python lacks, or a file named like a folder.
         raise OrdoError(f"{archive} cannot be unpacked here; unpack it by hand") from error
 
 

@@ -26,7 +26,8 @@ def gather(name: str, source: SourceSettings, folder: Path, mirror: Path, scratc
         return
     for download in source.downloads:
         by_hand = mirror / name / download.name
-        if file := find_in_mirror(download, mirror, by_hand):
+        file = find_in_mirror(download, mirror, by_hand)
+        if file:
             logger.info("%s: taken from %s", download.name, file)
         else:
             file = _download(download, scratch, by_hand)
@@ -39,13 +40,15 @@ def gather(name: str, source: SourceSettings, folder: Path, mirror: Path, scratc
         try:
             _place(file, download.name, folder)
         except OrdoError:
-            if file.is_relative_to(scratch):  # Or the next run would go on from these bytes.
+            # Remove a bad download, or the next run would go on from its bytes.
+            if file.is_relative_to(scratch):
                 file.unlink()
             raise
     shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _place(file: Path, name: str, folder: Path) -> None:
+    """Copy a file to `folder / name` or, if it is an archive, unpack it there."""
     (folder / name).parent.mkdir(parents=True, exist_ok=True)
     if is_archive(name):
         unpack(file, (folder / name).parent)
@@ -81,6 +84,7 @@ def _own_files(folder: Path) -> Iterator[Path]:
 
 
 def find_in_mirror(download: Download, mirror: Path, by_hand: Path) -> Path | None:
+    """Find a download in the mirror. `by_hand` is where Ordo tells the user to put it."""
     for file in _candidates(download, mirror, by_hand):
         if not download.checksum or download.checksum_of(file) == download.checksum:
             return file
@@ -90,7 +94,7 @@ def find_in_mirror(download: Download, mirror: Path, by_hand: Path) -> Path | No
 
 
 def _candidates(download: Download, mirror: Path, by_hand: Path) -> Iterator[Path]:
-    """The mirror's files that may be this download, likeliest first."""
+    """Yield the mirror's files that may be this download, the likeliest first."""
     if by_hand.is_file():
         yield by_hand
     others = sorted(file for file in mirror.rglob("*") if file.is_file() and file != by_hand)
@@ -109,16 +113,19 @@ def _download(download: Download, scratch: Path, by_hand: Path) -> Path:
         transfer(download.url, file)
     except FAILURES as error:
         raise OrdoError(f"could not download {download.url}: {reason(error)}. {cure}") from error
-    if not download.checksum and _is_web_page(file):
+    if download.checksum:
+        actual = download.checksum_of(file)
+        if actual != download.checksum:
+            file.unlink()
+            fault = f"has checksum {actual}, not {download.checksum}"
+            raise OrdoError(f"{download.url} {fault}. {cure}")
+    elif _is_web_page(file):
         file.unlink()
         raise OrdoError(f"{download.url} gave a web page in place of the file. {cure}")
-    if download.checksum and (found := download.checksum_of(file)) != download.checksum:
-        file.unlink()
-        raise OrdoError(f"{download.url} has checksum {found}, not {download.checksum}. {cure}")
     return file
 
 
 def _is_web_page(file: Path) -> bool:
-    """Servers answer with one, and the status 200, for a log-in, a quota or a moved file."""
+    """Whether a file is HTML, as servers send with status 200 for a log-in or a spent quota."""
     with file.open("rb") as content:
         return file.suffix not in (".html", ".htm") and bool(_WEB_PAGE.match(content.read(4096)))

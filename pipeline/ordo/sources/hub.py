@@ -11,7 +11,7 @@ REPOSITORY = r"(?:\w[\w.-]*/)?\w[\w.-]*"
 def download(
     name: str, revision: str | None, patterns: list[str], cure: str, ignored: str | None = None
 ) -> Path:
-    """The folder, in the hub's cache, that holds the files which match."""
+    """Download the files that match `patterns`, and return their folder in the hub's cache."""
     import huggingface_hub as hub
 
     try:
@@ -25,12 +25,13 @@ def download(
 
 
 def named_mirror() -> Path | None:
-    """The folder that ORDO_MIRROR names, to look in before downloading."""
-    return Path(named) if (named := os.environ.get("ORDO_MIRROR")) else None
+    """Return the folder that ORDO_MIRROR names, to look in before downloading."""
+    name = os.environ.get("ORDO_MIRROR")
+    return Path(name) if name else None
 
 
 def hub_fault(error: Exception, name: str, revision: str | None, cure: str) -> str:
-    """What went wrong and what to do. `cure` is for when the hub gives no reason of its own."""
+    """Say what went wrong and what to do. `cure` is for when the hub gives no reason."""
     from huggingface_hub import constants, errors
 
     login = "run `hf auth login` or set HF_TOKEN"
@@ -45,5 +46,6 @@ def hub_fault(error: Exception, name: str, revision: str | None, cure: str) -> s
             return f"it is private, or does not exist. If it is private, {login}. {cure}"
         if getattr(getattr(cause, "response", None), "status_code", None) == 401:
             return f"the hub refused your token. With a valid one, {login}."
-    reason = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
-    return f"{reason}. {cure}"
+    lines = str(error).strip().splitlines()
+    reason = lines[0] if lines else type(error).__name__
+    return f"{reason.rstrip('.')}. {cure}"

@@ -18,17 +18,19 @@ def _check_member(name: str) -> str:
 
 
 def _check_split(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
-    fault = ValueError(
-        "should be a file of the source, a count, or a share between 0 and 1"
-        + ", or `valid: {of_test: 0.3}` for concept sets, or `test: {fold: 1, of: 5}` for a corpus"
-        * isinstance(value, dict)
-    )
+    """Give one message for all the types that a split may have, and check a number's range."""
+    message = "should be a file of the source, a count, or a share between 0 and 1"
+    if isinstance(value, dict):
+        message += ", or `valid: {of_test: 0.3}` for concept sets"
+        message += ", or `test: {fold: 1, of: 5}` for a corpus"
     try:
         value = validate(value)
     except ValidationError:
-        raise fault from None
-    if isinstance(value, int | float) and (value <= 0 or (isinstance(value, float) and value >= 1)):
-        raise fault
+        raise ValueError(message) from None
+    bad_count = isinstance(value, int) and value <= 0
+    bad_share = isinstance(value, float) and not 0 < value < 1
+    if bad_count or bad_share:
+        raise ValueError(message)
     return value
 
 
@@ -40,7 +42,7 @@ FILE_OR_PART = WrapValidator(_check_split)
 
 
 def find_member(source: Path, name: str | None) -> Path:
-    """The file `name` of a source, or with no name its only file."""
+    """Return the file `name` of a source or, with no name, its only file."""
     if name is not None and (source / name).is_file():
         return source / name
     files = _data_files(source.rglob("*"))
@@ -52,22 +54,22 @@ def find_member(source: Path, name: str | None) -> Path:
 
 
 def find_members(source: Path, name: str | None) -> list[Path]:
-    """The files that `name` means: a file, a folder or a pattern. With no name, all of them."""
+    """List the files of a name, a folder or a pattern in a source. With no name, list all."""
     named = source / (name or "")
     try:
         matches = [named] if named.exists() else list(source.glob(name or "*"))
-    except ValueError:  # Not a pattern after all.
+    except ValueError:  # The name is not a valid pattern.
         matches = []
     below = (file for match in matches for file in (match, *match.rglob("*")))
     return _data_files(below) or [find_member(source, name)]
 
 
 def _data_files(paths: Iterable[Path]) -> list[Path]:
-    """The files among some paths, less the bookkeeping of Hugging Face's `save_to_disk`."""
+    """List the files among some paths, less the bookkeeping of Hugging Face's `save_to_disk`."""
     files = {path for path in paths if path.is_file() and path.name != "dataset_dict.json"}
     for state in [file for file in files if file.name == "state.json"]:
         with suppress(ValueError, KeyError, TypeError):
-            # It lists the shards. Beside them may lie the caches of `Dataset.map`.
+            # state.json lists the shards. Beside them may lie the caches of `Dataset.map`.
             shards = {shard["filename"] for shard in json.loads(state.read_bytes())["_data_files"]}
             files = {file for file in files if file.parent != state.parent or file.name in shards}
     return sorted(files)

@@ -6,11 +6,12 @@ import pickle
 import shutil
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
 from ordo.artifacts.digests import file_sha256
-from ordo.errors import OrdoError, renew
+from ordo.errors import OrdoError, download_again
 from ordo.sources.hub import download
 from ordo.sources.settings import NO_PATH, ModelSettings
 
@@ -23,10 +24,10 @@ logger = logging.getLogger(__name__)
 
 
 def locate_model(model: ModelSettings, mirror: Path) -> Path:
-    """The folder where a model's files lie, checked: its `path`, the mirror or the hub's cache."""
+    """Find a model's files at its `path`, in the mirror or on the hub, and check them."""
     if model.hub and model.path == NO_PATH:
         origin = _from_hub(model.hub, model.revision, mirror)
-        _check_weights(model, origin)
+        _check_pin(model, origin)
     else:
         origin = find_model(Path(model.path))
     check_files(origin)
@@ -34,9 +35,10 @@ def locate_model(model: ModelSettings, mirror: Path) -> Path:
 
 
 def pin_model(name: str, mirror: Path | None) -> tuple[Path, ModelSettings]:
-    """A hub model's files, and an entry that names just those."""
+    """Download a model, and return its folder and an entry that pins those very files."""
     model = ModelSettings.parse({"path": NO_PATH, "hub": name}, "--model")
-    check_files(folder := _from_hub(name, None, mirror))
+    folder = _from_hub(name, None, mirror)
+    check_files(folder)
     revision = folder.name if folder.parent.name == "snapshots" else None
     pins = {"revision": revision, "sha256": file_sha256(_weights(folder)[0])}
     return folder, model.model_copy(update=pins)
@@ -59,36 +61,52 @@ def check_files(folder: Path) -> None:
     if not _matching(folder, _TOKENISER):
         raise OrdoError(f"{folder} has no tokeniser files; put the model's own there")
     for file in _matching(folder, _DESCRIPTIONS):
-        try:
-            if file.suffix == ".json":
-                json.loads(file.read_bytes())
-        except ValueError as error:
-            raise OrdoError(f"{file} is cut short, or not JSON; {renew(file)}") from error
+        if file.suffix == ".json":
+            _check_json(file)
     for file in _weights(folder):
-        try:
-            if file.suffix == ".safetensors":
-                safe_open(file, framework="numpy")
-            listed = json.loads(file.read_bytes())["weight_map"] if file.suffix == ".json" else {}
-        except (SafetensorError, ValueError, KeyError) as error:
-            raise OrdoError(f"{file} is cut short, or a Git LFS pointer; {renew(file)}") from error
-        for shard in sorted(set(listed.values())):
-            if not (folder / shard).is_file():
-                raise OrdoError(f"{folder} lacks {shard}, which {file.name} lists; add it")
+        _check_weight_file(file)
+
+
+def _check_json(file: Path) -> None:
+    try:
+        json.loads(file.read_bytes())
+    except ValueError as error:
+        raise OrdoError(f"{file} is cut short, or not JSON; {download_again(file)}") from error
+
+
+def _check_weight_file(file: Path) -> None:
+    """A safetensors file must open, and an index must have each of its shards beside it."""
+    shards = set()
+    try:
+        if file.suffix == ".safetensors":
+            safe_open(file, framework="numpy")
+        elif file.suffix == ".json":
+            shards = set(json.loads(file.read_bytes())["weight_map"].values())
+    except (SafetensorError, ValueError, KeyError) as error:
+        fault = f"{file} is cut short, or a Git LFS pointer"
+        raise OrdoError(f"{fault}; {download_again(file)}") from error
+    for shard in sorted(shards):
+        if not (file.parent / shard).is_file():
+            raise OrdoError(f"{file.parent} lacks {shard}, which {file.name} lists; add it")
 
 
 def _matching(folder: Path, patterns: list[str]) -> list[Path]:
-    files = (file for file in folder.iterdir() if file.is_file())
-    return sorted(file for file in files if any(fnmatch(file.name, each) for each in patterns))
+    return [
+        file
+        for file in sorted(folder.iterdir())
+        if file.is_file() and any(fnmatch(file.name, pattern) for pattern in patterns)
+    ]
 
 
 def _weights(folder: Path) -> list[Path]:
-    if files := _matching(folder, _SAFE_WEIGHTS) or _matching(folder, _TORCH_WEIGHTS):
-        return files
-    raise OrdoError(f"{folder} has neither model.safetensors nor pytorch_model.bin")
+    files = _matching(folder, _SAFE_WEIGHTS) or _matching(folder, _TORCH_WEIGHTS)
+    if not files:
+        raise OrdoError(f"{folder} has neither model.safetensors nor pytorch_model.bin")
+    return files
 
 
 def find_model(path: Path) -> Path:
-    """`path`, or the one model below it, as an unpacked archive has it."""
+    """Return `path` if it holds a model, or else the one model below it, as in an archive."""
     if not path.is_dir():
         raise OrdoError(f"{path} is not a folder; a model's path names the folder of its files")
     configs = list(path.glob("config.json")) or list(path.rglob("config.json"))
@@ -97,21 +115,24 @@ def find_model(path: Path) -> Path:
     return configs[0].parent
 
 
-def _check_weights(model: ModelSettings, folder: Path) -> None:
-    found = file_sha256(file := _weights(folder)[0])
+def _check_pin(model: ModelSettings, folder: Path) -> None:
+    file = _weights(folder)[0]
+    actual = file_sha256(file)
     if not model.sha256:
         logger.warning(
-            "%s is not pinned by a checksum. To pin it, add  sha256: %s", model.hub, found
+            "%s is not pinned by a checksum. To pin it, add  sha256: %s", model.hub, actual
         )
-    elif found != model.sha256:
+    elif actual != model.sha256:
         raise OrdoError(
-            f"the weights in {folder} have sha256 {found}, not {model.sha256}; "
-            f"if the pin is right, {renew(file, 'get them again')}"
+            f"the weights in {folder} have sha256 {actual}, not {model.sha256}; "
+            f"if the pin is right, {download_again(file, 'get them again')}"
         )
 
 
 def _from_hub(name: str, revision: str | None, mirror: Path | None) -> Path:
-    if (by_hand := (mirror or Path("$ORDO_MIRROR")) / name).is_dir():
+    """Take a model from the mirror, or else download it, with safetensors if it has them."""
+    by_hand = (mirror or Path("$ORDO_MIRROR")) / name
+    if by_hand.is_dir():
         return by_hand
     cure = f"Get its files by hand, put them in {by_hand} and run again."
     for weights in (_SAFE_WEIGHTS, _TORCH_WEIGHTS):
@@ -122,21 +143,31 @@ def _from_hub(name: str, revision: str | None, mirror: Path | None) -> Path:
 
 
 def _convert(checkpoints: list[Path], path: Path) -> None:
-    import torch
+    """Write the tensors of torch's checkpoints to one safetensors file."""
     from safetensors.torch import save_file
 
-    tensors: dict[str, torch.Tensor] = {}
+    tensors = {}
     for checkpoint in checkpoints:
-        try:
-            weights = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
-            fault = f"{checkpoint} holds Python objects, or is damaged"
-            raise OrdoError(f"{fault}; if it is damaged, {renew(checkpoint)}") from error
-        entries = weights.items() if isinstance(weights, dict) else ()
-        if not (found := {name: value for name, value in entries if torch.is_tensor(value)}):
-            raise OrdoError(f"{checkpoint} is no table of tensors; save the model's state_dict")
-        if others := [str(name) for name in weights if name not in found]:
-            logger.warning("%s: left out %s, which is no tensor", checkpoint, ", ".join(others))
-        # Cloned, since safetensors refuses tied weights that share memory.
-        tensors |= {name: tensor.contiguous().clone() for name, tensor in found.items()}
+        for name, tensor in _read_tensors(checkpoint).items():
+            # safetensors refuses tied weights that share memory, so each gets its own.
+            tensors[name] = tensor.contiguous().clone()
     save_file(tensors, path, metadata={"format": "pt"})
+
+
+def _read_tensors(checkpoint: Path) -> dict[str, Any]:
+    """Read a checkpoint's tensors, with a loader that runs none of its code."""
+    import torch
+
+    try:
+        content = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
+        fault = f"{checkpoint} holds Python objects, or is damaged"
+        raise OrdoError(f"{fault}; if it is damaged, {download_again(checkpoint)}") from error
+    table = content if isinstance(content, dict) else {}
+    tensors = {name: value for name, value in table.items() if torch.is_tensor(value)}
+    if not tensors:
+        raise OrdoError(f"{checkpoint} is no table of tensors; save the model's state_dict")
+    left_out = [str(name) for name in table if name not in tensors]
+    if left_out:
+        logger.warning("%s: left out %s, which is no tensor", checkpoint, ", ".join(left_out))
+    return tensors

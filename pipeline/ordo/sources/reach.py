@@ -19,18 +19,21 @@ TIMEOUT_SECONDS = 10
 
 @dataclass(frozen=True)
 class Reach:
+    """Whether one file or model can be had."""
+
     ok: bool
     detail: str
     """Where it would come from, or the fault and its cure."""
     to_download: int | None = 0
-    """Bytes, or None if the server doesn't say."""
+    """The size in bytes, or None if the server doesn't say."""
 
 
 def reach_source(name: str, source: SourceSettings, mirror: Path) -> list[Reach]:
-    """An answer for the source's own path, or one for each of its downloads."""
+    """Check the source's own path, or else each of its downloads."""
     if source.path == NO_PATH:
         return [
-            _reach_download(each, mirror, mirror / name / each.name) for each in source.downloads
+            _reach_download(download, mirror, by_hand=mirror / name / download.name)
+            for download in source.downloads
         ]
     if Path(source.path).exists():
         return [Reach(True, f"at {source.path}")]
@@ -38,6 +41,7 @@ def reach_source(name: str, source: SourceSettings, mirror: Path) -> list[Reach]
 
 
 def reach_model(model: ModelSettings, mirror: Path) -> Reach:
+    """Check the model's own folder, or else the mirror, the hub's cache and the hub in turn."""
     try:
         if not model.hub or model.path != NO_PATH:
             return _reach_folder(find_model(Path(model.path)))
@@ -55,7 +59,8 @@ def _reach_folder(folder: Path) -> Reach:
 
 def _reach_download(download: Download, mirror: Path, by_hand: Path) -> Reach:
     try:
-        if file := find_in_mirror(download, mirror, by_hand):
+        file = find_in_mirror(download, mirror, by_hand)
+        if file:
             return Reach(True, f"at {file}")
         length = _ask(download.url).headers.get("Content-Length", "")
     except OrdoError as error:
@@ -67,7 +72,7 @@ def _reach_download(download: Download, mirror: Path, by_hand: Path) -> Reach:
 
 
 def _ask(url: str) -> requests.Response:
-    """The headers of `url`. Some servers refuse HEAD, and get a GET whose body is left unread."""
+    """Ask for the headers of `url`. A server that refuses HEAD gets a GET, which is not read."""
     headers = {"Accept-Encoding": "identity"}
     response = requests.head(url, headers=headers, allow_redirects=True, timeout=TIMEOUT_SECONDS)
     refusals = (HTTPStatus.FORBIDDEN, HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)

@@ -10,7 +10,7 @@ import urllib3
 from tqdm import tqdm
 
 ATTEMPTS = 5
-"""In a row that get no further."""
+"""A transfer fails after this many tries in a row that bring no new byte."""
 FIRST_WAIT_SECONDS = 1.0
 
 FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError)
@@ -22,22 +22,25 @@ def transfer(url: str, path: Path) -> None:
     """Complete `path` from `url`, going on from whatever an earlier try left in it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception(_may_pass),
+        retry=tenacity.retry_if_exception(_is_temporary),
         stop=tenacity.stop_after_attempt(ATTEMPTS),
         wait=tenacity.wait_exponential(FIRST_WAIT_SECONDS),
         before_sleep=lambda _: logger.warning("%s failed; trying again", url),
         reraise=True,
     )
-    while not retrying(_advance, url, path, furthest := _size(path)):
-        logger.warning("%s broke off after %d more bytes; going on", url, _size(path) - furthest)
+    while True:
+        size_before = _size(path)
+        if retrying(_advance, url, path, size_before):
+            return
+        logger.warning("%s broke off after %d more bytes; going on", url, _size(path) - size_before)
 
 
-def _advance(url: str, path: Path, furthest: int) -> bool:
-    """Whether the file is whole. A try that breaks off beyond `furthest` is no failure."""
+def _advance(url: str, path: Path, size_before: int) -> bool:
+    """Try once, and return whether the file is whole. Raise only if it has not grown."""
     try:
         _continue(url, path)
     except FAILURES:
-        if _size(path) > furthest:
+        if _size(path) > size_before:
             return False
         raise
     return True
@@ -48,6 +51,7 @@ def _size(path: Path) -> int:
 
 
 def reason(error: Exception) -> str:
+    """Say in a few words why a request failed."""
     if isinstance(error, requests.HTTPError):
         return f"HTTP {error.response.status_code} {error.response.reason}"
     if isinstance(error, requests.exceptions.SSLError):
@@ -57,40 +61,47 @@ def reason(error: Exception) -> str:
     return "no connection" if isinstance(error, requests.ConnectionError) else "it broke off"
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_temporary(error: BaseException) -> bool:
     if isinstance(error, requests.HTTPError):
         return error.response.status_code >= 500 or error.response.status_code in (408, 429)
     return isinstance(error, FAILURES)
 
 
 def _continue(url: str, path: Path) -> None:
-    version = path.with_name(f"{path.name}.version")
-    done = _size(path)
+    """Ask for the bytes that `path` lacks, and write them."""
+    version_file = path.with_name(f"{path.name}.version")
+    size = _size(path)
     headers = {"Accept-Encoding": "identity"}
-    if done:
-        headers["Range"] = f"bytes={done}-"
-        if version.exists():  # If the file has changed since, the server sends all of it.
-            headers["If-Range"] = version.read_text()
+    if size:
+        headers["Range"] = f"bytes={size}-"
+        if version_file.exists():
+            # If the file has changed since, the server sends all of it.
+            headers["If-Range"] = version_file.read_text()
     with requests.get(url, headers=headers, stream=True, timeout=60) as response:
-        if done and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            if response.headers.get("Content-Range") != f"bytes */{done}":  # Else it is whole.
+        if size and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            is_whole = response.headers.get("Content-Range") == f"bytes */{size}"
+            if not is_whole:
                 path.unlink()
                 _continue(url, path)
             return
         response.raise_for_status()
-        if response.status_code != HTTPStatus.PARTIAL_CONTENT:
-            done = 0
+        kept = size if response.status_code == HTTPStatus.PARTIAL_CONTENT else 0
         length = response.headers.get("Content-Length")
-        total = done + int(length) if length else None
+        total = kept + int(length) if length else None
         name = url.rsplit("/", 1)[-1]
         with (
-            path.open("ab" if done else "wb", buffering=0) as file,
-            tqdm(desc=name, initial=done, total=total, unit="B", unit_scale=True) as progress,
+            path.open("ab" if kept else "wb", buffering=0) as file,
+            tqdm(desc=name, initial=kept, total=total, unit="B", unit_scale=True) as progress,
         ):
-            etag = response.headers.get("ETag", "")
-            # A weak tag never matches in If-Range, so the date serves better.
-            if tag := etag if etag.startswith('"') else response.headers.get("Last-Modified"):
-                version.write_text(tag)
-            # The raw stream, since a checksum is of the bytes sent, even if they are gzip.
+            version = _version(response)
+            if version:
+                version_file.write_text(version)
+            # Write the raw stream, since a checksum is of the bytes sent, even if they are gzip.
             for chunk in response.raw.stream(1 << 16, decode_content=False):
                 progress.update(file.write(chunk))
+
+
+def _version(response: requests.Response) -> str | None:
+    """Return the file's ETag or date. A weak ETag never matches in If-Range, so it is no use."""
+    etag = response.headers.get("ETag", "")
+    return etag if etag.startswith('"') else response.headers.get("Last-Modified")
