@@ -2,12 +2,16 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
+from ordo.artifacts.cards import read_card
 from ordo.artifacts.digests import file_sha256, path_digest
 from ordo.params.checks import read_params
+from ordo.params.yaml import read_yaml
 from ordo.ready import find
+from ordo.ready.find import READY
 from tests.sources.conftest import COMMIT
 
 WRITER = {
@@ -95,6 +99,28 @@ def test_a_ready_writer_gets_an_adapter_and_is_scored_as_it_was_too(init):
     assert (tuned.tune, tuned.lora.rank, tuned.format, start.tune) == (True, 8, "commas", False)
     assert params.plans[tuned.plan].strategy == "learned"
     assert list(params.models) == ["t5"]
+
+
+def test_a_ready_pair_reader_keeps_how_it_reads_and_how_it_decodes(init, write):
+    params = read_card(READY / "english-large@1/provenance.json")["params"]
+    reading = {"series": 0.08, "both_ways": False}
+    decoding = {"decoder": "consensus", "coherence": "judged", "false_alarms": 0.02}
+    params["models"]["judge"] = {"path": "data/none", "hub": "lab/judge"}
+    params["orderers"]["english-large"] |= reading
+    params["orderings"]["english-large"] |= decoding | {"language_model": "judge"}
+    card = {"format": 2, "run": "english-large", "params": params}
+    write("ready/english-large@7/provenance.json", json.dumps(card))
+
+    written = init("--documents", "mine.txt", "--model", "english-large")
+    assert list(written.orderings) == ["reread", "start"]
+    for ordering in written.orderings.values():
+        orderer = written.orderers[ordering.orderer]
+        assert orderer.start_from == "english-large@7"
+        assert orderer.model_dump(include=set(reading)) == reading
+        assert ordering.model_dump(include=set(decoding)) == decoding
+        assert written.models[ordering.language_model].hub == "lab/judge"
+    pinned = read_yaml(Path("work/params.yaml"))["orderings"]["start"]["language_model"]
+    assert pinned.startswith("judge@sha256:")
 
 
 @pytest.mark.parametrize(

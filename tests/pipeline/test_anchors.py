@@ -3,7 +3,8 @@
 import pytest
 from dvc.utils.hydra import apply_overrides
 
-from ordo.params.presets import assign, read_preset, render_preset, separate_tables, shared_tables
+from ordo.params.layout import separate_tables, shared_tables
+from ordo.params.presets import assign, read_preset, render_preset
 from ordo.params.yaml import parse_yaml, read_yaml
 from ordo.workspace.template import presets
 

@@ -14,10 +14,12 @@ from ordo.workspace.find import find_workspace
 if TYPE_CHECKING:
     from ordo.params.schema import Params
 
-_CLASS = re.compile(r"(.+):((?:[\w-]+\.)*\w+)")
+_PATH_AND_CLASS = re.compile(r"(.+):((?:[\w-]+\.)*\w+)")
 
 
 class _System(NamedTuple):
+    """What the argument SYSTEM turns out to be."""
+
     tables: list[str]
     """The parts of `systems` that get an entry."""
     entry: dict[str, Any]
@@ -69,42 +71,49 @@ def add(
 
     if (corpus is None) == (sets is None):
         raise OrdoError("give one of --corpus, for sentences, and --sets, for concepts")
-    workspace = find_workspace()
-    file = workspace / "params.yaml"
-    table = "orderings" if corpus else "plans" if plan else "generations"
     if corpus and plan:
         raise OrdoError("--plan is for orders of concepts; give it --sets")
-    found = _identify(system, name, table, workspace, read_params(file))
-    entry: dict[str, Any] = {"corpus": corpus} if corpus else {"sets": sets}
-    entry |= found.entry
+    workspace = find_workspace()
+    params_file = workspace / "params.yaml"
+    entry: dict[str, Any]
+    if corpus:
+        table = "orderings"
+        entry = {"corpus": corpus}
+    else:
+        table = "plans" if plan else "generations"
+        entry = {"sets": sets}
+    identified = _identify(system, name, table, workspace, read_params(params_file))
+    entry |= identified.entry
     if indices_into:
         entry["indices_into"] = indices_into
     for assignment in assignments or ():
         assign(entry, assignment)
     entries = with_seeds(name, entry, seeds)
-    text = add_systems(file, dict.fromkeys(found.tables, entries), force)
-    if found.data:
-        print(f"DVC tracks {bring_in(workspace, 'systems', found.data)}.", file=sys.stderr)
-    write_text(file, text)
-    added = ", ".join(f"systems.{table}.{key}" for table in found.tables for key in entries)
-    print(f"Added {added} to {file}. Next: dvc repro", file=sys.stderr)
+    text = add_systems(params_file, dict.fromkeys(identified.tables, entries), force)
+    if identified.data:
+        tracked = bring_in(workspace, "systems", identified.data)
+        print(f"DVC tracks {tracked}.", file=sys.stderr)
+    write_text(params_file, text)
+    added = ", ".join(f"systems.{part}.{key}" for part in identified.tables for key in entries)
+    print(f"Added {added} to {params_file}. Next: dvc repro", file=sys.stderr)
 
 
 def _identify(system: str, name: str, table: str, workspace: Path, params: "Params") -> _System:
     """Find what SYSTEM names. `table` is the part of `systems` that the flags ask for."""
     from ordo.ready.find import ready_models
     from ordo.sources.settings import NO_PATH
-    from ordo.workspace.own import dvc_outputs, own_path
+    from ordo.workspace.own import is_dvc_output, own_path
 
     path = Path(system).expanduser()
     if system.startswith(("http://", "https://")):
         return _System([table], {"path": NO_PATH, "prompted": {"url": system}})
-    code = _CLASS.fullmatch(system)
-    if code and not path.exists():
-        return _identify_class(Path(code[1]).expanduser(), code[2], name, table, workspace)
+    names_class = _PATH_AND_CLASS.fullmatch(system)
+    if names_class and not path.exists():
+        code, class_name = names_class.groups()
+        return _identify_class(Path(code).expanduser(), class_name, name, table, workspace)
     if path.suffix == ".py":
         raise OrdoError(f"name the class in {system}, as in {system}:Mine")
-    if not dvc_outputs(workspace).isdisjoint([path.resolve(), *path.resolve().parents]):
+    if is_dvc_output(workspace, path):
         return _System([table], {"path": _from_workspace(path, workspace)})
     if path.exists():
         if path.is_dir():
@@ -151,16 +160,20 @@ def _pin_repository(system: str, table: str) -> str:
         )
     folder = open_export(system, "sentences" if table == "orderings" else "concepts")
     _require_model(folder, system, table)
-    return system if folder.parent.name != "snapshots" else f"{repository}@{folder.name}"
+    # In Hugging Face's cache, a snapshot's folder has the name of its commit.
+    return f"{repository}@{folder.name}" if folder.parent.name == "snapshots" else system
 
 
 def _require_model(folder: Path, system: str, table: str) -> None:
-    orderer = (folder / "orderer").is_dir()
-    if not orderer and not (folder / "generator").is_dir():
+    """Refuse a folder that is no exported model, or one of the other track than the flags'."""
+    if (folder / "orderer").is_dir():
+        if table != "orderings":
+            raise OrdoError(f"{system} orders sentences; give it --corpus")
+    elif (folder / "generator").is_dir():
+        if table != "generations":
+            raise OrdoError(f"{system} writes sentences; give it --sets, without --plan")
+    else:
         raise OrdoError(f"{system} is not an exported model; for code, give FOLDER:MODULE.CLASS")
-    if table != ("orderings" if orderer else "generations"):
-        cure = "--corpus" if orderer else "--sets, without --plan"
-        raise OrdoError(f"{system} {'orders' if orderer else 'writes'} sentences; give it {cure}")
 
 
 def _from_workspace(path: Path, workspace: Path) -> str:

@@ -1,14 +1,20 @@
+"""`ordo export`: write a model to a folder that needs no workspace."""
+
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ordo.errors import OrdoError
 from ordo.workspace.find import find_workspace, nearest_workspace
+
+if TYPE_CHECKING:
+    from ordo.params.schema import Params
+    from ordo.params.slots import Key
 
 
 def export(
@@ -24,37 +30,51 @@ def export(
     ] = False,
 ) -> None:
     """Write a run's model, or a ready one, to a self-contained folder, with a model card."""
-    from ordo.artifacts.cards import write_checksums
-    from ordo.cli.runs import finished_run, run_parts
     from ordo.params.checks import read_params
     from ordo.ready.find import ready_models
-    from ordo.ready.pins import add_models, copy_export
+
+    ready = ready_models().get(run)
+    # A workspace's own run comes before a ready model of the same name.
+    if ready and nearest_workspace() is None:
+        _export_ready(ready, folder, slim)
+        return
+    workspace = find_workspace()
+    params = read_params(workspace / "params.yaml")
+    runs = params.keys("orderings", "generations")
+    matches = [key for key in runs if run in (key.name, str(key))]
+    if len(matches) == 1:
+        _export_run(workspace, params, matches[0], folder, slim)
+    elif ready and not matches:
+        _export_ready(ready, folder, slim)
+    else:
+        names = [str(key) for key in matches] or [key.name for key in runs]
+        raise OrdoError(f"{run} does not name one run; use {', '.join(names) or 'another preset'}")
+
+
+def _export_ready(model: Path, folder: Path, slim: bool) -> None:
+    from ordo.ready.pins import copy_export
+
+    _require_empty(folder)
+    with _filling(folder) as unfinished:
+        copy_export(model, unfinished, slim)
+
+
+def _export_run(workspace: Path, params: "Params", key: "Key", folder: Path, slim: bool) -> None:
+    from ordo.artifacts.cards import write_checksums
+    from ordo.cli.runs import finished_run, run_parts
+    from ordo.ready.pins import add_models
     from ordo.report.model_card import write_model_card
     from ordo.workspace.lock import Lock
 
-    ready = ready_models().get(run)
-    if workspace := nearest_workspace() if ready else find_workspace():
-        params = read_params(workspace / "params.yaml")
-        runs = params.keys("orderings", "generations")
-        found = [key for key in runs if run in (key.name, str(key))]
-    if ready and not (workspace and found):
-        _require_empty(folder)
-        with _filling(folder) as whole:
-            copy_export(ready, whole, slim)
-        return
-    assert workspace
-    if len(found) != 1:
-        names = map(str, found) if found else (key.name for key in runs)
-        raise OrdoError(f"{run} does not name one run; use {', '.join(names) or 'another preset'}")
     _require_empty(folder)
-    finished = finished_run(workspace, params, found[0])
-    Lock(workspace).require_current(params, found[0], finished.folder)
-    with _filling(folder) as whole:
-        parts = run_parts(workspace, finished)
-        parts.export(whole)
-        add_models(whole, parts.models, params.models if slim else None)
-        write_model_card(params, finished, whole)
-        write_checksums(whole)
+    run = finished_run(workspace, params, key)
+    Lock(workspace).require_current(params, key, run.folder)
+    with _filling(folder) as unfinished:
+        parts = run_parts(workspace, run)
+        parts.export(unfinished)
+        add_models(unfinished, parts.models, params.models if slim else None)
+        write_model_card(params, run, unfinished)
+        write_checksums(unfinished)
 
 
 def _require_empty(folder: Path) -> None:
@@ -64,12 +84,13 @@ def _require_empty(folder: Path) -> None:
 
 @contextmanager
 def _filling(folder: Path) -> Iterator[Path]:
-    """A folder to fill, whose files move to `folder` if the block ends well."""
+    """Yield a folder to fill, whose files move to `folder` if the block ends well."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(".partial", dir=folder.parent) as scratch:
-        (whole := Path(scratch) / "model").mkdir()
-        yield whole
+        unfinished = Path(scratch) / "model"
+        unfinished.mkdir()
+        yield unfinished
         folder.mkdir(exist_ok=True)
-        for part in whole.iterdir():
+        for part in unfinished.iterdir():
             part.rename(folder / part.name)
     print(f"Wrote {folder}.", file=sys.stderr)

@@ -1,3 +1,5 @@
+"""`ordo init`: make a workspace, or renew one after an upgrade."""
+
 import json
 import sys
 from pathlib import Path
@@ -8,9 +10,10 @@ import typer
 from ordo import shell
 from ordo.errors import OrdoError
 from ordo.workspace.find import is_workspace
-from ordo.workspace.template import presets
+from ordo.workspace.template import copy_named_data, presets
 
-_MADE = ("dvc.yaml", "params.yaml", "revisions.yaml", ".dvc", "data/demo", "results")
+_NEW_FILES = ("dvc.yaml", "params.yaml", "revisions.yaml", ".dvc", "data/demo", "results")
+_TRACKS = {"documents": "sentences", "concepts": "concepts"}
 
 
 def init(
@@ -31,42 +34,53 @@ def init(
     In a workspace that exists, renew Ordo's files and the params' pins, and keep what is yours.
     Do that after an upgrade.
     """
-    from ordo.params.presets import write_params
-    from ordo.workspace.install import create_workspace, renew_workspace, renewed_params
-    from ordo.workspace.own import bring_in
-    from ordo.workspace.template import copy_named_data
+    from ordo.workspace.install import renew_workspace
 
-    own = {"documents": documents, "concepts": concepts}
-    given = {source: path for source, path in own.items() if path}
-    if model is not None and len(given) != 1:
+    options = {"documents": documents, "concepts": concepts}
+    sources = {name: path for name, path in options.items() if path}
+    if model is not None and len(sources) != 1:
         raise OrdoError("--model goes with one of --documents and --concepts")
-    if is_workspace(folder):
-        if given:
-            raise OrdoError(f"{folder} is a workspace already; name the file in its params.yaml")
+    if not is_workspace(folder):
+        _create(folder, sources, model)
+    elif sources:
+        raise OrdoError(f"{folder} is a workspace already; name the file in its params.yaml")
+    else:
         renew_workspace(folder)
         print(f"{folder} is up to date with this Ordo.", file=sys.stderr)
-        return
+
+
+def _create(folder: Path, sources: dict[str, Path], model: str | None) -> None:
+    from ordo.params.presets import render_preset, write_params
+    from ordo.workspace.install import create_workspace, renewed_params
+    from ordo.workspace.own import bring_in
+
     if folder.exists() and not folder.is_dir():
         raise OrdoError(f"{folder} is a file; name a folder for the workspace")
-    for name in _MADE:
+    for name in _NEW_FILES:
         if (folder / name).exists():
             raise OrdoError(f"{folder / name} would be overwritten; name another folder")
-    params, own_files = _params(folder, given, model)
+    own_files: list[tuple[str, Path]] = []
+    if sources:
+        params, own_files = _params_for_own_data(folder, sources, model)
+    else:
+        params = render_preset(presets()["demo"])
     create_workspace(folder)
     copy_named_data(folder, params)
-    write_params(folder / "params.yaml", params)  # `dvc add` reads them, and the pins need it.
+    # The params are written twice: `dvc add` reads them, and their pins need the files it adds.
+    write_params(folder / "params.yaml", params)
     for kind, origin in own_files:
         path = bring_in(folder, kind, origin)
         print(f"The workspace reads {folder / path}, so make any edits there.", file=sys.stderr)
     write_params(folder / "params.yaml", renewed_params(params, folder))
-    enter = shell.join("pushd" if shell.WINDOWS else "cd", folder)  # cmd's cd keeps its drive.
+    # On Windows, cmd's `cd` does not change the drive.
+    enter = shell.join("pushd" if shell.WINDOWS else "cd", folder)
     print(f"Next: {enter} && dvc repro && ordo show", file=sys.stderr)
 
 
-def _params(
-    folder: Path, given: dict[str, Path], model: str | None
+def _params_for_own_data(
+    folder: Path, sources: dict[str, Path], model: str | None
 ) -> tuple[str, list[tuple[str, Path]]]:
-    """The text of the params, and each of the user's files that they name, with its kind."""
+    """Return the text of the params, and the kind and path of each user's file that they name."""
     from ordo.params.presets import read_preset, render_preset
     from ordo.ready.find import QUICK
     from ordo.workspace.own import own_path
@@ -82,12 +96,16 @@ def _params(
         own_files.append((kind, path))
         return own_path(folder, kind, path)
 
+    preset = presets()["own"]
     changes: dict[str, object] = {}
-    for source, path in given.items():
+    for source, path in sources.items():
         changes[f"sources.{source}.path"] = place(source, path)
-        start = QUICK["sentences"] if model is None and source == "documents" else model
-        if start is not None:
-            changes |= start_with(start, place, read_preset(presets()["own"]), source)
-    assignments = [f"{key}={json.dumps(each, ensure_ascii=False)}" for key, each in changes.items()]
-    tracks = [{"documents": "sentences"}.get(source, source) for source in given]
-    return render_preset(presets()["own" if given else "demo"], tracks, assignments), own_files
+        if model is not None:
+            changes |= start_with(model, place, read_preset(preset), source)
+        elif source == "documents":
+            changes |= start_with(QUICK["sentences"], place, read_preset(preset), source)
+    assignments = [
+        f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in changes.items()
+    ]
+    tracks = [_TRACKS[source] for source in sources]
+    return render_preset(preset, tracks, assignments), own_files

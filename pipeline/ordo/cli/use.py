@@ -21,7 +21,7 @@ _WIDTH = 90
 
 def use(
     preset: Annotated[
-        str | None, typer.Argument(metavar="PRESET|FILE", help="Ours by name, or your own.")
+        str | None, typer.Argument(metavar="PRESET|FILE", help="Ordo's by name, or your own file.")
     ] = None,
     only: Annotated[
         list[str] | None,
@@ -49,17 +49,19 @@ def use(
     from ordo.params.yaml import parse_yaml
     from ordo.workspace.install import renewed_params
 
-    ours = presets()
+    shipped = presets()
     if preset is None:
         if not listing or only or corpora or assignments or seeds > 1:
-            raise OrdoError(f"name a preset ({', '.join(ours)}); `ordo use --list` describes them")
-        for path in ours.values():
+            raise OrdoError(
+                f"name a preset ({', '.join(shipped)}); `ordo use --list` describes them"
+            )
+        for path in shipped.values():
             _print_preset(path, preset_params(path))
         print("`ordo use PRESET --list` shows what each group and run needs.", file=sys.stderr)
         return
-    path = ours.get(preset, Path(preset))
+    path = shipped.get(preset, Path(preset))
     if not path.is_file():
-        raise OrdoError(f"{preset} is neither a file nor a preset; use {', '.join(ours)}")
+        raise OrdoError(f"{preset} is neither a file nor a preset; use {', '.join(shipped)}")
     folder = (nearest_workspace() or Path()) if listing else find_workspace()
     text = render_preset(path, only or (), assignments or (), corpora or (), seeds, folder)
     if listing:
@@ -90,8 +92,10 @@ def _print_preset(path: Path, params: "Params") -> None:
     }
     print(f"{path.stem}: {heading(path)}")
     for label, listed in names.items():
-        for number, line in enumerate(textwrap.wrap(listed, _WIDTH, break_on_hyphens=False)):
-            print(f"  {'' if number else label:<8}{line}")
+        margin = label
+        for line in textwrap.wrap(listed, _WIDTH, break_on_hyphens=False):
+            print(f"  {margin:<8}{line}")
+            margin = ""
     print()
 
 
@@ -114,7 +118,7 @@ def _print_runs(params: "Params") -> None:
 
 
 def _needs(params: "Params", runs: Sequence["Key"]) -> tuple[str, str]:
-    """The names of the sources and of the models that the runs are made from."""
+    """Return the names of the sources and of the models that the runs are made from."""
     needed = params.needed_by(runs)
     sources = [key.name for key in needed if key.table == "sources"]
     models = [key.name for key in needed if key.table == "models"]

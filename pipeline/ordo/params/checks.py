@@ -19,11 +19,12 @@ Fault = tuple[str, str]
 
 
 def read_params(path: Path) -> Params:
+    """Read and check a params file."""
     return check_params(read_yaml(path), str(path), path.parent)
 
 
-def prepared(values: Any, folder: Path) -> Any:
-    """A copy of the params of the workspace `folder`, in the current format and with no pins."""
+def current_unpinned(values: Any, folder: Path) -> Any:
+    """Return a copy of the params of the workspace `folder`, migrated and without pins."""
     values = deepcopy(values)
     migrate_params(values, folder)
     remove_pins(values)
@@ -31,7 +32,8 @@ def prepared(values: Any, folder: Path) -> Any:
 
 
 def check_params(values: Any, origin: str, folder: Path = Path()) -> Params:
-    params = Params.parse(prepared(values, folder), origin)
+    """Parse params, and refuse the first fault. `origin` names them in the message."""
+    params = Params.parse(current_unpinned(values, folder), origin)
     for check in (
         _names,
         _systems,
@@ -48,22 +50,26 @@ def check_params(values: Any, origin: str, folder: Path = Path()) -> Params:
 
 
 def _names(params: Params) -> Iterator[Fault]:
-    needs = {key: params.named_by(key) for key in params.keys(*SLOTS)}
-    for key, slots in needs.items():
+    """Each slot must name an entry that exists, and no entry may be made from itself."""
+    slots_by_key = {key: params.named_by(key) for key in params.keys(*SLOTS)}
+    for key, slots in slots_by_key.items():
         for slot, named in slots.items():
-            if named.name not in (names := params.table(named.table)):
+            names = params.table(named.table)
+            if named.name not in names:
                 cure = suggest(named.name, names, "add it")
                 yield f"{key}.{slot}", f"{named.table} has no {named.name}; {cure}"
     try:
-        TopologicalSorter({key: slots.values() for key, slots in needs.items()}).prepare()
+        TopologicalSorter({key: slots.values() for key, slots in slots_by_key.items()}).prepare()
     except CycleError as error:
-        yield "these entries are made from each other", " -> ".join(map(str, error.args[1]))
+        cycle = error.args[1]
+        yield "these entries are made from each other", " -> ".join(map(str, cycle))
 
 
 def _systems(params: Params) -> Iterator[Fault]:
-    folders: dict[tuple[str, str], Key] = {}
+    """No two runs may share a folder, and a transfer must be to another corpus."""
+    runs_by_folder: dict[tuple[str, str], Key] = {}
     for run in params.keys(*RUN_TABLES):
-        first = folders.setdefault((RUN_TABLES[run.table], run.name), run)
+        first = runs_by_folder.setdefault((RUN_TABLES[run.table], run.name), run)
         if first != run:
             yield str(run), f"{first} has that name too; give it another"
     for name, transfer in params.systems.transfers.items():
@@ -72,9 +78,11 @@ def _systems(params: Params) -> Iterator[Fault]:
 
 
 def _embeddings(params: Params) -> Iterator[Fault]:
+    """An orderer's embeddings must be of its corpus, and hold all that it reads."""
     for name, orderer in params.orderers.items():
         for node, used in orderer.embeddings.used().items():
-            slot, embedding = f"orderers.{name}.embeddings.{node}", params.embeddings[used]
+            slot = f"orderers.{name}.embeddings.{node}"
+            embedding = params.embeddings[used]
             if embedding.corpus != orderer.corpus:
                 yield slot, f"{used} is of the corpus {embedding.corpus}, not {orderer.corpus}"
             if embedding.node != node:
@@ -87,54 +95,64 @@ def _embeddings(params: Params) -> Iterator[Fault]:
 
 
 def _frozen_layers(params: Params) -> Iterator[Fault]:
+    """Where an encoder's frozen layers are stored, tuning must start just after them."""
     for name, orderer in params.orderers.items():
         if not orderer.tunes_stored:
             continue
-        slot, used = f"orderers.{name}.embeddings.sentence", orderer.embeddings.sentence
-        embedding, model = params.embeddings[used], orderer.encoders.sentence
-        frozen = (orderer.tuning.depth or 0) - int(orderer.tuning.layers)
-        if embedding.model != model:
-            yield slot, f"{used} is of the model {embedding.model}, not the tuned {model}"
-        if max(embedding.layers or [0]) != frozen:
-            cure = f"set embeddings.{used}.layers to [{frozen}]"
-            yield slot, f"tuning starts after layer {frozen}; {cure}"
+        slot = f"orderers.{name}.embeddings.sentence"
+        used = orderer.embeddings.sentence
+        embedding = params.embeddings[used]
+        tuned_model = orderer.encoders.sentence
+        if embedding.model != tuned_model:
+            yield slot, f"{used} is of the model {embedding.model}, not the tuned {tuned_model}"
+        last_frozen = (orderer.tuning.depth or 0) - int(orderer.tuning.layers)
+        if max(embedding.layers or [0]) != last_frozen:
+            cure = f"set embeddings.{used}.layers to [{last_frozen}]"
+            yield slot, f"tuning starts after layer {last_frozen}; {cure}"
 
 
 def _concept_sets(params: Params) -> Iterator[Fault]:
+    """The plan or generation that an entry follows must be of the same concept sets.
+
+    A generator need not be: it may write for other sets than it was trained on.
+    """
     for key in params.keys("plans", "generators", "generations"):
-        ours = params.entry(key).sets
+        sets = params.entry(key).sets
         for slot, named in params.named_by(key).items():
-            # A generator may write for other sets than it was trained on.
-            if named.table in RUN_TABLES and params.entry(named).sets != ours:
-                yield f"{key}.{slot}", f"{named.name} is of other concept sets than {ours}"
+            if named.table in RUN_TABLES and params.entry(named).sets != sets:
+                yield f"{key}.{slot}", f"{named.name} is of other concept sets than {sets}"
 
 
 def _generators(params: Params) -> Iterator[Fault]:
+    """A generator's plan must order the training sets."""
     for name, generator in params.generators.items():
-        if system := params.systems.plans.get(generator.plan):
-            if system.held_out_only:
+        slot = f"generators.{name}.plan"
+        if generator.plan in params.systems.plans:
+            if params.systems.plans[generator.plan].held_out_only:
                 cure = f"set systems.plans.{generator.plan}.held_out_only to false"
-                yield f"generators.{name}.plan", f"has no orders for the training sets; {cure}"
+                yield slot, f"has no orders for the training sets; {cure}"
         elif params.plans[generator.plan].strategy == "generated":
-            yield f"generators.{name}.plan", "a generated plan has no orders for the training sets"
+            yield slot, "a generated plan has no orders for the training sets"
 
 
 def _generations(params: Params) -> Iterator[Fault]:
+    """A generation may ask only for what its generator can do."""
     for name, generation in params.generations.items():
-        key, generator = f"generations.{name}", params.generators[generation.generator]
-        reads_sets = generation.search or generation.input == "set"
-        judged = {generation.language_model, generation.critic} != {NONE}
-        if not generator.traits.network and (reads_sets or generation.guarantee or judged):
-            yield (
-                key,
-                "an endpoint takes no search, guarantee, language_model, critic or `input: set`",
-            )
-        elif reads_sets and not generator.examples.unordered:
+        key = f"generations.{name}"
+        generator = params.generators[generation.generator]
+        shows_sets = generation.search or generation.input == "set"
+        reranks = generation.language_model != NONE or generation.critic != NONE
+        if not generator.traits.network and (shows_sets or generation.guarantee or reranks):
+            refused = "search, guarantee, language_model, critic or `input: set`"
+            yield key, f"an endpoint takes no {refused}"
+        elif shows_sets and not generator.examples.unordered:
             cure = f"set generators.{generation.generator}.examples.unordered above 0"
             yield key, f"shows a set to a generator that is trained on orders alone; {cure}"
 
 
 def _language_models(params: Params) -> Iterator[Fault]:
+    """A stage fetches its language model itself, so it cannot wait for a source's download."""
     for key in params.keys("orderings", "generations"):
-        if (model := params.named_by(key).get("language_model")) and params.named_by(model):
+        model = params.named_by(key).get("language_model")
+        if model and params.named_by(model):
             yield f"{key}.language_model", "cannot lie in a source; give it a hub name or a folder"

@@ -15,7 +15,7 @@ from ordo.ready.verified import checksum
 from ordo.settings import NONE
 from ordo.sources.settings import NO_PATH
 
-_KEYS = {
+_PINNED_KEYS = {
     "orderers": "start_from",
     "generators": "start_from",
     "critics": "start_from",
@@ -25,7 +25,9 @@ _KEYS = {
 _DIGEST = re.compile(r"@sha256:[0-9a-f]+$")
 
 
-class Pin(NamedTuple):
+class MissingPin(NamedTuple):
+    """A key that lacks its pin or has an old one, with the value that it should have."""
+
     table: str
     name: str
     key: str
@@ -33,23 +35,28 @@ class Pin(NamedTuple):
 
 
 def without_pins(entry: Any) -> Any:
-    """An entry as its settings class takes it: the digests are for DVC alone."""
+    """Return an entry as its settings class takes it. The digests are only for DVC."""
     if not isinstance(entry, dict):
         return entry
-    named = (key for key in _KEYS.values() if isinstance(entry.get(key), str))
-    return {**entry, **{key: _DIGEST.sub("", entry[key]) for key in named}}
+    entry = dict(entry)
+    for key in _PINNED_KEYS.values():
+        if isinstance(entry.get(key), str):
+            entry[key] = _DIGEST.sub("", entry[key])
+    return entry
 
 
 def remove_pins(values: Any) -> None:
-    """Take the digests off params that need not be valid, in place."""
-    for table in _KEYS if isinstance(values, dict) else ():
+    """Take the digests off params in place. The params need not be valid."""
+    if not isinstance(values, dict):
+        return
+    for table in _PINNED_KEYS:
         if isinstance(values.get(table), dict):
             values[table] = {name: without_pins(entry) for name, entry in values[table].items()}
 
 
-def missing_pins(values: dict[str, Any], folder: Path) -> Iterator[Pin]:
-    """Each key of valid params that lacks its pin or has an old one, with the value to write."""
-    for table, key in _KEYS.items():
+def missing_pins(values: dict[str, Any], folder: Path) -> Iterator[MissingPin]:
+    """Find the missing and old pins in valid params, for the workspace `folder`."""
+    for table, key in _PINNED_KEYS.items():
         for name, entry in values.get(table, {}).items():
             model = without_pins(entry).get(key)
             if model in (None, NONE):
@@ -57,9 +64,9 @@ def missing_pins(values: dict[str, Any], folder: Path) -> Iterator[Pin]:
             if key == "start_from":
                 pinned = _pin_export(model, folder)
             else:
-                pinned = _pin_entry(model, values["models"][model], folder)
-            if pinned not in (None, entry[key]):
-                yield Pin(table, name, key, str(pinned))
+                pinned = _pin_pretrained(model, values["models"][model], folder)
+            if pinned is not None and pinned != entry[key]:
+                yield MissingPin(table, name, key, pinned)
 
 
 def add_pins(values: dict[str, Any], folder: Path) -> None:
@@ -69,27 +76,32 @@ def add_pins(values: dict[str, Any], folder: Path) -> None:
 
 
 def _pin_export(name: str, folder: Path) -> str | None:
-    """None for a Hugging Face repository, and for a folder that is not here."""
+    """Pin a folder or a ready model. A Hugging Face repository, or an absent folder, gets None."""
     export = folder / Path(name).expanduser()
     if export.is_dir():
-        return _pinned(name, _checksums(export))
+        return _with_digest(name, _checksums(export))
     ready = ready_models().get(name)
     return ready.name if ready else None
 
 
-def _pin_entry(name: str, model: dict[str, Any], folder: Path) -> str | None:
+def _pin_pretrained(name: str, model: dict[str, Any], folder: Path) -> str | None:
+    """Pin an entry of `models`. One whose folder is absent gets None."""
     if model["path"] == NO_PATH:
-        return _pinned(name, [model.get(key) for key in ("hub", "revision", "sha256")])
+        return _with_digest(name, [model.get(key) for key in ("hub", "revision", "sha256")])
     files = folder / model["path"]
-    return _pinned(name, _checksums(files)) if files.is_dir() else None
+    return _with_digest(name, _checksums(files)) if files.is_dir() else None
 
 
 def _checksums(model: Path) -> dict[str, str]:
-    """Of the files that Ordo may read: not its card for people, nor hidden ones such as git's."""
-    files = {file.relative_to(model).as_posix(): file for file in model.rglob("*")}
-    read = (name for name in files if name != "README.md" and "/." not in f"/{name}")
-    return {name: checksum(files[name]) for name in read if files[name].is_file()}
+    """Hash the files that Ordo may read: all but the model's card, and hidden ones like git's."""
+    checksums = {}
+    for file in model.rglob("*"):
+        name = file.relative_to(model)
+        hidden = any(part.startswith(".") for part in name.parts)
+        if file.is_file() and not hidden and name != Path("README.md"):
+            checksums[name.as_posix()] = checksum(file)
+    return checksums
 
 
-def _pinned(name: str, content: Any) -> str:
+def _with_digest(name: str, content: Any) -> str:
     return f"{name}@sha256:{digest(content)[:12]}"

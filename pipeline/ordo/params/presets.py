@@ -1,27 +1,23 @@
 """Write a preset over params.yaml as plain YAML, without losing anyone's edits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
-
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.digests import digest
 from ordo.errors import OrdoError
-from ordo.params.checks import check_params, prepared
-from ordo.params.layout import format_params, split_own_tables
+from ordo.params.checks import check_params, current_unpinned
+from ordo.params.layout import format_params, read_text, separate_tables, split_own_tables
 from ordo.params.schema import Params
 from ordo.params.seeds import add_seeds
 from ordo.params.selection import keep_only, select_runs
 from ordo.params.shorthand import expand
 from ordo.params.slots import SLOTS
-from ordo.params.yaml import format_yaml, parse_yaml
-from ordo.reading.text import read_lines
+from ordo.params.yaml import parse_yaml
 from ordo.settings import suggest
 
 _STAMP = "# Edit freely: `ordo use` overwrites this file only while it matches the mark {}.\n"
@@ -29,14 +25,15 @@ _ANY_STAMP = re.compile(re.escape(_STAMP).replace(r"\{\}", "([0-9a-f]+)"))
 
 
 def read_preset(preset: Path, folder: Path = Path()) -> dict[str, Any]:
-    """The preset's values as plain params of the current format, for the workspace `folder`."""
-    values = parse_yaml(_read(preset), str(preset))
+    """Return a preset's values as plain params, for the workspace `folder`."""
+    values = parse_yaml(read_text(preset), str(preset))
     if not isinstance(values, dict):
         raise OrdoError(f"{preset} is not a params file; start from one in presets/")
-    return expand(prepared(values, folder), str(preset))
+    return expand(current_unpinned(values, folder), str(preset))
 
 
 def preset_params(preset: Path) -> Params:
+    """Read and check a preset."""
     return check_params(read_preset(preset), str(preset))
 
 
@@ -48,7 +45,10 @@ def render_preset(
     seeds: int = 1,
     folder: Path = Path(),
 ) -> str:
-    """Checked params, as text. A preset with no shorthand that is used whole stays as it is."""
+    """Return the text of params.yaml for a preset, with the flags of `ordo use` applied.
+
+    A preset that is used whole, and has no shorthand, keeps its own layout and comments.
+    """
     values = read_preset(preset, folder)
     origin = f"{preset} with --set" if assignments else str(preset)
     for assignment in assignments:
@@ -61,98 +61,70 @@ def render_preset(
         add_seeds(values, check_params(values, origin), seeds)
         check_params(values, f"{preset} with --seeds")
     text = _unstamped(preset)
-    if values == prepared(parse_yaml(text, origin), folder):
+    if values == current_unpinned(parse_yaml(text, origin), folder):
         return separate_tables(text)
     return format_params(values, heading(preset))
 
 
 def heading(preset: Path) -> str:
-    """A preset's first line, if it is a comment."""
+    """Return a preset's first line, if it is a comment."""
     first = _unstamped(preset).partition("\n")[0]
     return first.lstrip("# ") if first.startswith("#") else ""
 
 
 def write_params(path: Path, text: str) -> None:
     """Write Ordo's tables under a mark of their text, and keep the user's own tables after them."""
-    ours, given = split_own_tables(text)
-    _, kept = split_own_tables(_read(path) if path.exists() else "")
-    write_text(path, _STAMP.format(_mark(ours)) + ours + "".join((kept | given).values()))
+    ordos_text, new_own_tables = split_own_tables(text)
+    _, old_own_tables = split_own_tables(read_text(path) if path.exists() else "")
+    own_text = "".join((old_own_tables | new_own_tables).values())
+    write_text(path, _STAMP.format(_mark(ordos_text)) + ordos_text + own_text)
 
 
 def has_edits(path: Path, preset: Path, text: str) -> bool:
     """Whether writing `text` over `path` loses what neither Ordo wrote nor the preset holds."""
     if not path.exists():
         return False
-    ours, own = split_own_tables(_unstamped(path))
-    given = parse_yaml(text, str(preset))
-    for name in own.keys() & given.keys():
-        if parse_yaml(own[name], str(path))[name] != given[name]:
+    ordos_text, own_tables = split_own_tables(_unstamped(path))
+    new_values = parse_yaml(text, str(preset))
+    for name in own_tables.keys() & new_values.keys():
+        if parse_yaml(own_tables[name], str(path))[name] != new_values[name]:
             return True
-    stamp = _ANY_STAMP.match(_read(path))
-    if stamp and stamp[1] == _mark(ours):
+    stamp = _ANY_STAMP.match(read_text(path))
+    if stamp and stamp[1] == _mark(ordos_text):
         return False
-    return preset.samefile(path) or ours != split_own_tables(_unstamped(preset))[0]
+    presets_text, _ = split_own_tables(_unstamped(preset))
+    return preset.samefile(path) or ordos_text != presets_text
 
 
 def assign(values: dict[str, Any], assignment: str) -> None:
-    """Carry out `table.name.key=value`. A `*` in the key matches the entries that exist."""
+    """Carry out `table.name.key=value` in place. A `*` in the key matches names that exist."""
     key, equals, text = assignment.partition("=")
-    if not equals or not all(parts := key.strip().split(".")):
+    parts = key.strip().split(".")
+    if not equals or not all(parts):
         raise OrdoError(f"--set takes KEY=VALUE, such as preset=mine, not {assignment!r}")
-    value, places = parse_yaml(text, f"--set {key}"), [values]
-    for depth, part in enumerate(parts, 1):
-        if not all(isinstance(place, dict) for place in places):
-            raise OrdoError(f"--set {key}: {'.'.join(parts[: depth - 1])} is a value, not a table")
-        found = [(place, name) for place in places for name in _matches(place, part)]
-        if not found:
+    value = parse_yaml(text, f"--set {key}")
+    tables = [values]
+    for depth, part in enumerate(parts):
+        parent = ".".join(parts[:depth])
+        if not all(isinstance(table, dict) for table in tables):
+            raise OrdoError(f"--set {key}: {parent} is a value, not a table")
+        matches = [(table, name) for table in tables for name in _matching_names(table, part)]
+        if not matches:
             raise OrdoError(f"--set {key}: nothing matches {part}")
-        # A whole new entry may be set, but a key in one that isn't there is a slip.
-        table = ".".join(parts[: depth - 1])
-        if table in SLOTS and depth < len(parts) and found[0][1] not in places[0]:
-            raise OrdoError(f"--set {key}: {table} has no {part}; {suggest(part, [*places[0]])}")
-        if depth < len(parts):
-            places = [place.setdefault(name, {}) for place, name in found]
-    for place, name in found:
-        place[name] = deepcopy(value)
-
-
-def _matches(table: dict[str, Any], part: str) -> list[str]:
-    return [name for name in table if fnmatchcase(str(name), part)] if "*" in part else [part]
-
-
-def separate_tables(text: str) -> str:
-    """The same values and comments, with a table of its own in each place that an anchor fills.
-
-    `dvc exp run -S` writes each place's values into a shared table in turn, so the last one wins:
-    a change is either lost or made everywhere. Merged keys that hold plain values are safe.
-    """
-    values = YAML().load(text)
-    return format_yaml(values) if list(_separate(values, "", {})) else text
-
-
-def shared_tables(text: str) -> list[tuple[str, str]]:
-    """The keys of each table that comes again, and of the place where it first came."""
-    return list(_separate(YAML().load(text), "", {}))
-
-
-def _separate(table: Any, prefix: str, seen: dict[int, str]) -> Iterator[tuple[str, str]]:
-    for key, value in list(table.items()):
-        if not isinstance(value, dict):
-            continue
-        if id(value) in seen:
-            table[key] = _copy(value)
-            yield f"{prefix}{key}", seen[id(value)]
+        if depth == len(parts) - 1:
+            for table, name in matches:
+                table[name] = deepcopy(value)
+        elif parent in SLOTS and "*" not in part and part not in tables[0]:
+            # A whole new entry may be set, but one key of an entry that isn't there is a mistake.
+            raise OrdoError(f"--set {key}: {parent} has no {part}; {suggest(part, tables[0])}")
         else:
-            seen[id(value)] = f"{prefix}{key}"
-            yield from _separate(value, f"{prefix}{key}.", seen)
+            tables = [table.setdefault(name, {}) for table, name in matches]
 
 
-def _copy(value: Any) -> Any:
-    if not isinstance(value, dict):
-        return list(map(_copy, value)) if isinstance(value, list) else value
-    copy = CommentedMap((key, _copy(item)) for key, item in value.items())
-    copy.fa.set_flow_style()
-    return copy
+def _matching_names(table: dict[str, Any], pattern: str) -> list[str]:
+    if "*" not in pattern:
+        return [pattern]
+    return [name for name in table if fnmatchcase(str(name), pattern)]
 
 
 def _mark(text: str) -> str:
@@ -160,8 +132,4 @@ def _mark(text: str) -> str:
 
 
 def _unstamped(path: Path) -> str:
-    return _ANY_STAMP.sub("", _read(path), count=1)
-
-
-def _read(path: Path) -> str:
-    return "".join(f"{line}\n" for _, line in read_lines(path))
+    return _ANY_STAMP.sub("", read_text(path), count=1)

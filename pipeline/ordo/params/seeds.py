@@ -1,11 +1,16 @@
 """Repeat each run that depends on chance, with other seeds."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ordo.errors import OrdoError
+from ordo.params.nested import Table, find_table, look_up, with_value
 from ordo.params.schema import Params
-from ordo.params.shorthand import Table, find_table, merged
 from ordo.params.slots import SLOTS, Key
+
+
+class _Copy(NamedTuple):
+    name: str
+    seed: int
 
 
 def add_seeds(values: Table, params: Params, count: int) -> None:
@@ -18,43 +23,42 @@ def add_seeds(values: Table, params: Params, count: int) -> None:
             _reseed(values, params, key, repeat)
 
 
-def _reseed(values: Table, params: Params, key: Key, repeat: int) -> tuple[str, int] | None:
-    """The name and the seed of the entry's copy in this repeat, or None if no seed changes it."""
-    changes: Table = {}
+def _reseed(values: Table, params: Params, key: Key, repeat: int) -> _Copy | None:
+    """Add the entry's copy for this repeat. Return None if no seed affects the entry."""
+    entry = find_table(values, key.table)[key.name]
     seed = None
     for slot, named in params.named_by(key).items():
-        reseeded = _reseed(values, params, named, repeat)
-        if reseeded:
-            changes[slot], seed = reseeded
-    own = _own_seed(key, params.entry(key))
-    if own:
-        slot, taken = own
-        seed = repeat if repeat < taken else repeat + 1
-        changes[slot] = seed
-    return None if seed is None else (_add_copy(values, params, key, changes, seed), seed)
+        copy = _reseed(values, params, named, repeat)
+        if copy:
+            entry = with_value(entry, slot, copy.name)
+            seed = copy.seed
+    seed_key = _seed_key(key, params.entry(key))
+    if seed_key:
+        # The repeats count from 0, and skip the seed that the entry itself has.
+        own_seed = look_up(params.entry(key).model_dump(), seed_key)
+        seed = repeat if repeat < own_seed else repeat + 1
+        entry = with_value(entry, seed_key, seed)
+    if seed is None:
+        return None
+    return _Copy(_add_copy(values, params, key, entry, seed), seed)
 
 
-def _own_seed(key: Key, entry: Any) -> tuple[str, int] | None:
-    """The dotted key of the seed that the entry's result depends on, and its value."""
-    trained = key.table == "generators" and entry.tune and entry.traits.network
-    if key.table == "orderers" or trained:
-        return "training.seed", entry.training.seed
-    if key.table == "systems.orderings" and entry.prompted:
-        return "prompted.seed", entry.prompted.seed
-    drawn = key.table == "plans" and entry.strategy == "random"
-    if drawn or getattr(entry, "class_", None):
-        return "seed", entry.seed
-    return None
+def _seed_key(key: Key, settings: Any) -> str | None:
+    """Return the dotted key of the seed that an entry's result depends on, if it has one."""
+    if key.table == "orderers":
+        return "training.seed"
+    if key.table == "generators" and settings.tune and settings.traits.network:
+        return "training.seed"
+    if key.table == "plans" and settings.strategy == "random":
+        return "seed"
+    if key.table == "systems.orderings" and settings.prompted:
+        return "prompted.seed"
+    return "seed" if getattr(settings, "class_", None) else None
 
 
-def _add_copy(values: Table, params: Params, key: Key, changes: Table, seed: int) -> str:
-    """The name of the entry with these changes, which is added unless it is there."""
+def _add_copy(values: Table, params: Params, key: Key, copy: Table, seed: int) -> str:
+    """Add a copy to its table unless an equal entry is there, and return the name that it has."""
     table = find_table(values, key.table)
-    copy = table[key.name]
-    for slot, change in changes.items():
-        for part in reversed(slot.split(".")):
-            change = {part: change}
-        copy = merged(copy, change)
     parse = type(params.entry(key)).model_validate
     settings = parse(copy)
     for name, entry in table.items():

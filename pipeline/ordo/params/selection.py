@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from ordo.errors import OrdoError
+from ordo.params.nested import Table, find_table
 from ordo.params.schema import Params
-from ordo.params.shorthand import Table, find_table
 from ordo.params.slots import RUN_TABLES, SLOTS, TRACKS, Key
 from ordo.settings import suggest
 
 
 def select_runs(params: Params, only: Sequence[str] = (), corpora: Sequence[str] = ()) -> list[Key]:
-    """The runs that any name in `only` matches and that are on any of `corpora`.
+    """List the runs that a name in `only` matches and that are scored on one of `corpora`.
 
-    Where either is empty, it rules nothing out.
+    An empty `only` or `corpora` rules nothing out.
     """
     runs = params.keys(*RUN_TABLES)
     if only:
@@ -38,6 +38,7 @@ def keep_only(values: Table, params: Params, runs: Sequence[Key]) -> None:
 
 
 def _matches(params: Params, pattern: str) -> list[Key]:
+    """List the runs of a track, or those whose names match a pattern."""
     runs = params.keys(*RUN_TABLES)
     if pattern in TRACKS:
         matched = [run for run in runs if RUN_TABLES[run.table] in TRACKS[pattern]]

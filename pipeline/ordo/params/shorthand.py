@@ -5,22 +5,21 @@ several entries with a `$variable` in a name, and leave out what is empty or `no
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from copy import deepcopy
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ordo.errors import OrdoError
+from ordo.params.nested import Table, find_table, look_up, merged
 from ordo.params.schema import Params
-from ordo.params.slots import SLOTS, Key
+from ordo.params.slots import SLOTS, Key, source_holding
 from ordo.params.yaml import read_yaml
 from ordo.settings import NONE, suggest
 from ordo.sources.settings import NO_PATH
 
 CATALOGUE = Path(__file__).with_name("catalogue.yaml")
-
-Table = dict[str, Any]
 
 _VARIABLE = re.compile(r"\$([a-z_]+)")
 _UNUSED: dict[str, Table] = {
@@ -47,40 +46,21 @@ def expand(preset: Table, origin: str) -> Table:
     for name in SLOTS:
         table = find_table(values, name)
         corpora = list(find_table(values, "corpora"))
-        entries = _instances(table, corpora, f"{origin}: {name}")
+        entries = _expand_variables(table, corpora, f"{origin}: {name}")
         table.clear()
         for key in entries:
             table[key] = _inherit(key, entries, catalogue.get(name, {}), f"{origin}: {name}")
-    # Models first, since one may lie in a source.
-    for name in ("models", "sources"):
-        table = find_table(values, name)
-        named = set(_named(values))
-        for key, entry in catalogue[name].items():
-            if Key(name, key) in named:
-                table.setdefault(key, entry)
+    _add_from_catalogue(values, catalogue)
     for name, unused in _UNUSED.items():
         for entry in find_table(values, name).values():
-            _fill(entry, unused)
+            _fill_defaults(entry, unused)
     return values
 
 
-def find_table(values: Mapping[str, Any], name: str) -> Table:
-    """The table under a dotted name, or a new, empty one if there is none."""
-    found = _look_up(values, name)
-    return found if isinstance(found, dict) else {}
+def _expand_variables(table: Table, corpora: list[str], origin: str) -> Table:
+    """Make an entry for each value of the variables in a name. `$corpus` is by default each corpus.
 
-
-def merged(base: Any, changes: Any) -> Any:
-    """A copy of `base` with the changes, which reach into its tables key by key."""
-    if not (isinstance(base, dict) and isinstance(changes, dict)):
-        return deepcopy(changes)
-    return deepcopy(base) | {key: merged(base.get(key), value) for key, value in changes.items()}
-
-
-def _instances(table: Table, corpora: list[str], origin: str) -> Table:
-    """An entry for each value of the variables in a name. `$corpus` is by default each corpus.
-
-    An entry whose name has come before changes that one.
+    An entry whose name has come before changes the earlier one.
     """
     entries: Table = {}
     for name, entry in table.items():
@@ -92,29 +72,34 @@ def _instances(table: Table, corpora: list[str], origin: str) -> Table:
         for variable in variables:
             if not isinstance(ranges.get(variable), list):
                 raise OrdoError(f"{origin}.{name}: add `for: {{{variable}: [...]}}`")
-        for chosen in product(*(ranges[variable] for variable in variables)):
-            bindings = dict(zip(variables, chosen, strict=True))
-            instance = _substitute(name, bindings)
-            entries[instance] = merged(entries.get(instance), _substitute(entry, bindings))
+        for combination in product(*(ranges[variable] for variable in variables)):
+            bindings = dict(zip(variables, combination, strict=True))
+            new_name = _substitute(name, bindings)
+            entries[new_name] = merged(entries.get(new_name), _substitute(entry, bindings))
     return entries
 
 
 def _substitute(value: Any, bindings: Table) -> Any:
+    """Replace each `$variable` in a value, at any depth."""
     if isinstance(value, dict):
         return {key: _substitute(item, bindings) for key, item in value.items()}
     if isinstance(value, list):
         return [_substitute(item, bindings) for item in value]
     if not isinstance(value, str):
         return value
-    if _VARIABLE.fullmatch(value):  # A number stays a number.
-        return bindings.get(value[1:], value)
+    if _VARIABLE.fullmatch(value):
+        # A variable that stands alone keeps its value's type, so that a number stays a number.
+        return bindings.get(value.removeprefix("$"), value)
     return _VARIABLE.sub(lambda match: str(bindings.get(match[1], match[0])), value)
 
 
 def _inherit(
     name: str, entries: Table, catalogued: Table, origin: str, heirs: tuple[str, ...] = ()
 ) -> Any:
-    """The entry over the one that it is `like`: another of its table, or else the catalogue's."""
+    """Merge an entry into the one that it is `like`: another of its table, or the catalogue's.
+
+    `heirs` are the entries that are waiting for this one, which it may not be like in turn.
+    """
     entry = entries[name]
     if not isinstance(entry, dict) or "like" not in entry:
         return entry
@@ -131,27 +116,31 @@ def _inherit(
     return merged(base, {key: value for key, value in entry.items() if key != "like"})
 
 
-def _named(values: Table) -> Iterator[Key]:
-    """What the entries' slots name, and the sources that models lie in."""
-    for name, slots in SLOTS.items():
-        for entry in find_table(values, name).values():
+def _add_from_catalogue(values: Table, catalogue: Table) -> None:
+    """Add the models and sources that the params name and don't define."""
+    # Models come first, since a model may name the source that it lies in.
+    for table in ("models", "sources"):
+        named = set(_named_entries(values))
+        for name, entry in catalogue[table].items():
+            if Key(table, name) in named:
+                find_table(values, table).setdefault(name, entry)
+
+
+def _named_entries(values: Table) -> Iterator[Key | None]:
+    """Yield what each slot names, and the source that each model lies in, if any."""
+    for table, slots in SLOTS.items():
+        for entry in find_table(values, table).values():
             for slot, target in slots.items():
-                yield Key(target, str(_look_up(entry, slot)))
+                yield Key(target, str(look_up(entry, slot)))
     for model in find_table(values, "models").values():
-        source = re.match(r"data/sources/([^/]+)", str(_look_up(model, "path")))
-        if source:
-            yield Key("sources", source[1])
+        yield source_holding(str(look_up(model, "path")))
 
 
-def _fill(entry: Any, unused: Table) -> None:
-    for key, value in unused.items() if isinstance(entry, dict) else ():
-        if isinstance(value, dict):
-            _fill(entry.setdefault(key, {}), value)
+def _fill_defaults(entry: Any, defaults: Table) -> None:
+    if not isinstance(entry, dict):
+        return
+    for key, default in defaults.items():
+        if isinstance(default, dict):
+            _fill_defaults(entry.setdefault(key, {}), default)
         else:
-            entry.setdefault(key, value)
-
-
-def _look_up(value: Any, dotted: str) -> Any:
-    for part in dotted.split("."):
-        value = value.get(part) if isinstance(value, Mapping) else None
-    return value
+            entry.setdefault(key, default)

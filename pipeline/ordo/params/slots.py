@@ -1,8 +1,9 @@
-"""The tables of params.yaml, and the slots through which an entry names another."""
+"""The tables of params.yaml, and their slots: the keys through which an entry names another."""
 
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from ordo.params.nested import look_up
 from ordo.settings import NONE
 
 SLOTS: dict[str, dict[str, str]] = {
@@ -56,6 +57,8 @@ RUN_TABLES = {
 
 
 class Key(NamedTuple):
+    """An entry of a table, such as orderers.stack."""
+
     table: str
     name: str
 
@@ -64,16 +67,22 @@ class Key(NamedTuple):
 
 
 def named_by(table: str, entry: dict[str, Any]) -> dict[str, Key]:
-    """What each used slot of a valid entry names."""
+    """Return the entry that each used slot of a valid entry names."""
     named = {}
     for slot, target in SLOTS[table].items():
-        value: Any = entry
-        for part in slot.split("."):
-            value = value.get(part)
-        if value not in (NONE, None):
-            named[slot] = Key(target, value)
-    # A model may lie in an archive that a source downloads.
-    parts = PurePosixPath(entry["path"]).parts if table == "models" else ()
-    if parts[:2] == ("data", "sources") and len(parts) > 2:
-        named["path"] = Key("sources", parts[2])
+        name = look_up(entry, slot)
+        if name not in (NONE, None):
+            named[slot] = Key(target, name)
+    if table == "models":
+        source = source_holding(entry["path"])
+        if source:
+            named["path"] = source
     return named
+
+
+def source_holding(model_path: str) -> Key | None:
+    """Return the source that a model's path lies in, as for a model that comes in an archive."""
+    parts = PurePosixPath(model_path).parts
+    if parts[:2] == ("data", "sources") and len(parts) > 2:
+        return Key("sources", parts[2])
+    return None

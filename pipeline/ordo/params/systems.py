@@ -8,9 +8,9 @@ from ruamel.yaml.comments import CommentedMap
 
 from ordo.errors import OrdoError
 from ordo.params.checks import check_params
+from ordo.params.layout import read_text
 from ordo.params.slots import RUN_TABLES
 from ordo.params.yaml import edit_yaml, parse_yaml
-from ordo.reading.text import read_lines
 
 Entries = dict[str, dict[str, Any]]
 
@@ -42,15 +42,19 @@ def add_systems(file: Path, tables: dict[str, Entries], replace: bool) -> str:
                 line.fa.set_flow_style()
                 systems.setdefault(table, {})[name] = line
 
-    text = edit_yaml("".join(f"{line}\n" for _, line in read_lines(file)), str(file), add)
+    text = edit_yaml(read_text(file), str(file), add)
     check_params(parse_yaml(text, str(file)), f"{file} with the new system")
     return text
 
 
 def _make_room(systems: dict[str, Any], table: str, name: str, replace: bool) -> None:
-    for part, entries in systems.items():
-        if name in entries and RUN_TABLES[f"systems.{part}"] == RUN_TABLES[f"systems.{table}"]:
+    """Refuse a system whose run would have the same folder or, with `replace`, give its place."""
+    kind = RUN_TABLES[f"systems.{table}"]
+    for other_table, entries in systems.items():
+        if name in entries and RUN_TABLES[f"systems.{other_table}"] == kind:
             if not replace:
-                raise OrdoError(f"systems.{part} has {name}; give another --name, or --force")
-            if part != table:
+                raise OrdoError(
+                    f"systems.{other_table} has {name}; give another --name, or --force"
+                )
+            if other_table != table:
                 del entries[name]

@@ -16,7 +16,7 @@ def read_yaml(path: Path) -> Any:
 
 
 def parse_yaml(text: str | bytes, origin: str) -> Any:
-    """Plain data, in which no two places share an object, whatever anchors the text has."""
+    """Return plain data, in which no two places share an object, even through an anchor."""
     try:
         return _unshare(YAML(typ="safe", pure=True).load(text))
     except YAMLError as error:
@@ -26,7 +26,8 @@ def parse_yaml(text: str | bytes, origin: str) -> Any:
 
 
 def format_yaml(values: Any) -> str:
-    writer, text = YAML(), io.StringIO()
+    text = io.StringIO()
+    writer = YAML()
     writer.width = 1000
     writer.indent(mapping=2, sequence=4, offset=2)
     writer.dump(values, text)
@@ -34,7 +35,7 @@ def format_yaml(values: Any) -> str:
 
 
 def edit_yaml(text: str, origin: str, edit: Callable[[Any], None]) -> str:
-    """The text after `edit` has changed its values in place.
+    """Let `edit` change the text's values in place, and return the new text.
 
     Comments and anchors stay, unless an anchor would carry the edit to another place.
     """
@@ -49,4 +50,6 @@ def edit_yaml(text: str, origin: str, edit: Callable[[Any], None]) -> str:
 def _unshare(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _unshare(item) for key, item in value.items()}
-    return [_unshare(item) for item in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [_unshare(item) for item in value]
+    return value

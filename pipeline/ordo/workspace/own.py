@@ -12,7 +12,10 @@ OWN = "data/own"
 
 
 def own_path(workspace: Path, kind: str, origin: Path) -> str:
-    """Where a file or folder will lie in the workspace: where it is, or else under data/own."""
+    """Return the path that a file or folder will have in the workspace.
+
+    One that is already there keeps its path. Any other goes under data/own.
+    """
     root = workspace.resolve()
     origin = origin.resolve()
     if origin.is_relative_to(root):
@@ -25,7 +28,7 @@ def own_path(workspace: Path, kind: str, origin: Path) -> str:
 
 
 def bring_in(workspace: Path, kind: str, origin: Path) -> str:
-    """Copy a file or folder into the workspace unless it is there, track it, and give its path."""
+    """Copy a file or folder into the workspace unless it is there, track it and return its path."""
     path = own_path(workspace, kind, origin)
     target = workspace / path
     if target.resolve() != origin.resolve():
@@ -62,12 +65,13 @@ def track(workspace: Path, path: str) -> None:
         raise OrdoError(f"`dvc add {path}` failed in {workspace}: {reason}")
 
 
-def dvc_outputs(workspace: Path) -> set[Path]:
-    """What DVC can pull, or can make with a stage, which may be one of the user's own."""
+def is_dvc_output(workspace: Path, path: Path) -> bool:
+    """Whether DVC tracks a path or a folder above it, or a stage makes one. It need not exist."""
     from dvc.repo import Repo
 
     with Repo(str(workspace)) as repo:
-        return {Path(output.fs_path).resolve() for output in repo.index.outs}
+        outputs = {Path(output.fs_path).resolve() for output in repo.index.outs}
+    return any(path.resolve().is_relative_to(output) for output in outputs)
 
 
 def _in_git(workspace: Path, path: str) -> bool:

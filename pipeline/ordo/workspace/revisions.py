@@ -11,12 +11,13 @@ REVISIONS = Path("revisions.yaml")
 
 
 def require_revisions_file() -> None:
+    """Refuse a workspace that was made before stages had revisions."""
     if not REVISIONS.exists():
         raise OrdoError("this workspace is from an earlier Ordo; run `ordo init .` to renew it")
 
 
 def require_revision(stage: str) -> None:
-    """Otherwise DVC would cache this code's output as that of another revision."""
+    """Refuse to run under another revision, since DVC would cache the output as that one's."""
     require_revisions_file()
     wanted = read_yaml(REVISIONS).get(stage)
     installed = read_yaml(TEMPLATE / REVISIONS)[stage]
@@ -27,15 +28,19 @@ def require_revision(stage: str) -> None:
         )
 
 
-def code_key(stage: str) -> str:
-    """A digest of the stage's code. The local store needs it, since code can be edited."""
-    declared = read_yaml(TEMPLATE / "dvc.yaml")["stages"][stage]
-    listed = (path for path in declared.get("do", declared)["deps"] if path.startswith(CODE))
-    files = [file for path in listed for file in _source_files(path)]
-    return digest(read_yaml(TEMPLATE / REVISIONS)[stage], list(map(file_sha256, files)))
+def code_digest(stage: str) -> str:
+    """Hash a stage's revision and its source files, which in a clone may have been edited."""
+    declaration = read_yaml(TEMPLATE / "dvc.yaml")["stages"][stage]
+    dependencies = declaration.get("do", declaration)["deps"]
+    files = [file for path in dependencies if path.startswith(CODE) for file in _source_files(path)]
+    revision = read_yaml(TEMPLATE / REVISIONS)[stage]
+    return digest(revision, [file_sha256(file) for file in files])
 
 
-def _source_files(listed: str) -> list[Path]:
-    in_package = Path(listed).is_relative_to("pipeline/ordo")
-    path = PACKAGE / Path(listed).relative_to("pipeline/ordo") if in_package else TEMPLATE / listed
+def _source_files(dependency: str) -> list[Path]:
+    """Find the files of one of a clone's dependencies on code, in a clone or in the wheel."""
+    if Path(dependency).is_relative_to("pipeline/ordo"):
+        path = PACKAGE / Path(dependency).relative_to("pipeline/ordo")
+    else:
+        path = TEMPLATE / dependency
     return sorted(path.rglob("*.py")) if path.is_dir() else [path]

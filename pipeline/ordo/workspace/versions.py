@@ -10,12 +10,13 @@ from ordo.version import __version__
 
 
 def write_versions(path: Path) -> None:
+    """Record the versions of Ordo and its main libraries, and the device."""
     libraries = {name: version(name) for name in ("torch", "transformers", "pyarrow")}
     write_card(path, ordo=__version__, **libraries, device=_device())
 
 
 def _device() -> str:
-    """A stage that has not loaded torch ran on the CPU."""
+    """Name the device that this process used. One that never loaded torch used the CPU."""
     if "ordo.training.devices" in sys.modules:
         import torch
 
