@@ -1,4 +1,4 @@
-"""Ask a system for its answers, check them, and say which system and item a fault is of.
+"""Ask a system for its answers, check them, and name the system and the item in any error.
 
 A system is any object with `order`, `score` or `write`, and perhaps `fit`. docs/systems.md has the
 protocol.
@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from ordo.artifacts.splits import HELD_OUT
+from ordo.artifacts.splits import HELD_OUT, Split
 from ordo.errors import OrdoError, explain
 from ordo.permutations.best import best_order
 from ordo.permutations.scores import OrderScores
@@ -33,6 +33,8 @@ _DECODERS = {"best": best_order, "topological": topological_order}
 
 @dataclass(frozen=True)
 class Answer:
+    """A system's checked answer to one document or concept set."""
+
     order: list[int] | None = None
     """Indices into the items, first to last."""
     sentence: str | None = None
@@ -45,11 +47,12 @@ class Answer:
         return [items[index] for index in self.order or ()]
 
 
-def count_repairs(answers: Mapping[str, Sequence[Answer]]) -> dict[str, dict[str, int]]:
+def count_repairs(answers: Mapping[str, Sequence[Answer]]) -> dict[str, dict[Split, int]]:
     """Return the field `repairs` of scores.json, or nothing for a system that does not say."""
     if all(answer.repaired is None for split in answers.values() for answer in split):
         return {}
-    return {"repairs": {split: sum(bool(x.repaired) for x in answers[split]) for split in HELD_OUT}}
+    counts = {split: sum(bool(answer.repaired) for answer in answers[split]) for split in HELD_OUT}
+    return {"repairs": counts}
 
 
 def find_method(system: object, task: Sequence[str]) -> str | None:
@@ -74,16 +77,17 @@ def blaming(name: str, place: str) -> Iterator[None]:
 def _raised_at(error: BaseException) -> str:
     """Name the innermost line of the file in which the system's code was entered."""
     frames = traceback.extract_tb(error.__traceback__)
-    callers = (str(Path(__file__).parent), importlib.__file__, "<")
-    theirs = [frame for frame in frames if not frame.filename.startswith(callers)]
-    if not theirs:
+    ordos_files = (str(Path(__file__).parent), importlib.__file__, "<")
+    system_frames = [frame for frame in frames if not frame.filename.startswith(ordos_files)]
+    if not system_frames:
         return ""
-    last = [frame for frame in theirs if frame.filename == theirs[0].filename][-1]
-    return f" (at {last.filename}:{last.lineno})"
+    entered = system_frames[0].filename
+    innermost = [frame for frame in system_frames if frame.filename == entered][-1]
+    return f" (at {innermost.filename}:{innermost.lineno})"
 
 
 class Asker:
-    """Puts one task to one system."""
+    """Asks one system to do one task, and checks its answers."""
 
     def __init__(self, system: Any, name: str, task: Sequence[str], decoder: Decoder = "best"):
         method = find_method(system, task)
@@ -116,7 +120,7 @@ class Asker:
         def place(index: int) -> str:
             return f"on {what} {index + 1} ({_sample(questions[index])})"
 
-        # Copies, since a system may use up or rearrange its argument.
+        # The system gets copies, since it may use up or rearrange its argument.
         asked = [list(questions[index]) for index in batch]
         call = getattr(self.system, self.method)
         if self.batched:
@@ -155,20 +159,20 @@ def _sample(items: Sequence[str]) -> str:
     return repr(text if len(text) <= 60 else f"{text[:60]}...")
 
 
-def _plain(reply: Any) -> Any:
+def _as_lists(reply: Any) -> Any:
     """Turn an array or a tensor, on any device, into lists and numbers, at any depth."""
     if hasattr(reply, "tolist"):
         return reply.tolist()
-    # These iterate, but not over values in an order that the system chose.
+    # These can be iterated over, but they are no sequence of values that the system put in order.
     if isinstance(reply, str | bytes | Mapping | AbstractSet) or not isinstance(reply, Iterable):
         return reply
-    return [_plain(value) for value in reply]
+    return [_as_lists(value) for value in reply]
 
 
 def _permutation(reply: Any, size: int) -> list[int]:
-    order = _plain(reply)
-    indices = isinstance(order, list) and all(isinstance(index, Integral) for index in order)
-    if not indices or sorted(order) != list(range(size)):
+    order = _as_lists(reply)
+    are_indices = isinstance(order, list) and all(isinstance(index, Integral) for index in order)
+    if not are_indices or sorted(order) != list(range(size)):
         raise OrdoError(
             f"order returned {order!r:.80}; return each of the indices 0 to {size - 1} once"
         )
@@ -176,7 +180,8 @@ def _permutation(reply: Any, size: int) -> list[int]:
 
 
 def _decoded(reply: Any, size: int, decode: Callable[[OrderScores], list[int]]) -> list[int]:
-    rows = _plain(reply)
+    """Check the matrix that `score` returned, and decode it."""
+    rows = _as_lists(reply)
     wanted = f"return {size} rows of {size} numbers"
     try:
         matrix = np.array(rows, dtype=float)
@@ -192,7 +197,7 @@ def _decoded(reply: Any, size: int, decode: Callable[[OrderScores], list[int]]) 
 
 
 def _confidence(value: Any) -> float | None:
-    value = _plain(value)
+    value = _as_lists(value)
     if value is None:
         return None
     if not isinstance(value, Real) or not 0 <= float(value) <= 1:

@@ -42,9 +42,9 @@ def _import(path: Path, module_name: str) -> ModuleType:
     if not path.is_dir():
         if module_name:
             raise OrdoError("a class in a file has no module; give its name alone")
-        return _run(path, path.stem)
+        return _import_file(path, path.stem)
     if (path / "__init__.py").is_file():
-        package = _run(path / "__init__.py", path.resolve().name)
+        package = _import_file(path / "__init__.py", path.resolve().name)
         return importlib.import_module(f".{module_name}", package.__name__)
     if not module_name:
         raise OrdoError("a class in a folder needs its module; name it as MODULE.CLASS")
@@ -52,7 +52,7 @@ def _import(path: Path, module_name: str) -> ModuleType:
     return importlib.import_module(module_name)
 
 
-def _run(file: Path, module_name: str) -> ModuleType:
+def _import_file(file: Path, module_name: str) -> ModuleType:
     # A file called random.py must not take the place of Python's own.
     module_name = module_name.replace(".", "_")
     while module_name in sys.modules or importlib.util.find_spec(module_name):

@@ -24,15 +24,17 @@ LONG_FIT_SECONDS = 60.0
 
 PREDICTIONS = "predictions: Scored from a file that Ordo did not make."
 OTHER_MODEL = "other model: Trained elsewhere, perhaps on this data. Its card says on what."
-"""The notes of such runs."""
+"""The notes that go with a run of predictions, and with one of a ready or exported model."""
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Task:
+    """All that a system is asked in one run."""
+
     methods: Sequence[str]
-    """Those of the protocol that can do it."""
+    """The names of the methods that can answer."""
     item: str
     """What one question is called in messages: a document or a set."""
     questions: Mapping[str, Sequence[Sequence[str]]]
@@ -69,6 +71,7 @@ def run_system(
 
 
 def _fit(asker: Asker, task: Task, kept: Path) -> None:
+    """Fit the system, or take it from the file `kept` if a stopped run left it there."""
     # This machine's own stage wrote the pickle, in a folder that DVC never shares.
     if kept.exists():
         logger.info("%s was fitted before this run stopped", asker.name)
@@ -88,6 +91,7 @@ def _fit(asker: Asker, task: Task, kept: Path) -> None:
 
 
 def _answer(asker: Asker, task: Task, split: str, journal: Path, seed: int) -> list[Answer]:
+    """Collect a split's answers: those in the journal, and then the rest, which are added to it."""
     questions = task.questions[split]
     batches = asker.batches(len(questions))
     # A line is a batch. The last is cut short if the run was killed while writing it.
@@ -97,18 +101,19 @@ def _answer(asker: Asker, task: Task, split: str, journal: Path, seed: int) -> l
     with journal.open("ab") as file, bar:
         file.truncate(sum(len(line) + 1 for line in lines))
         for batch in batches[len(lines) :]:
-            # So that a system that draws random numbers answers alike wherever it was stopped.
+            # Each batch has its own seed, so the answers don't depend on where a run was stopped.
             _seed(int(digest(seed, split, batch.start)[:8], 16))
-            new = asker.ask(questions, batch, f"{split} {task.item}")
-            file.write(json.dumps([asdict(answer) for answer in new]).encode() + b"\n")
+            new_answers = asker.ask(questions, batch, f"{split} {task.item}")
+            file.write(json.dumps([asdict(answer) for answer in new_answers]).encode() + b"\n")
             file.flush()
-            answers += new
-            bar.update(len(new))
+            answers += new_answers
+            bar.update(len(new_answers))
     return answers
 
 
 def _seed(seed: int) -> None:
-    import torch  # Even if the system has not imported it yet. A file of predictions never does.
+    """Seed torch too, since the system may import it later."""
+    import torch
 
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002

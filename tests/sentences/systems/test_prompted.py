@@ -8,7 +8,12 @@ from hypothesis import strategies as st
 
 from ordo.endpoints.replies import Reply
 from ordo.errors import OrdoError
-from ordo.sentences.systems.prompted import Answer, PromptedOrderer, PromptedSettings, read_answer
+from ordo.sentences.systems.prompted import (
+    PromptedOrder,
+    PromptedOrderer,
+    PromptedSettings,
+    read_answer,
+)
 from tests.endpoints.mock import completion, server  # noqa: F401
 
 STORY = ["A wakes.", "B eats.", "C works.", "D sleeps."]
@@ -68,7 +73,7 @@ def test_shots_need_enough_training_documents(server):
 
 
 def test_one_sentence_needs_no_request(server):
-    assert orderer(server).order(["Alone."]) == Answer([0], repaired=False)
+    assert orderer(server).order(["Alone."]) == PromptedOrder([0], repaired=False)
     assert not server.seen
 
 
@@ -88,7 +93,7 @@ def test_one_sentence_needs_no_request(server):
     ],
 )
 def test_a_whole_order_is_read_however_it_is_written(text):
-    assert read_answer(Reply(text, "stop"), 3) == Answer([2, 0, 1], repaired=False)
+    assert read_answer(Reply(text, "stop"), 3) == PromptedOrder([2, 0, 1], repaired=False)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +107,7 @@ def test_a_whole_order_is_read_however_it_is_written(text):
     ],
 )
 def test_any_other_reply_is_repaired_by_the_rule_and_counted(text, numbers):
-    expected = Answer([number - 1 for number in numbers], repaired=True)
+    expected = PromptedOrder([number - 1 for number in numbers], repaired=True)
     assert read_answer(Reply(text, "stop"), 4) == expected
 
 

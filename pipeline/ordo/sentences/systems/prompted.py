@@ -41,13 +41,17 @@ class PromptedSettings(ServerSettings):
 
 
 @dataclass(frozen=True)
-class Answer:
+class PromptedOrder:
+    """The order that a reply gives, as indices from 0."""
+
     order: list[int]
     repaired: bool
     """Whether the reply was not a permutation as it came."""
 
 
 class PromptedOrderer:
+    """A system that asks a server. It keeps the replies in the folder `replies`, if given."""
+
     def __init__(self, settings: PromptedSettings, replies: Path | None = None):
         self.settings = settings
         self._client = Client(settings, replies)
@@ -69,19 +73,19 @@ class PromptedOrderer:
             self._shots.append(self._question([document[place] for place in shown]))
             self._shots.append({"role": "assistant", "content": ", ".join(numbers)})
 
-    def order(self, items: Sequence[str]) -> Answer:
+    def order(self, items: Sequence[str]) -> PromptedOrder:
         if self.settings.shots and not self._shots:
             raise OrdoError("shots come from training documents; call `fit` first")
         if len(items) < 2:
-            return Answer(list(range(len(items))), repaired=False)
+            return PromptedOrder(list(range(len(items))), repaired=False)
         shown = self._shuffle(items)
         messages = [*self._shots, self._question([items[index] for index in shown])]
         read = partial(read_answer, count=len(items))
         answer = self._client.ask({"messages": messages}, self.settings.max_tokens, read)
-        return Answer([shown[place] for place in answer.order], answer.repaired)
+        return PromptedOrder([shown[place] for place in answer.order], answer.repaired)
 
     def _shuffle(self, sentences: Sequence[str]) -> list[int]:
-        """An order that depends on content alone, so the input's order cannot reach the model."""
+        """Shuffle by content alone, so that the input's order cannot reach the model."""
         return canonical_order(sentences, str(self.settings.seed))
 
     def _question(self, sentences: Sequence[str]) -> dict[str, str]:
@@ -89,8 +93,8 @@ class PromptedOrderer:
         return {"role": "user", "content": "\n".join([*lines, "", self.settings.instruction])}
 
 
-def read_answer(reply: Reply, count: int) -> Answer | None:
-    """The order that a reply gives to `count` numbered sentences, as indices from 0.
+def read_answer(reply: Reply, count: int) -> PromptedOrder | None:
+    """Read the order that a reply gives to `count` numbered sentences. None if it ends too soon.
 
     The repair rule: keep each sentence's first mention, drop numbers that name no sentence, and
     append the missing sentences in the order in which they were shown.
@@ -100,19 +104,21 @@ def read_answer(reply: Reply, count: int) -> Answer | None:
     indices = [number - 1 for number in _find_numbers(reply.answer, count)]
     mentioned = [index for index in indices if 0 <= index < count]
     order = list(dict.fromkeys([*mentioned, *range(count)]))
-    return Answer(order, repaired=order != indices)
+    return PromptedOrder(order, repaired=order != indices)
 
 
 def _find_numbers(text: str, count: int) -> list[int]:
-    """The list of numbers that names the most sentences. Of equals, the last is the conclusion.
+    """Find the list of numbers that names the most sentences, and the last of equal lists.
 
     A reply that quotes the sentences has its list in their labels, or at the starts of its lines.
     """
-    runs = _NUMBERS.findall(_LINE_START.sub("", text))
-    starts = list(map(int, _LINE_START.findall(text)))
-    # 1., 2., 3. are the ranks of a rewritten list, not the sentences' numbers.
-    lists = [] if starts == sorted(starts) else [starts]
-    for numbers in [_LABEL.findall(text), *map(_NUMBER.findall, runs)]:
-        lists.append(list(map(int, numbers)))
-    known = set(range(1, count + 1))
-    return max(reversed(lists), key=lambda numbers: len(known.intersection(numbers)))
+    candidates = []
+    line_starts = [int(number) for number in _LINE_START.findall(text)]
+    # Lines that count up, as 1., 2., 3., give the ranks in a rewritten list and name no sentence.
+    if line_starts != sorted(line_starts):
+        candidates.append(line_starts)
+    candidates.append([int(number) for number in _LABEL.findall(text)])
+    for listed in _NUMBERS.findall(_LINE_START.sub("", text)):
+        candidates.append([int(number) for number in _NUMBER.findall(listed)])
+    valid = set(range(1, count + 1))
+    return max(reversed(candidates), key=lambda numbers: len(valid.intersection(numbers)))

@@ -20,20 +20,26 @@ from ordo.systems.run import OTHER_MODEL, PREDICTIONS, Task, build_class, run_sy
 from ordo.systems.settings import Decoder
 
 _OUTSIDE_DATA = "outside data:"
-"""How a corpus's notes on its training split start. They are of whatever was trained on it."""
+"""How a corpus's note on its training split starts. It holds only for what was trained there."""
 
 
 def run_ordering_system(
     settings: OrderingSystem, name: str, corpus: Path, progress: Path, replies: Path, folder: Path
 ) -> None:
-    """`replies` keeps an endpoint's replies, and `progress` the answers so far."""
+    """Write a system's run to `folder`.
+
+    The folder `replies` keeps an endpoint's replies, and `progress` the answers so far.
+    """
     path = Path(settings.path)
     if settings.class_:
-        build, notes = partial(build_class, settings, name), _outside_data(corpus / "counts.json")
+        build = partial(build_class, settings, name)
+        notes = _outside_data(corpus / "counts.json")
     elif settings.prompted:
-        build, notes = partial(PromptedOrderer, settings.prompted, replies), []
+        build = partial(PromptedOrderer, settings.prompted, replies)
+        notes = []
     elif settings.model or path.is_dir():
-        build, notes = partial(_load, settings.model or path), [OTHER_MODEL]
+        build = partial(_load, settings.model or path)
+        notes = [OTHER_MODEL]
     else:
         _store(corpus, [], _read_file(path, settings, corpus), folder, [PREDICTIONS])
         return
@@ -101,8 +107,8 @@ def _store(
     **more: object,
 ) -> None:
     scores = measure_orders(valid, test, read_card(corpus / "counts.json"))
-    held_out = [note for note in scores["notes"] if not note.startswith(_OUTSIDE_DATA)]
-    scores["notes"] = [*held_out, *notes]
-    with new_folder(folder) as new:
-        write_card(new / "scores.json", **scores, **more)
-        write_order_cases(new, test)
+    corpus_notes = [note for note in scores["notes"] if not note.startswith(_OUTSIDE_DATA)]
+    scores["notes"] = [*corpus_notes, *notes]
+    with new_folder(folder) as unfinished:
+        write_card(unfinished / "scores.json", **scores, **more)
+        write_order_cases(unfinished, test)
