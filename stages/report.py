@@ -3,12 +3,14 @@ from pathlib import Path
 from ordo.artifacts.atomic import write_text
 from ordo.params.checks import read_params
 from ordo.report.metrics import write_curves, write_headlines, write_metrics
+from ordo.report.page import page
 from ordo.report.runs import read_runs, remove_old_runs
-from ordo.report.sections import page, sections, titled_tables
+from ordo.report.sections import make_sections, titled_tables
 from ordo.report.summary import summary
 from ordo.report.tables.latex import latex
 from ordo.report.tables.markdown import markdown
-from stages.workspace import PARAMS, stage
+from stages.runner import stage
+from stages.workspace import PARAMS
 
 
 @stage
@@ -21,7 +23,7 @@ def report(results: Path) -> None:
     write_headlines(runs, results / "metrics")
     write_curves(runs, results / "curves")
     write_text(results / "summary.txt", summary(runs))
-    found = list(sections(params, runs))
-    write_text(results / "report.html", page(params.preset, found))
-    write_text(results / "tables.md", markdown(titled_tables(found)))
-    write_text(results / "tables.tex", latex(titled_tables(found)))
+    sections = make_sections(params, runs)
+    write_text(results / "report.html", page(params.preset, sections))
+    write_text(results / "tables.md", markdown(titled_tables(sections)))
+    write_text(results / "tables.tex", latex(titled_tables(sections)))

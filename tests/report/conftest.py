@@ -20,7 +20,7 @@ from ordo.concepts.sets import stored as sets
 from ordo.params.checks import check_params
 from ordo.params.slots import SLOTS
 from ordo.report.runs import read_runs
-from ordo.report.sections import sections
+from ordo.report.sections import make_sections
 from ordo.sentences.corpora.stored import Document
 from ordo.sentences.evaluation.evaluate import evaluate_orders
 from ordo.sentences.orderers import node_maps
@@ -260,7 +260,7 @@ def draft(study, tmp_path):
 @pytest.fixture(scope="session")
 def section(study):
     """The study's sections, by dataset."""
-    return {each.runs[0].dataset: each for each in sections(study.params, study.runs)}
+    return {each.runs[0].dataset: each for each in make_sections(study.params, study.runs)}
 
 
 @pytest.fixture(scope="session")

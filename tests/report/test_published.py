@@ -7,7 +7,7 @@ import pytest
 
 from ordo.report import published
 
-PAPERS = Path(__file__).parents[4] / "shared" / "papers"
+PAPERS = Path(__file__).parents[3] / "shared" / "papers"
 
 pytestmark = pytest.mark.skipif(not PAPERS.is_dir(), reason="the papers' text is not here")
 

@@ -1,11 +1,12 @@
 """The test cases that the runs did best and worst on, and differ most on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from statistics import fmean
 
 from ordo.concepts.evaluation.stored import Case
-from ordo.report.caveats import ORACLE
+from ordo.report.caveats import marked_oracle
 from ordo.report.runs import Run, seed_groups
 from ordo.sentences.evaluation.stored import OrderCase
 
@@ -20,26 +21,38 @@ class Extreme:
 
 
 def extremes(runs: Sequence[Run]) -> list[Extreme]:
-    """Of one dataset's orderings or generations or, if it has neither, of its plans.
+    """Choose cases from one dataset's orderings or generations or, if it has neither, its plans.
 
-    An oracle chooses no case, and none is chosen twice. Among equals, a longer one says more.
+    No case is chosen twice, and an oracle's scores don't count. Of equal cases, the longer wins.
     """
-    shown = [run for run, *_ in seed_groups([x for x in runs if x.table != "plans"] or runs)]
-    named = {run.key.name + f" ({ORACLE})" * run.scores.get("oracle", False): run for run in shown}
-    judges = [run for run in shown if not run.scores.get("oracle")] or shown
-    sizes = [len(x.gold if isinstance(x, OrderCase) else x.concepts) for x in judges[0].cases]
-    scores = list(zip(*(run.case_scores for run in judges), strict=True))
-    means, gaps = list(map(fmean, scores)), [max(each) - min(each) for each in scores]
-    left, half = set(range(len(sizes))), (len(sizes) + 1) // 2
+    runs = [run for run in runs if run.table != "plans"] or runs
+    shown = [group[0] for group in seed_groups(runs)]
+    counted = [run for run in shown if not run.is_oracle] or shown
+    sizes = [_size(case) for case in counted[0].cases]
+    scores_by_case = list(zip(*(run.case_scores for run in counted), strict=True))
+    means = [fmean(scores) for scores in scores_by_case]
+    gaps = [max(scores) - min(scores) for scores in scores_by_case]
+    # With few cases, the best take only half, so that some are left to be the worst.
+    count = min(_SHOWN, ceil(len(sizes) / 2))
 
-    def take(title: str, worth: Sequence[float], among: set[int]) -> Extreme:
-        ranked = sorted(among, key=lambda index: (-worth[index], -sizes[index], index))
-        left.difference_update(chosen := ranked[: min(_SHOWN, half)])
-        return Extreme(title, [{name: run.cases[k] for name, run in named.items()} for k in chosen])
+    def highest(values: Sequence[float], among: Iterable[int]) -> list[int]:
+        return sorted(among, key=lambda index: (-values[index], -sizes[index], index))[:count]
 
-    found = [
-        take("Best cases", means, left),
-        take("Worst cases", [-mean for mean in means], left),
-        take("Where the runs differ most", gaps, {index for index in left if gaps[index]}),
+    indices = set(range(len(sizes)))
+    best = highest(means, indices)
+    worst = highest([-mean for mean in means], indices.difference(best))
+    disputed = highest(gaps, [index for index in indices.difference(best, worst) if gaps[index]])
+    chosen = {"Best cases": best, "Worst cases": worst, "Where the runs differ most": disputed}
+    return [
+        Extreme(title, [_side_by_side(shown, index) for index in cases])
+        for title, cases in chosen.items()
+        if cases
     ]
-    return [extreme for extreme in found if extreme.cases]
+
+
+def _size(case: OrderCase | Case) -> int:
+    return len(case.gold if isinstance(case, OrderCase) else case.concepts)
+
+
+def _side_by_side(runs: Sequence[Run], index: int) -> dict[str, OrderCase | Case]:
+    return {marked_oracle(run.key.name, run.is_oracle): run.cases[index] for run in runs}

@@ -12,17 +12,18 @@ from ordo.artifacts.cards import write_card
 from ordo.params.slots import RUN_TABLES
 from ordo.report.runs import Run, seed_groups
 from ordo.report.tables.significance import comparisons
-from ordo.training.curves import read_curve
+from ordo.training.curves import Curve, read_curve
 from ordo.version import __version__
 
 _HEADLINES = ("tau", "pmr", "bleu4", "cider", "coverage")
 
 
 def write_metrics(preset: str, runs: Sequence[Run], results: Path) -> None:
+    """Write metrics.json, which docs/report.md describes."""
     tables: dict[str, dict[str, Any]] = {table: {} for table in RUN_TABLES.values()}
     for run in runs:
-        made = {"dataset": run.dataset, "signature": run.signature, "notes": run.notes}
-        tables[run.table][run.key.name] = run.scores | made
+        description = {"dataset": run.dataset, "signature": run.signature, "notes": run.notes}
+        tables[run.table][run.key.name] = run.scores | description
     write_card(
         results / "metrics.json",
         preset=preset,
@@ -34,7 +35,7 @@ def write_metrics(preset: str, runs: Sequence[Run], results: Path) -> None:
 
 
 def spread(group: Sequence[Run]) -> dict[str, Any]:
-    """The mean and sample standard deviation of each test score that all the seeds have."""
+    """Give the mean and sample standard deviation of each test score that all the seeds have."""
     columns = {key: [run.scores["test"][key] for run in group] for key in group[0].scores["test"]}
     known = {name: values for name, values in columns.items() if None not in values}
     return {
@@ -45,7 +46,7 @@ def spread(group: Sequence[Run]) -> dict[str, Any]:
 
 
 def write_headlines(runs: Sequence[Run], folder: Path) -> None:
-    """A file for each run, since `dvc metrics show` gives each file a row."""
+    """Write a file for each run, since `dvc metrics show` gives each file a row."""
     with new_folder(folder) as partial:
         for run in runs:
             shown = _headlines(run.scores["valid"], "valid_") | _headlines(run.scores["test"], "")
@@ -58,10 +59,14 @@ def _headlines(scores: dict[str, Any], prefix: str) -> dict[str, float]:
 
 
 def write_curves(runs: Sequence[Run], folder: Path) -> None:
-    """A learning curve for each run that trained a model, for `dvc plots show`."""
+    """Write a learning curve for each run that trained a model, for `dvc plots show`."""
     with new_folder(folder) as partial:
         for run in runs:
-            if curve := read_curve(run.folder):
-                rows = [f"{x.epoch:.3f},{x.loss:.4f},{x.valid:.4f}" for x in curve.points]
-                text = "\n".join(["epoch,training loss,validation", *rows, ""])
-                write_text(partial / run.table / f"{run.key.name}.csv", text)
+            curve = read_curve(run.folder)
+            if curve:
+                write_text(partial / run.table / f"{run.key.name}.csv", _curve_csv(curve))
+
+
+def _curve_csv(curve: Curve) -> str:
+    rows = [f"{point.epoch:.3f},{point.loss:.4f},{point.valid:.4f}\n" for point in curve.points]
+    return "epoch,training loss,validation\n" + "".join(rows)

@@ -13,6 +13,9 @@ from ordo.report.runs import Run
 from ordo.report.summary import score_table
 from ordo.sources.settings import NO_PATH
 
+Entries = dict[str, dict[str, Any]]
+"""The entries that a run is made from, by table and name."""
+
 NOTICE = "This model was trained on Ordo's small, model-written demo data, so expect little of it."
 _CALLS = {
     "orderings": 'ordo.Orderer.load(path).order(["She ate it.", "Mary baked a pie."])',
@@ -21,7 +24,8 @@ _CALLS = {
 
 
 def write_model_card(params: Params, run: Run, folder: Path) -> None:
-    entries: dict[str, dict[str, Any]] = {}
+    """Describe an exported run twice: in provenance.json for Ordo, and in README.md for people."""
+    entries: Entries = {}
     for key in params.needed_by([run.key]):
         values = params.entry(key).model_dump(by_alias=True, exclude_none=True)
         entries.setdefault(key.table, {})[key.name] = values
@@ -35,10 +39,19 @@ def write_model_card(params: Params, run: Run, folder: Path) -> None:
         scores=run.scores,
         params=entries,
     )
-    made = [f"{name}: {words}" for name, words in (run.signature | {"counts": run.counts}).items()]
-    used = [key for key in params.needed_by([run.key]) if key.table in ("sources", "models")]
-    credits = [f"{key.name}: {credit}" for key in used if (credit := params.entry(key).credit)]
-    parts = [
+    write_text(folder / "README.md", _readme(run, entries, notice))
+
+
+def _readme(run: Run, entries: Entries, notice: str | None) -> str:
+    description = [f"{part}: {words}" for part, words in run.signature.items()]
+    description += [f"counts: {run.counts}", *run.notes]
+    credits = [
+        f"{name}: {entry['credit']}"
+        for table in ("sources", "models")
+        for name, entry in entries.get(table, {}).items()
+        if entry.get("credit")
+    ]
+    paragraphs = [
         _front_matter(entries),
         f"# {run.key.name}",
         notice,
@@ -47,28 +60,37 @@ def write_model_card(params: Params, run: Run, folder: Path) -> None:
         "## Test scores",
         score_table([run], "github"),
         "## Data and models",
-        _fenced("\n".join([*made, *run.notes]), "text"),
+        _fenced("\n".join(description), "text"),
         "## Credit and terms",
         "The pretrained models and the data keep their own licences.",
         _fenced("\n".join(credits), "text") if credits else None,
         "## Params",
         _fenced(format_yaml(entries).strip(), "yaml"),
     ]
-    write_text(folder / "README.md", "\n\n".join(filter(None, parts)) + "\n")
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-def _front_matter(entries: dict[str, dict[str, Any]]) -> str:
-    """What Hugging Face reads of a card. It takes several base models for a merge, so name one."""
-    about = {"library_name": "ordo", "license": "other", "license_name": "see-credit-and-terms"}
-    readers = [*entries.get("generators", {}).values(), *entries.get("embeddings", {}).values()]
-    readers.sort(key=lambda reader: reader.get("node", "sentence") != "sentence")
-    tuned = [orderer["encoders"]["sentence"] for orderer in entries.get("orderers", {}).values()]
-    names = [*tuned, *(reader["model"] for reader in readers)]
-    models = entries.get("models", {})
-    base = next((models[name] for name in names if name in models), None)
+def _front_matter(entries: Entries) -> str:
+    """Write the metadata that Hugging Face reads from a card."""
+    metadata = {"library_name": "ordo", "license": "other", "license_name": "see-credit-and-terms"}
+    base = _base_model(entries)
     if base and base["path"] == NO_PATH:
-        about["base_model"] = base["hub"]
-    return f"---\n{format_yaml(about)}---"
+        metadata["base_model"] = base["hub"]
+    return f"---\n{format_yaml(metadata)}---"
+
+
+def _base_model(entries: Entries) -> dict[str, Any] | None:
+    """Choose the one main pretrained model, since Hugging Face takes several for a merge.
+
+    It is a tuned encoder, or else the generator's model, or else the sentences' encoder.
+    """
+    names = [orderer["encoders"]["sentence"] for orderer in entries.get("orderers", {}).values()]
+    names += [generator["model"] for generator in entries.get("generators", {}).values()]
+    embeddings = entries.get("embeddings", {}).values()
+    sentences_first = sorted(embeddings, key=lambda embedding: embedding["node"] != "sentence")
+    names += [embedding["model"] for embedding in sentences_first]
+    models = entries.get("models", {})
+    return next((models[name] for name in names if name in models), None)
 
 
 def _fenced(text: str, language: str) -> str:

@@ -15,28 +15,32 @@ CORPORA = {
 """STaCK's table 1: the documents in each split."""
 
 COMMONGEN = "CommonGen"
-DEV_SETS, TEST_SETS = 993, 1497
+DEV_SETS = 993
+TEST_SETS = 1497
 
 
 @dataclass(frozen=True)
 class Published:
+    """A row of a paper's table."""
+
     labels: tuple[str, ...]
     figures: dict[str, str]
-    """By metric. Text, to keep the places that were printed."""
+    """Each metric's figure as text, which keeps the decimal places that were printed."""
 
 
 def _rows(metrics: str, text: str) -> list[Published]:
-    """From lines of labels and then figures, with `|` between and `-` for a missing figure."""
+    """Read lines of labels and then figures, with `|` between and `-` for a missing figure."""
     rows = []
     for line in text.strip().splitlines():
         *labels, figures = map(str.strip, line.split("|"))
-        named = zip(metrics.split(), figures.split(), strict=True)
-        rows.append(Published(tuple(labels), {name: x for name, x in named if x != "-"}))
+        pairs = zip(metrics.split(), figures.split(), strict=True)
+        printed = {metric: figure for metric, figure in pairs if figure != "-"}
+        rows.append(Published(tuple(labels), printed))
     return rows
 
 
 def _by_corpus(metrics: str, text: str) -> dict[str, list[Published]]:
-    """From lines whose first label is a corpus."""
+    """Read lines whose first label is a corpus."""
     tables: dict[str, list[Published]] = {}
     for row in _rows(metrics, text):
         tables.setdefault(row.labels[0], []).append(Published(row.labels[1:], row.figures))
@@ -44,17 +48,14 @@ def _by_corpus(metrics: str, text: str) -> dict[str, list[Published]]:
 
 
 def _across_corpora(text: str) -> dict[str, list[Published]]:
-    """From lines with tau and PMR for each corpus in turn."""
-    rows = _rows(" ".join(f"{corpus}.tau {corpus}.pmr" for corpus in CORPORA), text)
-    return {
-        corpus: [
-            Published(
-                row.labels, {name: row.figures[f"{corpus}.{name}"] for name in ("tau", "pmr")}
-            )
-            for row in rows
-        ]
-        for corpus in CORPORA
-    }
+    """Read lines with tau and PMR for each corpus in turn."""
+    metrics = " ".join(f"{corpus}.tau {corpus}.pmr" for corpus in CORPORA)
+    tables: dict[str, list[Published]] = {corpus: [] for corpus in CORPORA}
+    for row in _rows(metrics, text):
+        for corpus in CORPORA:
+            figures = {metric: row.figures[f"{corpus}.{metric}"] for metric in ("tau", "pmr")}
+            tables[corpus].append(Published(row.labels, figures))
+    return tables
 
 
 STACK_2 = _across_corpora("""

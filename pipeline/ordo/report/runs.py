@@ -16,11 +16,14 @@ from ordo.report import signatures
 from ordo.report.caveats import Caveat, caveats, paper_dataset
 from ordo.sentences.evaluation.stored import OrderCase, read_order_cases
 
-_MEASURES = {"orderings": ("tau",), "generations": ("cider", "bleu4")}
+_RANKED_BY = {"orderings": ("tau",), "generations": ("cider", "bleu4")}
+"""The validation scores that choose the best run. A later one breaks ties."""
 
 
 @dataclass(frozen=True)
 class Run:
+    """A finished run, with all that the report says of it."""
+
     key: Key
     folder: Path
     dataset: str
@@ -42,10 +45,17 @@ class Run:
         """Its kind: orderings, plans or generations, whether or not a system made it."""
         return RUN_TABLES[self.key.table]
 
+    @property
+    def is_oracle(self) -> bool:
+        """Whether its test orders come from the references."""
+        return self.scores.get("oracle", False)
+
     def figures(self, split: str) -> dict[str, float | None]:
-        """A split's scores and, if the system counts them, its repaired answers."""
-        repairs = self.scores.get("repairs")
-        return self.scores[split] | ({"repaired": repairs[split]} if repairs else {})
+        """Return a split's scores and, if the system counts them, its repaired answers."""
+        figures = dict(self.scores[split])
+        if "repairs" in self.scores:
+            figures["repaired"] = self.scores["repairs"][split]
+        return figures
 
     @property
     def notes(self) -> list[str]:
@@ -54,12 +64,12 @@ class Run:
     @property
     def counts(self) -> str:
         """The sizes of the splits, in words. The concept track stores none for training."""
-        found = self.scores["counts"]
-        return ", ".join(f"{found[split]:,} {split}" for split in SPLITS if split in found)
+        sizes = self.scores["counts"]
+        return ", ".join(f"{sizes[split]:,} {split}" for split in SPLITS if split in sizes)
 
     @cached_property
     def order_cases(self) -> list[OrderCase]:
-        """Of an ordering."""
+        """An ordering's test documents, with their predicted orders."""
         return read_order_cases(self.folder)
 
     @cached_property
@@ -81,15 +91,15 @@ def read_run(params: Params, results: Path, key: Key) -> Run:
     scores = read_card(folder / "scores.json")
     dataset = params.dataset(key)
     return Run(
-        key,
-        folder,
-        dataset.name,
-        paper_dataset(params, dataset),
-        signatures.signature(params, key),
-        caveats(params, key, scores),
-        signatures.recipe(params, key),
-        {name: value for name, value in scores.items() if name != "notes"},
-        _from_system(params, key),
+        key=key,
+        folder=folder,
+        dataset=dataset.name,
+        paper_dataset=paper_dataset(params, dataset),
+        signature=signatures.signature(params, key),
+        caveats=caveats(params, key, scores),
+        recipe=signatures.recipe(params, key),
+        scores={name: value for name, value in scores.items() if name != "notes"},
+        from_system=_from_system(params, key),
     )
 
 
@@ -104,7 +114,7 @@ def read_runs(params: Params, results: Path) -> list[Run]:
 
 
 def remove_old_runs(params: Params, results: Path) -> None:
-    """DVC leaves a removed stage's outputs on disk. They stay in its cache."""
+    """Remove the runs that the params no longer name, which DVC leaves. Its cache keeps them."""
     named = {run_folder(results, key) for key in params.keys(*RUN_TABLES)}
     for table in set(RUN_TABLES.values()):
         for folder in (results / "runs" / table).glob("*/"):
@@ -113,18 +123,17 @@ def remove_old_runs(params: Params, results: Path) -> None:
 
 
 def best_run(runs: Sequence[Run], table: str) -> Run | None:
-    """The run that a user gets without naming one. Validation scores alone choose it."""
+    """Return the run that a user gets without naming one. Validation scores alone choose it."""
 
-    def worth(run: Run) -> list[float]:
-        return [run.scores["valid"][name] or 0 for name in _MEASURES[table]]
+    def validation_scores(run: Run) -> list[float]:
+        return [run.scores["valid"][metric] or 0 for metric in _RANKED_BY[table]]
 
-    ours = [run for run in runs if run.table == table and not run.from_system]
-    usable = [run for run in ours if not run.scores.get("oracle")]
-    return max(usable, key=worth, default=None)
+    usable = [run for run in runs if run.table == table and not (run.from_system or run.is_oracle)]
+    return max(usable, key=validation_scores, default=None)
 
 
 def seed_groups(runs: Sequence[Run]) -> list[list[Run]]:
-    """Runs that differ only in their seeds, taken together."""
+    """Group the runs that differ only in their seeds."""
     groups: dict[tuple[str, str], list[Run]] = {}
     for run in runs:
         groups.setdefault((run.dataset, run.recipe), []).append(run)

@@ -1,10 +1,7 @@
-"""The report's sections, and the one HTML page of them, with no script and nothing to fetch."""
+"""The report's sections: one for each dataset, with its tables, figures and cases."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ordo.params.schema import Params
 from ordo.params.slots import TRACKS
@@ -17,11 +14,10 @@ from ordo.report.tables.comparisons import fold_tables, is_fold, transfer_tables
 from ordo.report.tables.concepts import concept_tables, plan_table
 from ordo.report.tables.orders import order_tables
 from ordo.report.tables.significance import paired_tables
-from ordo.report.tables.table import HEADINGS, Table, attributed, group_row, number
+from ordo.report.tables.table import Table, attributed
 from ordo.training.curves import Curve, read_curve
 
 _TITLES = {"sentences": "Sentence ordering", "concepts": "Concept ordering"}
-TEMPLATES = Path(__file__).with_name("templates")
 
 
 @dataclass(frozen=True)
@@ -41,24 +37,35 @@ class Section:
         return attributed((run.key.name, run.caveats) for run in self.runs)
 
 
-def sections(params: Params, runs: Sequence[Run]) -> Iterator[Section]:
-    transfer, folds = list(transfer_tables(params, runs)), list(fold_tables(params, runs))
-    for track in TRACKS:
-        on_track = [run for run in runs if run.table in TRACKS[track]]
-        for dataset in dict.fromkeys(run.dataset for run in on_track):
-            own = [run for run in on_track if run.dataset == dataset]
-            first = order_tables(own) if track == "sentences" else concept_tables(params, own)
-            tables = [*first, *paired_tables(own)]
-            # These span corpora, and stand with the first that they concern.
-            if any(run.key.table == "systems.transfers" for run in own):
-                tables, transfer = tables + transfer, []
-            if is_fold(params, own[0]):
-                tables, folds = tables + folds, []
-            yield Section(track, own, tables, list(_figures(params, own)), extremes(own))
+def make_sections(params: Params, runs: Sequence[Run]) -> list[Section]:
+    """Make a section for each dataset of each track."""
+    # These tables span corpora, so each goes in the first section that it concerns.
+    transfers = list(transfer_tables(params, runs))
+    folds = list(fold_tables(params, runs))
+    sections = []
+    for track, kinds in TRACKS.items():
+        track_runs = [run for run in runs if run.table in kinds]
+        for dataset in dict.fromkeys(run.dataset for run in track_runs):
+            own_runs = [run for run in track_runs if run.dataset == dataset]
+            if track == "sentences":
+                tables = list(order_tables(own_runs))
+            else:
+                tables = list(concept_tables(params, own_runs))
+            tables += paired_tables(own_runs)
+            if any(run.key.table == "systems.transfers" for run in own_runs):
+                tables += transfers
+                transfers = []
+            if is_fold(params, own_runs[0]):
+                tables += folds
+                folds = []
+            figures = list(_figures(params, own_runs))
+            sections.append(Section(track, own_runs, tables, figures, extremes(own_runs)))
+    return sections
 
 
-def titled_tables(found: Sequence[Section]) -> list[tuple[str, Table]]:
-    return [(section.title, table) for section in found for table in section.tables]
+def titled_tables(sections: Sequence[Section]) -> list[tuple[str, Table]]:
+    """List every table, with the title of its section."""
+    return [(section.title, table) for section in sections for table in section.tables]
 
 
 def _figures(params: Params, runs: Sequence[Run]) -> Iterator[Figure]:
@@ -72,27 +79,10 @@ def _figures(params: Params, runs: Sequence[Run]) -> Iterator[Figure]:
 
 
 def _curves(params: Params, runs: Sequence[Run], slot: str) -> dict[str, Curve]:
-    """By the model that `slot` names, since several runs may decode one model."""
-    curves = ((run, read_curve(run.folder)) for run in runs)
-    return {getattr(params.entry(run.key), slot): x for run, x in curves if x and x.points}
-
-
-def page(preset: str, sections: Sequence[Section]) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.globals.update(headings=HEADINGS, number=number, group_row=group_row, along=_along)
-    return environment.get_template("report.html").render(preset=preset, sections=sections)
-
-
-def _along(table: Table, value: float) -> str:
-    """How far `value` lies along the range of the table's headline metric, for CSS."""
-    cells = (row.cells.get(table.headline or "") for row in [*table.rows, *table.published])
-    ends = [end for cell in cells if cell for end in (cell.value, *(cell.span or ()))]
-    extent = max(ends) - min(ends)
-    return f"{(value - min(ends)) / extent if extent else 0.5:.1%}"
+    """Collect learning curves by the model that `slot` names, which several runs may share."""
+    curves = {}
+    for run in runs:
+        curve = read_curve(run.folder)
+        if curve and curve.points:
+            curves[getattr(params.entry(run.key), slot)] = curve
+    return curves

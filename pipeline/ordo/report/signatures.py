@@ -5,17 +5,17 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from ordo.artifacts.digests import digest
+from ordo.params.nested import with_value
 from ordo.params.schema import Params
 from ordo.params.slots import Key
 from ordo.settings import NONE
 from ordo.sources.settings import NO_PATH
 from ordo.training.settings import TrainingSettings
 
-_UNSAID = ("url", "key_variable", "stand_in_for", "published")
+_LEFT_OUT = ("url", "key_variable", "stand_in_for", "published")
 """An endpoint's address may be private, and the last two are in the run's notes."""
 _PATHS = ("path", "start_from")
-"""Shown by their last part, so that no report names a folder of the user's machine."""
-_ALWAYS_SAID = {"epochs", "batch_size", "learning_rate", "seed"}
+_ALWAYS_SHOWN = {"epochs", "batch_size", "learning_rate", "seed"}
 _SHORT_COMMIT = 7
 
 
@@ -37,17 +37,21 @@ def signature(params: Params, run: Key) -> dict[str, str]:
 
 
 def model_name(params: Params, name: str) -> str:
+    """Return a model's name on Hugging Face, or else the name of its entry."""
     model = params.models[name]
     return model.hub if model.hub and model.path == NO_PATH else name
 
 
+def last_part(path: str) -> str:
+    """Cut a path to what follows its last slash, so that no report names the user's folders."""
+    return PureWindowsPath(path).name  # This class splits at either kind of slash.
+
+
 def recipe(params: Params, key: Key, ignored: Container[str] = ("seed",)) -> str:
-    """A key for an entry and all that it is made from, whatever their names and seeds."""
+    """Hash an entry and all that it is made from, leaving out names and the `ignored` keys."""
     values = params.entry(key).model_dump(by_alias=True)
     for slot, named in params.named_by(key).items():
-        *parents, last = slot.split(".")
-        place = values[parents[0]] if parents else values
-        place[last] = recipe(params, named, ignored)
+        values = with_value(values, slot, recipe(params, named, ignored))
     return digest(key.table, _without(values, ignored))[:12]
 
 
@@ -60,8 +64,8 @@ def _without(values: Any, keys: Container[str]) -> Any:
 def _ordering(params: Params, run: Key) -> dict[str, str]:
     key = params.named_by(run)["orderer"]
     orderer = params.entry(key)
-    apart = ("method", "corpus", "embeddings", "encoders", "training")
-    lines = {"method": _line(orderer.method, _settings(params, key, *apart))}
+    settings = _settings(params, key, "method", "corpus", "embeddings", "encoders", "training")
+    lines = {"method": _line(orderer.method, settings)}
     for node, name in orderer.embeddings.used().items():
         model = _describe(params, Key("models", params.embeddings[name].model))
         settings = _settings(params, Key("embeddings", name), "corpus", "model", "node")
@@ -98,7 +102,7 @@ def _generation(params: Params, run: Key) -> dict[str, str]:
 def _training(training: TrainingSettings) -> str:
     if not training.epochs:
         return "none"
-    always = training.model_dump(include=_ALWAYS_SAID)
+    always = training.model_dump(include=_ALWAYS_SHOWN)
     return ", ".join(_words(always | training.model_dump(exclude_defaults=True)))
 
 
@@ -114,10 +118,10 @@ def _describe(params: Params, key: Key) -> str:
     return f"{name} ({words})" if words else name
 
 
-def _settings(params: Params, key: Key, *said_elsewhere: str) -> dict[str, Any]:
+def _settings(params: Params, key: Key, *shown_elsewhere: str) -> dict[str, Any]:
     """Return an entry's keys that are not at their defaults, with each slot described."""
     values = params.entry(key).model_dump(by_alias=True, exclude_defaults=True)
-    values = {name: value for name, value in values.items() if name not in said_elsewhere}
+    values = {name: value for name, value in values.items() if name not in shown_elsewhere}
     for slot, named in params.named_by(key).items():
         if slot in values:
             values[slot] = _describe(params, named)
@@ -129,8 +133,9 @@ def _line(subject: str, settings: Mapping[str, Any]) -> str:
 
 
 def _words(settings: Mapping[str, Any]) -> Iterator[str]:
+    """Put each key and value in a few words, such as `beams 4` or `no tidy`."""
     for key, value in settings.items():
-        if key in _UNSAID or value in (NONE, NO_PATH):
+        if key in _LEFT_OUT or value in (NONE, NO_PATH):
             continue
         if isinstance(value, dict):
             inner = ", ".join(_words(value))
@@ -140,6 +145,6 @@ def _words(settings: Mapping[str, Any]) -> Iterator[str]:
         elif isinstance(value, bool):
             yield key if value else f"no {key}"
         elif key in _PATHS:
-            yield f"{key} {PureWindowsPath(str(value)).name}"
+            yield f"{key} {last_part(str(value))}"
         else:
             yield f"{key} {value}"

@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ordo.errors import OrdoError
-from ordo.report.figures.charts import COLOURS, Chart, Point, Series
+from ordo.report.figures.charts import COLOURS, Chart, ChartPoint, Series
 from ordo.report.figures.nodes import place, project
 from ordo.report.figures.scores import learning_curves, length_bins
 from ordo.sentences.orderers.node_maps import MappedNode, read_node_map
@@ -29,7 +29,7 @@ def drawn(points, kind="dots"):
 @example([(1, -0.5), (2, -0.5)])
 @example([(1, 100), (1.000002, 100.00000001)])
 def test_every_point_lies_between_the_outer_grid_lines(points):
-    svg = drawn([Point(*point) for point in points])
+    svg = drawn([ChartPoint(*point) for point in points])
     lines, dots = list(svg.iter("line")), list(svg.iter("circle"))
     assert len(dots) == len(points)
     for axis in "xy":
@@ -38,13 +38,15 @@ def test_every_point_lies_between_the_outer_grid_lines(points):
 
 
 def test_a_greater_point_lies_higher_and_to_the_right():
-    low, high = drawn([Point(0, 0), Point(1, 1)]).iter("circle")
+    low, high = drawn([ChartPoint(0, 0), ChartPoint(1, 1)]).iter("circle")
     assert float(high.get("cx")) > float(low.get("cx"))
     assert float(high.get("cy")) < float(low.get("cy"))
 
 
 def test_labels_stay_text_and_keep_clear_of_each_other(markup):
-    svg = drawn([Point(0, 0, "one", markup), Point(0, 0, "two"), Point(1, 1, markup)])
+    svg = drawn(
+        [ChartPoint(0, 0, "one", markup), ChartPoint(0, 0, "two"), ChartPoint(1, 1, markup)]
+    )
     labels = {text.text: text for text in svg.iter("text")}
     assert markup in labels
     assert svg.find(".//title").text == markup

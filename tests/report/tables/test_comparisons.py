@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from ordo.report.sections import sections
+from ordo.report.sections import make_sections
 
 
 def test_folds_are_averaged_in_one_table(draft):
@@ -15,7 +15,7 @@ def test_folds_are_averaged_in_one_table(draft):
         values["orderers"][name] = deepcopy(values["orderers"]["chance"]) | {"corpus": name}
         values["orderings"][name] = {"orderer": name}
         shutil.copytree(runs / scored_as, runs / name)
-    tables = [table for each in sections(draft.params, draft.runs) for table in each.tables]
+    tables = [table for each in make_sections(draft.params, draft.runs) for table in each.tables]
     ((row,),) = [table.rows for table in tables if table.title == "Cross-validation"]
     taus = [draft.run(f"orderings.{name}").scores["test"]["tau"] for name in ("stack", "plain")]
     assert (row.labels, row.cells["tau"].value) == (["fold1", "2 of 3"], pytest.approx(fmean(taus)))

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from ordo.report.caveats import Caveat
 from ordo.report.tables import latex, markdown
-from ordo.report.tables.table import Cell, Row, Table
+from ordo.report.tables.table import Cell, Table, TableRow
 
 
 def texts(source):
@@ -25,7 +25,7 @@ def texts(source):
 
 
 def table_of(text):
-    row = Row([text, text], {"tau": Cell("-0.500", -0.5, "± 0.100")}, [Caveat("subset", text)])
+    row = TableRow([text, text], {"tau": Cell("-0.500", -0.5, "± 0.100")}, [Caveat("subset", text)])
     return Table("Scores", text, ["Run", text], ["tau"], [row])
 
 
@@ -70,7 +70,7 @@ def test_both_files_hold_every_table_with_its_scores_and_marks(study, section):
     assert MarkdownIt().enable("table").render(md).count("<table>") == len(tables)
     assert tex.count(r"\begin{tabular}") == len(tables)
     cell = section["nips"].tables[0].rows[1].cells["tau"]
-    assert re.search(rf"plain \(split\) +\| +{re.escape(f'{cell.text} {cell.doubt}')}", md)
+    assert re.search(rf"plain \(split\) +\| +{re.escape(f'{cell.text} {cell.uncertainty}')}", md)
     assert rf"plain \emph{{(split)}} & {cell.text} " in tex
     assert r"STaCK & \textbf{0.8166} & \textbf{37.31} \\" in tex
 
@@ -85,7 +85,7 @@ def test_each_latex_table_has_a_label_of_its_own(study):
 def test_the_best_run_and_the_best_published_row_are_bold_and_no_oracle_is():
     def row(name, tau, *marks, part=""):
         scores = {"tau": Cell(f"{tau:.2f}", tau), "repaired": Cell("3", 3), "vs a": Cell("1", 1)}
-        return Row([name], scores, [Caveat(mark, "") for mark in marks], part)
+        return TableRow([name], scores, [Caveat(mark, "") for mark in marks], part)
 
     ours = [row("a", 0.5), row("b", 0.701), row("tied", 0.699), row("cheat", 1, "oracle")]
     ours.append(row("elsewhere", 0.1, part="recipes"))

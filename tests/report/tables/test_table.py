@@ -20,10 +20,10 @@ def test_one_run_has_its_interval_and_seeds_have_their_deviation(study, section)
     assert list(rows) == ["stack (2 seeds)", "plain", "chance"]
     scores, cell = study.run("orderings.plain").scores, rows["plain"].cells["tau"]
     assert cell.text == f"{scores['test']['tau']:.3f}"
-    assert cell.doubt == "[{:.3f}, {:.3f}]".format(*scores["intervals"]["tau"])
+    assert cell.uncertainty == "[{:.3f}, {:.3f}]".format(*scores["intervals"]["tau"])
     seeds = [study.run(f"orderings.{x}").scores["test"]["abs"] for x in ("stack", "stack-seed1")]
     cell = rows["stack (2 seeds)"].cells["abs"]
-    assert (cell.text, cell.doubt) == (f"{fmean(seeds):.1f}", f"± {stdev(seeds):.1f}")
+    assert (cell.text, cell.uncertainty) == (f"{fmean(seeds):.1f}", f"± {stdev(seeds):.1f}")
 
 
 @pytest.mark.parametrize(("dataset", "tau"), [("nips", "0.8166"), ("roc-small", "0.8534")])
@@ -55,7 +55,7 @@ def test_a_paired_test_is_the_row_less_the_column(section):
     assert tables["Paired tests"].headings == ["Run", "vs stack", "vs plain"]
     cell = named(tables["Paired tests"].rows)["chance"].cells["vs stack"]
     assert cell.value == pytest.approx(taus["chance"] - taus["stack (2 seeds)"])
-    assert cell.doubt == "(p < 0.001)"
+    assert cell.uncertainty == "(p < 0.001)"
 
 
 def test_a_note_names_its_rows_unless_it_holds_for_all(section):

@@ -2,29 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
 import leather
 
-WIDTH, HEIGHT = 540, 360
+WIDTH = 540
+HEIGHT = 360
 _WITHOUT_MARGINS = f"18 14 {WIDTH - 18} {HEIGHT - 34}"
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#333333")
 """Mostly Okabe and Ito's, which colour-blind readers can tell apart."""
 GREY = "#8b939c"
 
-_LETTER, _LINE = 6.6, 13
-"""The room that a label takes."""
+_LETTER_WIDTH = 6.6
+_LINE_HEIGHT = 13
 
 
 @dataclass(frozen=True)
-class Point:
+class ChartPoint:
     x: float
     y: float
     label: str = ""
     hint: str = ""
-    """Shown under the pointer."""
+    """The text that appears under the pointer."""
     ringed: bool = False
 
 
@@ -32,7 +33,7 @@ class Point:
 class Series:
     name: str
     colour: str
-    points: Sequence[Point]
+    points: Sequence[ChartPoint]
 
 
 @dataclass(frozen=True)
@@ -44,15 +45,19 @@ class Chart:
     kind: Literal["lines", "dots", "cloud"]
 
     def svg(self) -> str:
-        # Rounded, or a score of 100.00000001 would get a whole tick more.
-        points = [(round(x.x, 9), round(x.y, 9)) for series in self.series for x in series.points]
+        # The points are rounded, or a score of 100.00000001 would get a whole tick more.
+        points = [
+            (round(point.x, 9), round(point.y, 9))
+            for series in self.series
+            for point in series.points
+        ]
         xs, ys = zip(*points, strict=True)
         chart = leather.Chart()
         chart.add_x_scale(*_domain(xs))
         chart.add_y_scale(*_domain(ys))
         chart.add_x_axis(name=self.x, tick_formatter=_tick)
         chart.add_y_axis(name=self.y, tick_formatter=_tick)
-        # As one layer, since the page has its own legend, which can wrap.
+        # All series are one layer, so leather draws no legend. The page has one that can wrap.
         chart.add_series(leather.Series(points), _Marks(self))
         root = ElementTree.Element("svg", viewBox=_WITHOUT_MARGINS, role="img")
         root.set("aria-label", f"{self.title}: {self.y} against {self.x}")
@@ -61,7 +66,9 @@ class Chart:
 
 
 def _domain(values: Sequence[float]) -> tuple[float, float]:
-    low, high = min(values), max(values)
+    """Return an axis's ends, set apart if all the values are about the same."""
+    low = min(values)
+    high = max(values)
     margin = max(abs(high) / 10, 0.1) if high - low < 1e-3 else 0
     return low - margin, high + margin
 
@@ -70,7 +77,21 @@ def _tick(value: Any, *_: int) -> str:
     return f"{float(value):zg}"
 
 
+class _Label(NamedTuple):
+    """The room that a point's label takes."""
+
+    left: float
+    right: float
+    y: float
+
+    def overlaps(self, other: "_Label") -> bool:
+        side_by_side = self.right <= other.left or other.right <= self.left
+        return not side_by_side and abs(self.y - other.y) < _LINE_HEIGHT
+
+
 class _Marks(leather.Shape):
+    """Draws a chart's lines, dots and labels inside leather's axes."""
+
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
 
@@ -81,7 +102,7 @@ class _Marks(leather.Shape):
         self, width: float, height: float, x_scale: Any, y_scale: Any, *_: Any
     ) -> ElementTree.Element:
         root = ElementTree.Element("g", {"class": self.chart.kind})
-        taken: list[tuple[float, float, float]] = []
+        labels: list[_Label] = []
         for series in self.chart.series:
             group = _add(root, "g", fill=series.colour)
             xs = [float(x_scale.project(point.x, 0, width)) for point in series.points]
@@ -96,30 +117,27 @@ class _Marks(leather.Shape):
                 if point.ringed:
                     _add(group, "circle", cx=x, cy=y, r=7, fill="none", stroke=series.colour)
                 if point.label:
-                    left, top = _free_place(taken, x, y, _LETTER * len(point.label), width)
-                    _add(group, "text", x=left, y=top + 4).text = point.label
+                    label = _place_label(point.label, x, y, width, labels)
+                    labels.append(label)
+                    _add(group, "text", x=label.left, y=label.y + 4).text = point.label
         return root
 
 
-def _free_place(
-    taken: list[tuple[float, float, float]], x: float, y: float, length: float, width: float
-) -> tuple[float, float]:
-    """Where a label begins: beside its point, and clear of the labels before it if it can be."""
-    sides = [left for left in (x + 8, x - 8 - length) if left >= 0 and left + length <= width + 20]
-    places = [(left, y + _LINE * lines) for lines in (0, 1, -1, 2, -2) for left in sides or [0]]
-
-    def clashes(place: tuple[float, float]) -> int:
-        left, top = place
-        return sum(
-            left < end and start < left + length and abs(top - at) < _LINE
-            for start, end, at in taken
-        )
-
-    left, top = min(places, key=clashes)
-    taken.append((left, left + length, top))
-    return left, top
+def _place_label(text: str, x: float, y: float, width: float, others: list[_Label]) -> _Label:
+    """Place a label beside its point, where it overlaps the fewest others."""
+    length = _LETTER_WIDTH * len(text)
+    either_side = (x + 8, x - 8 - length)
+    lefts = [left for left in either_side if left >= 0 and left + length <= width + 20] or [0]
+    candidates = [
+        _Label(left, left + length, y + _LINE_HEIGHT * lines)
+        for lines in (0, 1, -1, 2, -2)
+        for left in lefts
+    ]
+    return min(candidates, key=lambda label: sum(label.overlaps(other) for other in others))
 
 
 def _add(parent: ElementTree.Element, tag: str, **values: float | str) -> ElementTree.Element:
-    shown = {name: x if isinstance(x, str) else f"{x:.1f}" for name, x in values.items()}
-    return ElementTree.SubElement(parent, tag, shown)
+    attributes = {
+        name: value if isinstance(value, str) else f"{value:.1f}" for name, value in values.items()
+    }
+    return ElementTree.SubElement(parent, tag, attributes)

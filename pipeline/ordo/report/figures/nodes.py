@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ordo.errors import OrdoError
 from ordo.params.schema import Projection
-from ordo.report.figures.charts import Chart, Point, Series
+from ordo.report.figures.charts import Chart, ChartPoint, Series
 from ordo.report.figures.scores import Figure
 from ordo.report.runs import Run, best_run
 from ordo.sentences.orderers.node_maps import FILE, MappedNode, read_node_map
@@ -28,14 +28,18 @@ _FEWEST_FOR_UMAP = 4
 
 
 def node_figures(runs: Sequence[Run], projection: Projection) -> Iterator[Figure]:
-    """Of the orderings of one corpus. Each figure shows the best run that has such nodes."""
+    """Yield each figure for the best of one corpus's orderings that has such nodes."""
     maps = {run.key: read_node_map(run.folder) for run in runs if (run.folder / FILE).is_file()}
     for title, number, states in _FIGURES:
-        having = [run for run in runs if any(x.state in states for x in maps.get(run.key, []))]
-        if not (run := best_run(having, "orderings")):
+        keys = [key for key, nodes in maps.items() if any(node.state in states for node in nodes)]
+        run = best_run([run for run in runs if run.key in keys], "orderings")
+        if run is None:
             continue
-        nodes = {state: [x for x in maps[run.key] if x.state == state] for state in states}
-        charts = [_chart(state, found, projection) for state, found in nodes.items() if found]
+        charts = []
+        for state in states:
+            nodes = [node for node in maps[run.key] if node.state == state]
+            if nodes:
+                charts.append(_chart(state, nodes, projection))
         caption = (
             f"STaCK's figure {number}, for {run.key.name}, by {projection.upper()}. "
             "A point for each sentence of the first test documents, coloured by its true place."
@@ -44,24 +48,27 @@ def node_figures(runs: Sequence[Run], projection: Projection) -> Iterator[Figure
 
 
 def place(node: MappedNode) -> str:
-    """In a document of five sentences, each has a place to itself."""
-    if node.position in (0, node.sentences - 1):
-        return "last" if node.position else "first"
-    return ("early", "middle", "late")[int(3 * (node.position - 0.5) / (node.sentences - 2))]
+    """Name a sentence's place in its document. With five sentences, each has its own name."""
+    if node.position == 0:
+        return "first"
+    if node.position == node.sentences - 1:
+        return "last"
+    third = int(3 * (node.position - 0.5) / (node.sentences - 2))
+    return ("early", "middle", "late")[third]
 
 
 def _chart(state: str, nodes: Sequence[MappedNode], projection: Projection) -> Chart:
-    points: dict[str, list[Point]] = {name: [] for name in PLACES}
+    points: dict[str, list[ChartPoint]] = {name: [] for name in PLACES}
     plane = project([node.components for node in nodes], projection)
     for node, (x, y) in zip(nodes, plane.tolist(), strict=True):
-        points[place(node)].append(Point(x, y))
-    series = [Series(name, PLACES[name], found) for name, found in points.items() if found]
+        points[place(node)].append(ChartPoint(x, y))
+    series = [Series(name, colour, points[name]) for name, colour in PLACES.items() if points[name]]
     axis = "component" if projection == "pca" else "UMAP"
     return Chart(state.capitalize(), f"{axis} 1", f"{axis} 2", series, "cloud")
 
 
 def project(components: Sequence[Sequence[float]], projection: Projection) -> NDArray[np.float64]:
-    """(nodes, 2), from each node's principal components, the largest first."""
+    """Lay nodes out in a plane, as (nodes, 2), from their principal components, largest first."""
     vectors = np.array(components)
     if projection == "pca":
         return vectors[:, :2]

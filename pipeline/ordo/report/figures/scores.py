@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from ordo.report.caveats import ORACLE
-from ordo.report.figures.charts import COLOURS, GREY, Chart, Point, Series
+from ordo.report.caveats import ORACLE, marked_oracle
+from ordo.report.figures.charts import COLOURS, GREY, Chart, ChartPoint, Series
 from ordo.report.runs import Run, seed_groups
-from ordo.report.tables.table import HEADINGS, Row, Table, group_name
+from ordo.report.tables.table import HEADINGS, Table, TableRow, group_name
 from ordo.training.curves import Curve
 
 _FEWEST_DOCUMENTS = 5
@@ -21,16 +21,18 @@ class Figure:
 
 
 def learning_curves(curves: Mapping[str, Curve]) -> Iterator[Figure]:
-    """From each trained model's curve, by the model's name."""
+    """Yield a figure of the curves, which are given by their models' names, if there are any."""
     charts = []
     for measure in dict.fromkeys(curve.measure for curve in curves.values()):
-        alike = {name: curve for name, curve in curves.items() if curve.measure == measure}
-        losses, scores = {}, {}
-        for name, curve in alike.items():
-            losses[name] = [Point(each.epoch, each.loss) for each in curve.points]
+        losses = {}
+        scores = {}
+        for name, curve in curves.items():
+            if curve.measure != measure:
+                continue
+            losses[name] = [ChartPoint(point.epoch, point.loss) for point in curve.points]
             scores[name] = [
-                Point(each.epoch, each.valid, ringed=each.step == curve.selected)
-                for each in curve.points
+                ChartPoint(point.epoch, point.valid, ringed=point.step == curve.selected)
+                for point in curve.points
             ]
         for training, validation in zip(_coloured(losses), _coloured(scores), strict=True):
             shown = HEADINGS.get(measure, measure)
@@ -41,12 +43,13 @@ def learning_curves(curves: Mapping[str, Curve]) -> Iterator[Figure]:
 
 
 def accuracy_by_length(runs: Sequence[Run]) -> Iterator[Figure]:
-    """Of the orderings of one corpus, unless its documents are all about as long."""
+    """Yield a figure for one corpus's orderings, unless its documents are all about as long."""
     lengths = [len(case.gold) for case in runs[0].order_cases]
-    if len(bins := length_bins(lengths)) < 2:
+    bins = length_bins(lengths)
+    if len(bins) < 2:
         return
-    taus: dict[str, list[Point]] = {}
-    perfect: dict[str, list[Point]] = {}
+    taus: dict[str, list[ChartPoint]] = {}
+    perfect: dict[str, list[ChartPoint]] = {}
     for group in seed_groups(runs):
         name = group_name(group)
         for indices in bins:
@@ -55,8 +58,8 @@ def accuracy_by_length(runs: Sequence[Run]) -> Iterator[Figure]:
             hint = f"{name}: {len(indices):,} documents"
             tau = fmean(case.tau for case in cases)
             share = 100 * fmean(case.order == sorted(case.order) for case in cases)
-            taus.setdefault(name, []).append(Point(length, tau, hint=hint))
-            perfect.setdefault(name, []).append(Point(length, share, hint=hint))
+            taus.setdefault(name, []).append(ChartPoint(length, tau, hint=hint))
+            perfect.setdefault(name, []).append(ChartPoint(length, share, hint=hint))
     charts = []
     for left, right in zip(_coloured(taus), _coloured(perfect), strict=True):
         charts.append(Chart("Kendall's τ", "sentences", "τ", left, "lines"))
@@ -66,7 +69,7 @@ def accuracy_by_length(runs: Sequence[Run]) -> Iterator[Figure]:
 
 
 def length_bins(lengths: Sequence[int]) -> list[list[int]]:
-    """Indices of documents: a bin for each length, but a small bin takes in the next length."""
+    """Put the documents' indices in a bin for each length. A small bin takes in the next length."""
     by_length: dict[int, list[int]] = {}
     for index, length in enumerate(lengths):
         by_length.setdefault(length, []).append(index)
@@ -82,31 +85,33 @@ def length_bins(lengths: Sequence[int]) -> list[list[int]]:
 
 
 def tau_against_bleu(plans: Table) -> Iterator[Figure]:
-    ours: dict[str, list[Point]] = {}
+    """Yield a figure of the table's plans that a generator followed, if there are any."""
+    by_generator: dict[str, list[ChartPoint]] = {}
     for row in plans.rows:
         if {"plan_tau", "bleu4"} <= row.cells.keys():
-            ours.setdefault(row.labels[1], []).append(_plan_point(row))
-    groups = list(_coloured(ours))
-    if groups and plans.published:
-        points = list(map(_plan_point, plans.published))
-        groups.append([Series("BART-large, on CommonGen's test sets", GREY, points)])
+            by_generator.setdefault(row.labels[1], []).append(_plan_point(row))
+    if not by_generator:
+        return
     charts = [
-        Chart("Published" if each[0].colour == GREY else "Ordo", "plan's τ", "BLEU-4", each, "dots")
-        for each in groups
+        Chart("Ordo", "plan's τ", "BLEU-4", series, "dots") for series in _coloured(by_generator)
     ]
-    if charts:
-        caption = "A point for each plan that was realised, and a colour for each generator."
-        yield Figure("Tau against BLEU", caption, charts)
+    if plans.published:
+        points = [_plan_point(row) for row in plans.published]
+        paper = Series("BART-large, on CommonGen's test sets", GREY, points)
+        charts.append(Chart("Published", "plan's τ", "BLEU-4", [paper], "dots"))
+    caption = "A point for each plan that was realised, and a colour for each generator."
+    yield Figure("Tau against BLEU", caption, charts)
 
 
-def _plan_point(row: Row) -> Point:
-    tau, bleu = row.cells["plan_tau"], row.cells["bleu4"]
-    label = row.labels[0] + " (oracle)" * (ORACLE in row.marks)
-    return Point(tau.value, bleu.value, label, f"{label}: τ {tau.text}, BLEU-4 {bleu.text}")
+def _plan_point(row: TableRow) -> ChartPoint:
+    tau = row.cells["plan_tau"]
+    bleu = row.cells["bleu4"]
+    label = marked_oracle(row.labels[0], ORACLE in row.marks)
+    return ChartPoint(tau.value, bleu.value, label, f"{label}: τ {tau.text}, BLEU-4 {bleu.text}")
 
 
-def _coloured(points: Mapping[str, Sequence[Point]]) -> Iterator[list[Series]]:
-    """The series for one chart, or for several if the colours run out."""
+def _coloured(points: Mapping[str, Sequence[ChartPoint]]) -> Iterator[list[Series]]:
+    """Yield the series for one chart, or for several if the colours run out."""
     names = list(points)
     for start in range(0, len(names), len(COLOURS)):
         named = zip(names[start:], COLOURS, strict=False)

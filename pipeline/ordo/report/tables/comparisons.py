@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from ordo.params.schema import Params
 from ordo.report.runs import Run, seed_groups
 from ordo.report.signatures import recipe
-from ordo.report.tables.table import Row, Table, cells, group_row
+from ordo.report.tables.table import Table, TableRow, cells, group_row
 from ordo.sentences.corpora.settings import Fold
 
 
 def transfer_tables(params: Params, runs: Sequence[Run]) -> Iterator[Table]:
-    """One table, if there are transfers: a row for each ordering that is scored elsewhere too."""
+    """Yield a table with a row for each ordering that is scored on other corpora too, if any is."""
     transfers = seed_groups([run for run in runs if run.key.table == "systems.transfers"])
     rows = []
     for home in seed_groups([run for run in runs if run.key.table == "orderings"]):
@@ -28,11 +28,11 @@ def transfer_tables(params: Params, runs: Sequence[Run]) -> Iterator[Table]:
         )
 
 
-def _transfer_row(params: Params, groups: Sequence[Sequence[Run]]) -> Row:
+def _transfer_row(params: Params, groups: Sequence[Sequence[Run]]) -> TableRow:
     home = groups[0][0]
     entry = params.entry(home.key)
     rows = {group[0].dataset: group_row(group) for group in groups}
-    return Row(
+    return TableRow(
         [entry.orderer, entry.decoder, home.dataset],
         {f"on {name}": row.cells["tau"] for name, row in rows.items()},
         list(dict.fromkeys(caveat for row in rows.values() for caveat in row.caveats)),
@@ -40,25 +40,32 @@ def _transfer_row(params: Params, groups: Sequence[Sequence[Run]]) -> Row:
 
 
 def fold_tables(params: Params, runs: Sequence[Run]) -> Iterator[Table]:
-    """One table, of the orderings that differ only in their folds and seeds."""
-    alike: dict[str, dict[str, list[Run]]] = {}
-    for run in (run for run in runs if is_fold(params, run)):
-        folds = alike.setdefault(recipe(params, run.key, ("seed", "fold")), {})
-        folds.setdefault(run.dataset, []).append(run)
-    rows = []
-    for folds in (folds for folds in alike.values() if len(folds) > 1):
-        each = [group_row(group) for group in folds.values()]
-        scores = [{name: cell.value for name, cell in row.cells.items()} for row in each]
-        first = next(iter(folds.values()))[0]
-        labels = [
-            first.key.name,
-            f"{len(folds)} of {params.entry(params.dataset(first.key)).test.of}",
-        ]
-        rows.append(Row(labels, cells(scores, {}), each[0].caveats))
+    """Yield a table with a row for each ordering that is scored on several folds, if any is."""
+    folds_by_recipe: dict[str, dict[str, list[Run]]] = {}
+    for run in runs:
+        if is_fold(params, run):
+            folds = folds_by_recipe.setdefault(recipe(params, run.key, ("seed", "fold")), {})
+            folds.setdefault(run.dataset, []).append(run)
+    rows = [
+        _fold_row(params, list(folds.values()))
+        for folds in folds_by_recipe.values()
+        if len(folds) > 1
+    ]
     if rows:
         caption = "The mean and standard deviation over the folds, under the first one's name."
         yield Table("Cross-validation", caption, ["Run", "Folds"], ["tau", "pmr"], rows)
 
 
+def _fold_row(params: Params, folds: Sequence[Sequence[Run]]) -> TableRow:
+    """Average each fold's seeds, and then the folds."""
+    fold_rows = [group_row(seeds) for seeds in folds]
+    scores = [{metric: cell.value for metric, cell in row.cells.items()} for row in fold_rows]
+    first = folds[0][0]
+    fold_count = params.entry(params.dataset(first.key)).test.of
+    labels = [first.key.name, f"{len(folds)} of {fold_count}"]
+    return TableRow(labels, cells(scores, {}), fold_rows[0].caveats)
+
+
 def is_fold(params: Params, run: Run) -> bool:
+    """Whether a run's test split is one fold of a cross-validation."""
     return isinstance(params.entry(params.dataset(run.key)).test, Fold)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ordo.report.tables.table import Cell, Row, Table
+from ordo.report.tables.table import Cell, Table, TableRow
 
 _ESCAPES = str.maketrans(
     {symbol: f"\\{symbol}" for symbol in "#$%&_{}"}
@@ -24,7 +24,7 @@ _ESCAPES = str.maketrans(
 )
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 _OTHERS = "\u2013\u2014\u2018\u2019\u201c\u201d\u2026\xdf\xc6\xe6\xd8\xf8\u0141\u0142"
-"""With Latin letters under those accents, what pdfLaTeX's default fonts have besides ASCII."""
+"""pdfLaTeX's default fonts have ASCII, Latin letters with those accents, and these characters."""
 _HEADER = r"""% Needs \usepackage{booktabs,graphicx}.
 % pdfLaTeX shows the code point of a character that it cannot set. LuaLaTeX and XeLaTeX set it.
 \providecommand{\ordochar}{}
@@ -39,7 +39,7 @@ _MOST_FLOATS = 16
 
 
 def latex(tables: Iterable[tuple[str, Table]]) -> str:
-    """From each table, with the title of its section."""
+    """Write the tables, each given with the title of its section."""
     parts = [_HEADER]
     for count, (section, table) in enumerate(tables):
         if count and count % _MOST_FLOATS == 0:
@@ -49,8 +49,11 @@ def latex(tables: Iterable[tuple[str, Table]]) -> str:
 
 
 def escape(text: str) -> str:
-    printable = filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split()))
-    return "".join(map(_character, printable)).replace("--", "-{}-").replace("--", "-{}-")
+    """Make any text safe to set, on one line."""
+    one_line = " ".join(unicodedata.normalize("NFC", text).split())
+    escaped = "".join(_character(character) for character in one_line if character.isprintable())
+    # LaTeX would join hyphens into a dash.
+    return re.sub(r"-(?=-)", "-{}", escaped)
 
 
 def _character(character: str) -> str:
@@ -59,13 +62,14 @@ def _character(character: str) -> str:
     if character.isascii() or character in _OTHERS:
         return character
     letter = unicodedata.normalize("NFD", character).rstrip(_ACCENTS)
-    if ord(character) < 0x180 and letter.isascii():
+    is_accented_latin = ord(character) < 0x180 and letter.isascii()
+    if is_accented_latin:
         return character
     return rf"\ordochar{{{character}}}{{{ord(character):04X}}}"
 
 
 def _label(section: str, table: Table) -> str:
-    """As in `tab:sentence-ordering-on-nips:whole-orders`."""
+    """Make a label such as `tab:sentence-ordering-on-nips:whole-orders`."""
     titles = (re.sub(r"[^\w-]+", "-", title.lower()) for title in (section, table.title))
     return ":".join(["tab", *titles])
 
@@ -96,20 +100,27 @@ def _float(section: str, table: Table) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _row(table: Table, row: Row) -> str:
+def _row(table: Table, row: TableRow) -> str:
     name, *labels = map(escape, row.labels)
-    marks = rf" \emph{{({', '.join(row.marks)})}}" * bool(row.marks)
+    if row.marks:
+        name += rf" \emph{{({', '.join(row.marks)})}}"
     figures = (_cell(row.cells.get(metric), table.is_best(row, metric)) for metric in table.columns)
-    return _line([name + marks, *labels, *figures])
+    return _line([name, *labels, *figures])
 
 
 def _cell(cell: Cell | None, best: bool) -> str:
     if not cell:
         return "--"
-    text, doubt = (escape(part).replace("-", "$-$") for part in (cell.text, cell.doubt))
+    text = _figure(cell.text)
     if best:
         text = rf"\textbf{{{text}}}"
-    return rf"{text} {{\scriptsize {doubt}}}" if doubt else text
+    if cell.uncertainty:
+        text += rf" {{\scriptsize {_figure(cell.uncertainty)}}}"
+    return text
+
+
+def _figure(text: str) -> str:
+    return escape(text).replace("-", "$-$")
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from tabulate import tabulate
 
-from ordo.report.tables.table import Row, Table
+from ordo.report.tables.table import Table, TableRow, cell_text
 
-# Besides markup: what GitHub would make a link, a mention, an emoji or a formula of.
+# This matches markup, and what GitHub would turn into a link, a mention, an emoji or a formula.
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|&~#$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
 
 def markdown(tables: Iterable[tuple[str, Table]]) -> str:
-    """From each table, with the title of its section."""
+    """Write the tables, each given with the title of its section."""
     parts = ["# Results"]
     for section, table in tables:
         parts += [f"## {escape(f'{section}: {table.title.lower()}')}", escape(table.caption)]
@@ -35,8 +35,8 @@ def _grid(table: Table) -> str:
     return tabulate(rows, headings, "pipe", disable_numparse=True, colalign=sides)
 
 
-def _row(table: Table, row: Row) -> list[str]:
+def _row(table: Table, row: TableRow) -> list[str]:
     name, *labels = map(escape, row.labels)
-    marks = f" ({', '.join(row.marks)})" * bool(row.marks)
-    cells = map(row.cells.get, table.columns)
-    return [name + marks, *labels, *(f"{x.text} {x.doubt}".strip() if x else "-" for x in cells)]
+    if row.marks:
+        name += f" ({', '.join(row.marks)})"
+    return [name, *labels, *(cell_text(row.cells.get(metric)) for metric in table.columns)]

@@ -5,23 +5,35 @@ from dataclasses import replace
 
 from ordo.report import published
 from ordo.report.runs import Run, seed_groups
-from ordo.report.tables.table import Cell, Row, Table, cells, group_name, group_row, published_row
+from ordo.report.tables.table import (
+    Cell,
+    Table,
+    TableRow,
+    cells,
+    group_name,
+    group_row,
+    published_row,
+)
 from ordo.sentences.evaluation.measure import LONG
 from ordo.sentences.evaluation.metrics import intervals, tally
 
-_Figures = dict[str, list[published.Published]]
+_ByCorpus = dict[str, list[published.Published]]
 _REPAIRED = " Repaired counts the answers that were no whole order until the system mended them."
 
 
 def order_tables(runs: Sequence[Run]) -> Iterator[Table]:
-    groups, counts = seed_groups(runs), runs[0].scores["counts"]
+    """Yield the tables of one corpus, each with the paper's rows if it has any for that corpus."""
+    groups = seed_groups(runs)
+    counts = runs[0].scores["counts"]
     rows = [group_row(group, group_name(group)) for group in groups]
 
-    def table(title: str, caption: str, metrics: str, rows: list[Row], theirs: _Figures) -> Table:
-        beside = list(map(published_row, theirs.get(runs[0].paper_dataset or "", [])))
-        names = metrics.split()
-        headline = "tau" if "tau" in names else None
-        return Table(title, caption, ["Run"], names, rows, published.STACK, beside, headline)
+    def table(
+        title: str, caption: str, metrics: str, rows: list[TableRow], paper: _ByCorpus
+    ) -> Table:
+        paper_rows = [published_row(row) for row in paper.get(runs[0].paper_dataset or "", [])]
+        columns = metrics.split()
+        headline = "tau" if "tau" in columns else None
+        return Table(title, caption, ["Run"], columns, rows, published.STACK, paper_rows, headline)
 
     repaired = _REPAIRED if any("repaired" in row.cells for row in rows) else ""
     yield table(
@@ -65,6 +77,7 @@ def _parts(groups: Sequence[Sequence[Run]]) -> Table:
 
 
 def _long(group: Sequence[Run]) -> dict[str, Cell]:
+    """Make the cells for the long documents, whose intervals the runs don't store."""
     spans = {}
     if len(group) == 1:
         orders = [case.order for case in group[0].order_cases if len(case.order) > LONG]

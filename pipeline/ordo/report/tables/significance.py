@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ordo.report.runs import Run, seed_groups
-from ordo.report.tables.table import HEADINGS, Cell, Row, Table, group_name, number
+from ordo.report.tables.table import HEADINGS, Cell, Table, TableRow, group_name, number
 from ordo.scores import paired_p
 
 _TESTED = {
@@ -20,6 +20,8 @@ _TESTED = {
 
 @dataclass(frozen=True)
 class Comparison:
+    """A paired t-test between two runs."""
+
     table: str
     """The kind of both runs: orderings, plans or generations."""
     first: str
@@ -44,14 +46,15 @@ def comparisons(runs: Sequence[Run]) -> Iterator[Comparison]:
             if not second[0].from_system:
                 continue
             first, second = second, first
-        ours = np.mean([run.case_scores for run in first], axis=0)
-        theirs = np.mean([run.case_scores for run in second], axis=0)
-        gap = float((ours - theirs).mean())
-        yield Comparison(table, first[0].key.name, second[0].key.name, gap, paired_p(ours, theirs))
+        first_scores = np.mean([run.case_scores for run in first], axis=0)
+        second_scores = np.mean([run.case_scores for run in second], axis=0)
+        difference = float((first_scores - second_scores).mean())
+        p = paired_p(first_scores, second_scores)
+        yield Comparison(table, first[0].key.name, second[0].key.name, difference, p)
 
 
 def paired_tables(runs: Sequence[Run]) -> Iterator[Table]:
-    """For one dataset: a table for each kind of run, with a row less a column in each cell."""
+    """Yield a table for each kind of run on one dataset. A cell is its row less its column."""
     for table, (title, metric, case) in _TESTED.items():
         alike = [run for run in runs if run.table == table]
         names = {group[0].key.name: group_name(group) for group in seed_groups(alike)}
@@ -67,10 +70,12 @@ def paired_tables(runs: Sequence[Run]) -> Iterator[Table]:
                 "corrected for the number of tests.",
                 ["Run"],
                 [f"vs {name}" for name in names],
-                [Row([label], rows[name]) for name, label in names.items() if name in rows],
+                [TableRow([label], rows[name]) for name, label in names.items() if name in rows],
             )
 
 
 def comparison_cell(metric: str, difference: float, p: float | None) -> Cell:
-    doubt = "" if p is None else "(p < 0.001)" if p < 0.001 else f"(p = {p:.3f})"
-    return Cell(number(metric, difference), difference, doubt)
+    text = number(metric, difference)
+    if p is None:
+        return Cell(text, difference)
+    return Cell(text, difference, "(p < 0.001)" if p < 0.001 else f"(p = {p:.3f})")
