@@ -391,7 +391,6 @@ stages:
         - data/corpora/${item.corpus}
         - ${item.path}
         - stages/system_orders.py
-        - stages/systems.py
         - pipeline/ordo/artifacts
         - pipeline/ordo/bootstrap.py
         - pipeline/ordo/endpoints
@@ -433,7 +432,6 @@ stages:
         - data/corpora/${item.corpus}
         - results/${preset}/runs/orderings/${item.ordering}
         - stages/system_transfer.py
-        - stages/systems.py
         - pipeline/ordo/artifacts
         - pipeline/ordo/bootstrap.py
         - pipeline/ordo/endpoints
@@ -475,7 +473,6 @@ stages:
         - data/concept_sets/${item.sets}
         - ${item.path}
         - stages/system_plans.py
-        - stages/systems.py
         - pipeline/ordo/artifacts
         - pipeline/ordo/bootstrap.py
         - pipeline/ordo/concepts/evaluation
@@ -502,7 +499,6 @@ stages:
         - data/concept_sets/${item.sets}
         - ${item.path}
         - stages/system_sentences.py
-        - stages/systems.py
         - pipeline/ordo/artifacts
         - pipeline/ordo/bootstrap.py
         - pipeline/ordo/concepts/critics

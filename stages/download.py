@@ -1,7 +1,8 @@
 from ordo.artifacts.atomic import new_folder
 from ordo.sources.gather import gather
 from ordo.sources.settings import SourceSettings
-from stages.workspace import SCRATCH, artifact, entry, mirror, stage
+from stages.runner import stage
+from stages.workspace import SCRATCH, artifact, entry, mirror
 
 
 @stage

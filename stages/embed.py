@@ -1,6 +1,8 @@
 from ordo.sentences.embeddings.embed import embed_corpus
 from ordo.sentences.embeddings.settings import EmbeddingSettings
-from stages.workspace import SHARDS, artifact, entry, parallel_stage, recipe
+from stages.runner import parallel_stage
+from stages.store import shards
+from stages.workspace import artifact, entry
 
 
 @parallel_stage
@@ -9,4 +11,4 @@ def embed(name: str) -> None:
     settings = entry("embeddings", name, EmbeddingSettings)
     corpus = artifact("corpora", settings.corpus)
     model = artifact("models", settings.model)
-    embed_corpus(settings, corpus, model, SHARDS / recipe("embed"), artifact("embeddings", name))
+    embed_corpus(settings, corpus, model, shards("embed"), artifact("embeddings", name))

@@ -3,7 +3,8 @@ from pathlib import Path
 from ordo.sentences.evaluation import evaluate
 from ordo.sentences.orderings.settings import OrderingSettings
 from stages.language_model import language_model
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.workspace import artifact, entry
 
 
 @stage

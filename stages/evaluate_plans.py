@@ -3,7 +3,8 @@ from pathlib import Path
 from ordo.artifacts.atomic import new_folder
 from ordo.concepts.evaluation.evaluate_plans import score_plan
 from ordo.concepts.plans.settings import PlanSettings
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.workspace import artifact, entry
 
 
 @stage

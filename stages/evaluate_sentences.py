@@ -3,7 +3,8 @@ from pathlib import Path
 from ordo.artifacts.atomic import new_folder
 from ordo.concepts.evaluation.evaluate_sentences import score_generation
 from ordo.concepts.generations.settings import GenerationSettings
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.workspace import artifact, entry
 
 
 @stage

@@ -1,7 +1,8 @@
 from ordo.artifacts.atomic import new_folder
 from ordo.sources import models
 from ordo.sources.settings import ModelSettings
-from stages.workspace import artifact, entry, mirror, stage
+from stages.runner import stage
+from stages.workspace import artifact, entry, mirror
 
 
 @stage

@@ -9,5 +9,7 @@ from stages.workspace import entry, mirror
 
 
 def language_model(name: str) -> Path | None:
-    """Not data/models: DVC knows of no optional key, so `fetch_model` may not have run yet."""
-    return None if name == NONE else locate_model(entry("models", name, ModelSettings), mirror())
+    """Fetch the model, if any. DVC sees no optional key, so `fetch_model` may not have run yet."""
+    if name == NONE:
+        return None
+    return locate_model(entry("models", name, ModelSettings), mirror())

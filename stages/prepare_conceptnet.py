@@ -1,7 +1,8 @@
 from ordo.artifacts.atomic import new_folder
 from ordo.concepts.graphs.prepare import prepare_graph
 from ordo.concepts.graphs.settings import GraphSettings
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.workspace import artifact, entry
 
 
 @stage

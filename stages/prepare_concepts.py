@@ -3,7 +3,8 @@ from ordo.artifacts.cards import write_card
 from ordo.concepts.sets.prepare import prepare_dataset
 from ordo.concepts.sets.settings import ConceptSetSettings
 from ordo.concepts.sets.stored import write_sets
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.workspace import artifact, entry
 
 
 @stage

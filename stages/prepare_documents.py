@@ -1,7 +1,8 @@
 from ordo.artifacts.atomic import new_folder
 from ordo.sentences.corpora.build import build_corpus
 from ordo.sentences.corpora.settings import CorpusSettings
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.workspace import artifact, entry
 
 
 @stage

@@ -1,6 +1,7 @@
 from ordo.sentences.orderers import score
 from ordo.sentences.orderers.settings import read_orderer_settings
-from stages.workspace import DATA, artifact, stage
+from stages.runner import stage
+from stages.workspace import DATA, artifact
 
 
 @stage

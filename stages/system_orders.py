@@ -2,8 +2,9 @@ from pathlib import Path
 
 from ordo.sentences.systems.run import run_ordering_system
 from ordo.sentences.systems.settings import OrderingSystem
-from stages.systems import progress
-from stages.workspace import SCRATCH, artifact, entry, stage
+from stages.runner import stage
+from stages.store import REPLIES, saved_answers
+from stages.workspace import artifact, entry
 
 
 @stage
@@ -11,5 +12,5 @@ def system_orders(name: str, folder: Path) -> None:
     """Measure the orders of a user's class, a file, a model or a prompted language model."""
     settings = entry("systems.orderings", name, OrderingSystem)
     corpus = artifact("corpora", settings.corpus)
-    with progress("system_orders", name, settings, corpus, Path(settings.path)) as kept:
-        run_ordering_system(settings, name, corpus, kept, SCRATCH / "replies", folder)
+    with saved_answers("system_orders", name, settings, corpus, Path(settings.path)) as saved:
+        run_ordering_system(settings, name, corpus, saved, REPLIES, folder)

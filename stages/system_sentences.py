@@ -2,8 +2,9 @@ from pathlib import Path
 
 from ordo.concepts.systems.settings import GenerationSystem
 from ordo.concepts.systems.write import run_generation_system
-from stages.systems import progress
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.store import saved_answers
+from stages.workspace import artifact, entry
 
 
 @stage
@@ -11,5 +12,5 @@ def system_sentences(name: str, folder: Path) -> None:
     """Score the sentences of a user's class, a file or a model."""
     settings = entry("systems.generations", name, GenerationSystem)
     sets = artifact("concept_sets", settings.sets)
-    with progress("system_sentences", name, settings, sets, Path(settings.path)) as kept:
-        run_generation_system(settings, name, sets, kept, folder)
+    with saved_answers("system_sentences", name, settings, sets, Path(settings.path)) as saved:
+        run_generation_system(settings, name, sets, saved, folder)

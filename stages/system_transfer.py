@@ -3,8 +3,9 @@ from pathlib import Path
 from ordo.sentences.export import OrdererParts
 from ordo.sentences.systems.run import run_transfer
 from ordo.sentences.systems.settings import Transfer
-from stages.systems import progress
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.store import saved_answers
+from stages.workspace import artifact, entry
 
 
 @stage
@@ -13,5 +14,7 @@ def system_transfer(name: str, folder: Path) -> None:
     settings = entry("systems.transfers", name, Transfer)
     corpus = artifact("corpora", settings.corpus)
     parts = OrdererParts.of_run(folder.with_name(settings.ordering), artifact)
-    with progress("system_transfer", name, settings, corpus, parts.run, parts.orderer) as kept:
-        run_transfer(parts, name, corpus, kept, folder)
+    with saved_answers(
+        "system_transfer", name, settings, corpus, parts.run, parts.orderer
+    ) as saved:
+        run_transfer(parts, name, corpus, saved, folder)

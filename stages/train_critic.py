@@ -1,7 +1,8 @@
 from ordo.artifacts.atomic import new_folder
 from ordo.concepts.critics import train
 from ordo.concepts.critics.settings import CriticSettings
-from stages.workspace import artifact, entry, stage
+from stages.runner import stage
+from stages.workspace import artifact, entry
 
 
 @stage

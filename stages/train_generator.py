@@ -7,7 +7,9 @@ from ordo.concepts.generators.train import finetune
 from ordo.ready.find import open_export
 from ordo.training.curves import write_curve
 from ordo.training.devices import processes
-from stages.workspace import LOGS, SCRATCH, artifact, checkpoint, entry, parallel_stage
+from stages.runner import parallel_stage
+from stages.store import checkpoint
+from stages.workspace import LOGS, SCRATCH, artifact, entry
 
 
 def _train(
@@ -19,6 +21,7 @@ def _train(
     logs: Path,
     kept: Path,
 ) -> None:
+    """Train from the checkpoint `resume`, if there is one, and store the generator at `kept`."""
     examples, held_out = gather_examples(settings, sets, plan)
     trained = None
     if settings.tune and settings.traits.network:
@@ -35,14 +38,15 @@ def _train(
 @parallel_stage
 def train_generator(name: str) -> None:
     """Fine-tune a generator on a plan's orders. An endpoint, or one with `tune: false`, is not."""
-    labelled = entry("generators", name, GeneratorSettings)
-    settings = labelled.model_copy(update={"stand_in_for": None})
+    settings = entry("generators", name, GeneratorSettings)
+    # DVC reruns this stage for a new `stand_in_for`. That key is dropped, and the trained model is
+    # kept in the local store, so that such a rerun trains nothing.
+    settings = settings.model_copy(update={"stand_in_for": None})
     sets = artifact("concept_sets", settings.sets)
     plan = artifact("plans", settings.plan)
     model = artifact("models", settings.model)
     start = [open_export(settings.start_from, "concepts")] if settings.start_from else []
     resume = checkpoint("train_generator", settings, sets, plan, model, *start)
-    # DVC reruns this stage for a new `stand_in_for`, which must not train it again.
     kept = SCRATCH / "generators" / f"{resume.stem}-{processes().device.type}"
     if not is_kept(kept):
         _train(settings, sets, plan, model, resume, LOGS / "generators" / name, kept)

@@ -1,7 +1,9 @@
 from ordo.ready.find import open_export
 from ordo.sentences.orderers import train
 from ordo.sentences.orderers.settings import OrdererSettings
-from stages.workspace import DATA, LOGS, artifact, checkpoint, entry, parallel_stage
+from stages.runner import parallel_stage
+from stages.store import checkpoint
+from stages.workspace import DATA, LOGS, artifact, entry
 
 
 @parallel_stage

@@ -3,7 +3,6 @@
 import ast
 import re
 from functools import cache
-from importlib.util import resolve_name
 from pathlib import Path
 
 from ordo.workspace.template import CODE
@@ -11,72 +10,83 @@ from ordo.workspace.template import CODE
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "pipeline/ordo"
 
-HARNESS = ("stages.workspace", "ordo", "ordo.errors", "ordo.settings", "ordo.shell")
+HARNESS = (
+    *("stages.runner", "stages.store", "stages.workspace"),
+    *("ordo.errors", "ordo.settings", "ordo.shell"),
+)
 """These start a stage, check its params and word its errors. They change no output."""
 
 _ENTRY_POINT = re.compile(r"([\w.]+):\w+")
 
 
+_LOOSE_FOLDERS = {
+    ROOT / "stages",
+    PACKAGE,
+    PACKAGE / "ready",
+    PACKAGE / "sentences",
+    PACKAGE / "concepts",
+}
+"""These are never listed whole. Beside their code they have models, or all the other folders."""
+
+
 @cache
-def imports(module, file):
-    """The modules that a file names, each with the packages above it, and some that are none.
+def imported_names(file):
+    """Return the dotted names that a file imports, some of which are not modules.
 
     Imports inside functions count, and so does a table's "package.module:Name".
     """
-    package = module if file.stem == "__init__" else module.rpartition(".")[0]
-    names = [module]
+    names = set()
     nodes = [ast.parse(file.read_bytes())]
     while nodes:
         node = nodes.pop()
         if isinstance(node, ast.Import):
-            names += (alias.name for alias in node.names)
+            names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
-            source = resolve_name("." * node.level + (node.module or ""), package)
-            names += (f"{source}.{alias.name}" for alias in node.names)
+            assert node.level == 0, f"{file} has a relative import"
+            names |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
         elif isinstance(node, ast.Constant):
-            names += _ENTRY_POINT.findall(str(node.value))
+            names.update(_ENTRY_POINT.findall(str(node.value)))
         elif isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING":
             nodes += node.orelse
         else:
             nodes += ast.iter_child_nodes(node)
-    return {name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1)}
+    return names
 
 
-def imported_files(module, leave_out=HARNESS):
-    """Ordo's source files that a module imports, directly or not."""
-    found = {}
+def source_file(name):
+    """Return the file of one of Ordo's modules, or None for any other name."""
+    parts = name.split(".")
+    top = {"ordo": ROOT / "pipeline", "stages": ROOT}.get(parts[0])
+    file = top and top.joinpath(*parts).with_suffix(".py")
+    return file if file and file.is_file() else None
+
+
+def imported_files(module):
+    """Return Ordo's source files that a module imports, directly or not, but for the harness."""
+    files = set()
     waiting = [module]
     while waiting:
         name = waiting.pop()
-        top = ROOT / "pipeline" if name.split(".")[0] == "ordo" else ROOT
-        file = top.joinpath(*name.split(".")).with_suffix(".py")
-        ours = name.split(".")[0] in ("ordo", "stages") and file.is_file()
-        if ours and name not in found and name not in leave_out:
-            found[name] = file
-            waiting += imports(name, file)
-    return set(found.values())
+        file = source_file(name)
+        if file and file not in files and name not in HARNESS:
+            files.add(file)
+            waiting += imported_names(file)
+    return files
 
 
 def code_list(stage):
-    """A folder stands for its files, unless the stage imports only one or two of them."""
+    """List a stage's code. A folder stands for its files, unless only one or two are imported."""
     if stage == "report":  # It reads every kind of result, and is quick.
         return ["stages/report.py", "pipeline/ordo"]
     files = imported_files(f"stages.{stage}")
-    # Beside their code, these folders have models, or all the other folders.
-    loose = {
-        ROOT / "stages",
-        PACKAGE,
-        PACKAGE / "ready",
-        PACKAGE / "sentences",
-        PACKAGE / "concepts",
-    }
     folders = set()
-    for folder in {file.parent for file in files} - loose:
-        used = sum(file.parent == folder for file in files)
-        if used > 2 or 2 * used > len(list(folder.glob("[!_]*.py"))):
+    for folder in {file.parent for file in files} - _LOOSE_FOLDERS:
+        imported = sum(file.parent == folder for file in files)
+        modules = len(list(folder.glob("[!_]*.py")))
+        if imported > 2 or imported > modules / 2:
             folders.add(folder)
-    listed = (path for path in files | folders if folders.isdisjoint(path.parents))
-    paths = [path.relative_to(ROOT).as_posix() for path in listed]
+    outermost = [path for path in files | folders if folders.isdisjoint(path.parents)]
+    paths = [path.relative_to(ROOT).as_posix() for path in outermost]
     return sorted(paths, key=lambda path: (not path.startswith("stages/"), path))
 
 
