@@ -22,33 +22,44 @@ def model(track):  # noqa: F811
 
 
 def recipe(word):
+    """Run the one example that has this word, and return the names that it defines."""
     examples = find_examples((ROOT / "docs/large-jobs.md").read_text(encoding="utf-8"))
-    [text] = [each.text for each in examples if word in each.text]
-    exec(text, names := {"__name__": "recipe"})
+    [text] = [example.text for example in examples if word in example.text]
+    names = {"__name__": "recipe"}
+    exec(text, names)
     return names
 
 
 def test_dask_orders_a_dataset_and_each_worker_loads_the_model_once(model, stories, tmp_path):
     from dask.distributed import Client
 
+    def count_loads():
+        from unittest.mock import Mock
+
+        import ordo
+
+        ordo.Orderer.load = Mock(wraps=ordo.Orderer.load)
+
     def loads():
-        from ordo.ready.origins import _load
+        import ordo
 
-        return os.getpid(), _load.cache_info().misses
+        return os.getpid(), ordo.Orderer.load.call_count
 
-    (source := tmp_path / "in").mkdir()
-    documents = [sorted(each) for each in stories[:24]]
+    source = tmp_path / "in"
+    source.mkdir()
+    documents = [sorted(story) for story in stories[:24]]
     for part in range(8):
         rows = {"id": range(3 * part, 3 * part + 3), "sentences": documents[3 * part :][:3]}
         pl.DataFrame(rows).write_parquet(source / f"{part}.parquet")
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
     with Client(n_workers=2, threads_per_worker=1, **local) as client:
+        client.run(count_loads)
         recipe("dask")["order_dataset"](client, source, tmp_path / "out", model)
         counts = dict(client.run(loads).values())
     assert len(counts.keys() - {os.getpid()}) == 2
     assert list(counts.values()) == [1, 1]
-    found = pl.read_parquet(tmp_path / "out/*.parquet").sort("id")["ordered"].to_list()
-    assert found == [each.sentences for each in Orderer.load(model).order_batch(documents)]
+    ordered = pl.read_parquet(tmp_path / "out/*.parquet").sort("id")["ordered"].to_list()
+    assert ordered == [answer.sentences for answer in Orderer.load(model).order_batch(documents)]
 
 
 def test_the_service_orders_a_document_and_explains_a_bad_one(model, stories, monkeypatch):

@@ -81,8 +81,10 @@ def answer(client):
 
 def arrange_faults():
     """The faults that a test asks for, each at an exact moment."""
-    if absent := os.environ.get("NOT_INSTALLED"):
-        sys.modules[absent] = None
+    absent = os.environ.get("NOT_INSTALLED", "").split()
+    for name in [*absent, *sys.modules]:
+        if name.partition(".")[0] in absent:
+            sys.modules[name] = None
 
     if kill := os.environ.get("KILL_BEFORE_SAVING"):
         pattern, count = kill.split("#")

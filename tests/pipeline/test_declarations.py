@@ -19,6 +19,9 @@ NAMES = [
 ]
 """check_params writes nothing, and tiny.yaml has no other systems."""
 
+FOR_A_GPU = ("embed", "train_orderer", "train_generator", "generate")
+"""These must run on a machine that has no DVC, DGL or Polars."""
+
 
 @pytest.fixture(scope="module")
 def environment():
@@ -57,7 +60,8 @@ def test_a_stage_makes_the_same_bytes_from_just_what_it_declares(
     assert stages
     for key, stage in stages.items():
         alone = isolate(warm, stage, tmp_path / key, environment)
-        alone.run(*stage["cmd"].split())
+        absent = "dvc dgl polars" if name in FOR_A_GPU else ""
+        alone.run(*stage["cmd"].split(), NOT_INSTALLED=absent)
         outputs = [output["path"] for output in stage["outs"]]
         assert alone.files(*outputs) == warm.files(*outputs)
 
@@ -65,7 +69,7 @@ def test_a_stage_makes_the_same_bytes_from_just_what_it_declares(
 @pytest.mark.parametrize(
     ("without", "complaint"),
     [
-        ("orderings.stack", "KeyError: 'orderings'"),
+        ("orderings.stack", "params.yaml has no orderings.stack"),
         ("data/pairs/stack", "data/pairs/stack/counts.json: No such file"),
     ],
     ids=["parameter", "file"],

@@ -23,24 +23,22 @@ def s3():
     server.stop()
 
 
-@pytest.fixture(scope="module", params=["directory", "s3"])
-def remote(request):
-    return request.param
+def pushed(warm, folder, url, endpoint=None):
+    """Return a copy of the workspace that has committed, and pushed to a new remote."""
+    environment = warm.environment | CREDENTIALS | {"no_proxy": "127.0.0.1"}
+    workspace = Workspace(warm.root, environment).copy(folder / "first")
+    workspace.dvc("remote", "add", "--default", "team", url)
+    if endpoint:
+        workspace.dvc("remote", "modify", "team", "endpointurl", endpoint)
+    workspace.commit()
+    workspace.dvc("push", "--run-cache")
+    return workspace
 
 
 @pytest.fixture(scope="module")
-def pusher(warm, remote, request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(remote)
-    environment = warm.environment | CREDENTIALS | {"no_proxy": "127.0.0.1"}
-    first = Workspace(warm.root, environment).copy(folder / "first")
-    if remote == "s3":
-        first.dvc("remote", "add", "--default", "team", "s3://team/ordo")
-        first.dvc("remote", "modify", "team", "endpointurl", request.getfixturevalue("s3"))
-    else:
-        first.dvc("remote", "add", "--default", "team", folder / "remote")
-    first.commit()
-    first.dvc("push", "--run-cache")
-    return first
+def pusher(warm, s3, tmp_path_factory):
+    """test_colleague.py makes the checks with a lock on a remote that is a folder."""
+    return pushed(warm, tmp_path_factory.mktemp("s3"), "s3://team/ordo", s3)
 
 
 def test_with_the_lock_a_clone_gets_all_results_and_executes_nothing(pusher, tmp_path):
@@ -51,14 +49,22 @@ def test_with_the_lock_a_clone_gets_all_results_and_executes_nothing(pusher, tmp
     assert second.files("data", "results") == pusher.files("data", "results")
 
 
-def test_without_the_lock_a_clone_gets_the_results_and_executes_nothing(pusher, remote, tmp_path):
-    # Restoring each stage takes a second, so the whole pipeline comes through one kind of remote.
-    target = {"directory": "report", "s3": "embed@sentence"}[remote]
-    made = {"directory": ["data", "results"], "s3": ["data/embeddings/sentence"]}[remote]
-    second = pusher.clone(tmp_path / "second")
+def assert_pulled_without_the_lock(pusher, folder, target, *outputs):
+    second = pusher.clone(folder)
     (second / "dvc.lock").unlink()
     assert second.repro("--pull", target).executed == set()
-    assert second.files(*made) == pusher.files(*made)
+    assert second.files(*outputs) == pusher.files(*outputs)
+
+
+def test_without_the_lock_a_clone_gets_all_results_from_a_folder(warm, tmp_path):
+    pusher = pushed(warm, tmp_path, tmp_path / "remote")
+    assert_pulled_without_the_lock(pusher, tmp_path / "second", "report", "data", "results")
+
+
+def test_without_the_lock_a_clone_gets_a_result_from_s3(pusher, tmp_path):
+    """Restoring a stage takes a second, so the whole pipeline comes only from the folder."""
+    output = "data/embeddings/sentence"
+    assert_pulled_without_the_lock(pusher, tmp_path / "second", "embed@sentence", output)
 
 
 def test_a_teammate_who_changes_a_parameter_computes_only_what_it_affects(pusher, tmp_path):
