@@ -9,7 +9,7 @@ from ordo.errors import OrdoError
 from ordo.reading.text import MAX_LINE, File, extension, lines_of, read_lines
 
 LINES = [(1, "Zoë paid €3 for “tea”."), (2, ""), (3, "It was cold.")]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 def lines(content):
@@ -23,6 +23,19 @@ def test_every_encoding_and_line_ending_gives_the_same_lines(write, encoding, en
     assert list(read_lines(write("a.txt", content))) == LINES
     assert list(read_lines(write("unnamed", gzip.compress(content)))) == LINES
     assert lines(content) == LINES
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("今天天气很好。", "gbk"), ("今日は晴れです。", "cp932"), ("오늘은 날씨가 좋다.", "cp949")],
+)
+def test_what_east_asian_windows_saves_is_read_with_a_warning(log, text, encoding):
+    assert lines(text.encode(encoding)) == [(1, text)]
+    assert "not UTF-8" in log.text
+
+
+def test_a_pipe_that_opens_in_ascii_goes_on_in_utf_8():
+    assert File(Path("stdin"), b"It was cold.\n").encoding == "utf-8"
 
 
 def test_only_line_endings_end_a_line():
@@ -68,9 +81,7 @@ def test_a_file_is_refused_by_its_unpacked_size(write, monkeypatch, pack):
     ("content", "fault"),
     [
         pytest.param(b"fine\nbin\0ary\n", "stdin:2: a NUL byte", id="binary"),
-        pytest.param("No mark.".encode("utf-16-le"), "stdin:1: a NUL byte", id="unmarked"),
         pytest.param("Привет, мир.".encode("cp1251"), "unknown text encoding", id="cyrillic"),
-        pytest.param("今天天气很好。".encode("gbk"), "unknown text encoding", id="chinese"),
         pytest.param(gzip.compress(b"line\n" * 99)[:-9], "gzip data is cut short", id="gzip"),
         pytest.param(b"a\n" + b"x" * (MAX_LINE + 1), "stdin:2: over 1,000,000", id="long"),
     ],

@@ -17,71 +17,76 @@ NOTE = (
     r"|\[[^\]\n]{1,40}\]|(?<=\])\([^()\s]*\)"
     r"|<(?:sup|ref)\b[^<>]*>[^<>]*(?![^<>])|</\w+>|<br ?/?>)"
 )
-"""What stays with a sentence after its full stop: a footnote, an emoji or the end of markup."""
+"""It matches what stays with a sentence after its stop: a footnote, an emoji or a closing tag."""
 
 LIST_ITEM = re.compile(
     r"""(?s)'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:[eE][-+]?\d+)?"""
     r"|None|null|nan|NaN|[Tt]rue|[Ff]alse"
 )
-"""One value of a list that is printed in a cell."""
+"""It matches one value of a list that is printed in a cell."""
 
 _END = re.compile(rf"{STOP}{NOTE}*$")
 _BRACKETS = re.compile(r"""(?s)\[(.*)\]|array\(\[(.*)\][^\]]*\)|\((['"].*['"],.*)\)""")
 
 
 def key(name: str) -> str:
-    """One spelling for a field's name: `Concept Set`, `concept-set` and `conceptSet` are one."""
+    """Normalise a field's name, so that `Concept Set`, `concept-set` and `conceptSet` are equal."""
     return re.sub(r"[\W_]", "", name.casefold())
 
 
 def numbered(name: str) -> tuple[str, int | None]:
-    """`Sentence 2` gives ("sentence", 2)."""
+    """Split a field's name into its stem and any number: `Sentence 2` gives ("sentence", 2)."""
     stem = key(name).rstrip("0123456789")
     digits = key(name)[len(stem) :][:9]
     return stem, int(digits) if digits else None
 
 
 def filled(values: Iterable[Any]) -> list[str]:
-    """The values that are text and not blank, stripped."""
-    return [text for value in values if isinstance(value, str) and (text := value.strip())]
+    """Return the values that are text and not blank, stripped."""
+    return [value.strip() for value in values if isinstance(value, str) and value.strip()]
 
 
 def ends_sentence(text: str) -> bool:
+    """Tell whether a text ends with a full stop, or the like, and any closing marks."""
     return bool(_END.search(text.rstrip()[-100:]))
 
 
 def is_text(cell: str) -> bool:
-    """Whether it is more than a name, a number or a word or two."""
-    words = len(cell.split(maxsplit=3))
-    return words > 3 or (ends_sentence(cell) and (words > 1 or not cell.isascii()))
+    """Tell whether a cell holds more than a name, a number or a word or two."""
+    word_count = len(cell.split(maxsplit=3))
+    return word_count > 3 or (ends_sentence(cell) and (word_count > 1 or not cell.isascii()))
 
 
 def share(test: Callable[[Any], object], items: Iterable[Any]) -> float:
+    """Return the share of the items that pass a test, or 0 if there are none."""
     passed = [bool(test(item)) for item in items]
     return sum(passed) / max(len(passed), 1)
 
 
 def as_list(value: Any, numbers: bool = False) -> list[Any] | None:
-    """A list, or the texts of one that JSON, pandas or NumPy wrote into a cell.
+    """Return a list as it is, or parse one that JSON, pandas or NumPy wrote into a cell.
 
-    With `numbers`, the list in a cell may hold those too.
+    A list in a cell must hold only texts, unless `numbers` is true. Any other value gives None.
     """
     if not isinstance(value, str):
         return value if isinstance(value, list) else None
     brackets = _BRACKETS.fullmatch(value.strip())
-    inside = brackets[brackets.lastindex or 0] if brackets else ""
-    if not brackets or LIST_ITEM.sub("", inside).strip(", \t\r\n"):
+    if not brackets:
         return None
-    # Item by item, as NumPy separates them with spaces, which Python would read as one string.
+    inside = brackets[brackets.lastindex or 0]
+    if LIST_ITEM.sub("", inside).strip(", \t\r\n"):
+        return None
+    # NumPy separates items with spaces, which Python would read as one string. So parse each alone.
     try:
         items = [_literal(item) for item in LIST_ITEM.findall(inside)]
-        "".join(filled(items)).encode()
+        "".join(filled(items)).encode()  # It raises if an escape gave half a character.
     except (ValueError, SyntaxError):
         return None
     return items if numbers or all(isinstance(item, str | None) for item in items) else None
 
 
 def _literal(source: str) -> Any:
+    """Parse one value as JSON, or else as Python."""
     if source.lower() == "nan":
         return None
     try:

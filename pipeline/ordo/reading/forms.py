@@ -15,12 +15,14 @@ from ordo.reading.text import File, extension
 
 @dataclass(frozen=True)
 class Form:
+    """A kind of file."""
+
     name: str
     extensions: Sequence[str]
     signature: bytes = b"(?!)"
-    """A pattern for its first bytes."""
+    """A pattern that its first bytes match. The default matches nothing."""
     refusal: str = ""
-    """What to do, if Ordo cannot read it safely."""
+    """What the user should do instead, if Ordo cannot read it safely."""
 
 
 PARQUET = Form("Parquet", (".parquet",), b"PAR1")
@@ -54,6 +56,7 @@ _MARKUP = re.compile(
 )
 _FENCED_DATA = re.compile(r"```\w*\n(?:(?!```).*\n)*```\s*\Z")
 _TABBED = re.compile(r"(?!(\d+[.)]|\u2022)\t[^\t]*$).*\t")  # Word has one after a list's marker.
+_TITLE = re.compile(r"[^,;\t.=]*")
 _SENTENCE_THEN_CELL = re.compile(r'[.!?\u3002]"*[,;]"*[^\s"]|","|";"')
 
 
@@ -75,14 +78,12 @@ def form_of(
     columns: Sequence[str] = (),
     plain: bool = False,
 ) -> Form:
-    """Pick a file's form, or refuse it. `plain` text is a table only if its name says so."""
-    named = form_named(file.path)
-    with file.bytes() as stream:
-        opening = stream.read(10_000).removeprefix(file.mark.encode())
-    signed = form_signed(opening)
-    if signed and signed.refusal == _CONVERT and named not in (None, TEXT):
-        signed = None  # Markdown and records may quote other markup.
-    form = signed or named
+    """Pick a file's form, or refuse it.
+
+    `knows` tells a header by its names, and `header` and `columns` are the user's flags. If the
+    user said that it is `plain` text, the file is a table only if its extension says so.
+    """
+    form = _declared_form(file)
     if form and form.refusal:
         raise OrdoError(f"{file} is {form.name}; {form.refusal}")
     if form is PARQUET or form is ARROW:
@@ -92,36 +93,53 @@ def form_of(
     if _FENCED_DATA.match(file.start):
         raise OrdoError(f"{file}:1: a Markdown code fence; remove the ``` lines")
     lines = filled(file.start.split("\n"))[:SAMPLE] or [""]
-    broken_first = file.on_bad and lines[0].startswith("{") and any(map(_JSON_START.match, lines))
-    if form is JSON or _JSON_START.match(lines[0]) or broken_first:
+    if form is JSON or _is_json(lines, skips_bad_lines=bool(file.on_bad)):
         return JSON
     if header or columns or PREAMBLE.match(file.start):
         return TABLE
-    if form is not TABLE and _is_markdown(file.start, form is TEXT):
+    if form is not TABLE and _is_markdown(file.start, is_named_text=form is TEXT):
         return MARKDOWN
     # One-sentence documents have no separator, so a third of the lines is enough.
-    if share(_TABBED.match, lines) >= 1 / 3 or _is_headed(lines, knows):
+    if share(_TABBED.match, lines) >= 1 / 3 or _opens_with_header(lines, knows):
         return TABLE if form is TABLE or not plain else TEXT
     if share(lambda line: END_OF_SENTENCE in line or as_list(line), lines) >= 1 / 3:
         return TEXT
-    celled = not plain and share(_SENTENCE_THEN_CELL.search, lines) > 0.5
-    return TABLE if form is TABLE or celled else TEXT
+    has_cells = not plain and share(_SENTENCE_THEN_CELL.search, lines) > 0.5
+    return TABLE if form is TABLE or has_cells else TEXT
 
 
-def _is_markdown(text: str, named_text: bool) -> bool:
-    """Whether it has markup that other forms lack."""
+def _declared_form(file: File) -> Form | None:
+    """Find the form that a file's first bytes show, or else its extension."""
+    named = form_named(file.path)
+    with file.bytes() as stream:
+        opening = stream.read(10_000).removeprefix(file.mark.encode())
+    signed = form_signed(opening)
+    if signed and signed.refusal == _CONVERT and named not in (None, TEXT):
+        return named  # Markdown and records may quote other markup.
+    return signed or named
+
+
+def _is_json(lines: list[str], skips_bad_lines: bool) -> bool:
+    """Tell JSON by its first line. If that is broken and may be skipped, any other will do."""
+    if skips_bad_lines and lines[0].startswith("{"):
+        return any(map(_JSON_START.match, lines))
+    return bool(_JSON_START.match(lines[0]))
+
+
+def _is_markdown(text: str, is_named_text: bool) -> bool:
+    """Tell whether a text has markup that other forms lack."""
     if re.search(rf"\S\t|{END_OF_SENTENCE}", text):
         return False
-    signs = {sign[0][0] for sign in _MARKUP.finditer(text)}
+    first_characters = {markup[0][0] for markup in _MARKUP.finditer(text)}
     # A lone comment may stand above a table, and a text file of lists may have headings.
-    if named_text or re.search(r"\.[,;]\S", text):
-        signs.discard("#")
-    return bool(signs or _FRONT_MATTER.match(text))
+    if is_named_text or re.search(r"\.[,;]\S", text):
+        first_characters.discard("#")
+    return bool(first_characters or _FRONT_MATTER.match(text))
 
 
-def _is_headed(lines: list[str], knows: Knows) -> bool:
-    """Whether text opens as a table. `keywords, search` does not."""
-    lines = list(dropwhile(re.compile(r"[^,;\t.=]*").fullmatch, lines[: TITLE_ROWS + 1])) or [""]
+def _opens_with_header(lines: list[str], knows: Knows) -> bool:
+    """Tell whether a row of names follows any titles. A word list's `keywords, search` is none."""
+    lines = list(dropwhile(_TITLE.fullmatch, lines[: TITLE_ROWS + 1])) or [""]
     names = re.split(r"[,;\t]", lines[0])
     if len(names) == 1 or any(len(name.split()) > 2 for name in names):
         return False

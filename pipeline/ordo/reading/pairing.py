@@ -26,26 +26,26 @@ def pair_by_id(predicted: Sequence[object], gold: Sequence[object], file: object
     Ids that only number the predictions give their places. Where either side has no ids, the
     predictions go by position. The two sides are equally long.
     """
-    ours = [_spelling(name) for name in predicted]
-    theirs = [_spelling(name) for name in gold]
-    places = list(range(len(ours)))
-    numbers = [int(name) for name in ours if name.isdecimal()]
+    predicted_ids = [_spelling(name) for name in predicted]
+    gold_ids = [_spelling(name) for name in gold]
+    count = len(predicted_ids)
+    numbers = [int(name) for name in predicted_ids if name.isdecimal()]
     # Rows that are not scored leave gaps among the numbers.
-    are_row_numbers = len(set(numbers)) == len(ours) and max(numbers, default=0) <= 2 * len(ours)
-    if are_row_numbers and set(ours).isdisjoint(theirs):
-        return sorted(places, key=numbers.__getitem__)
-    if not any(ours) or not any(theirs):
-        return places
-    if missing := Counter(theirs) - Counter(ours):
-        extra = Counter(ours) - Counter(theirs)
+    are_row_numbers = len(set(numbers)) == count and max(numbers, default=0) <= 2 * count
+    if are_row_numbers and set(predicted_ids).isdisjoint(gold_ids):
+        return sorted(range(count), key=numbers.__getitem__)
+    if not any(predicted_ids) or not any(gold_ids):
+        return list(range(count))
+    if missing := Counter(gold_ids) - Counter(predicted_ids):
+        extra = Counter(predicted_ids) - Counter(gold_ids)
         raise OrdoError(
             f"{file} has no prediction for the id {next(iter(missing))!r:.60}, and one too many "
             f"for {next(iter(extra))!r:.60}; give the gold file's ids, or none"
         )
-    indices: dict[str, deque[int]] = defaultdict(deque)
-    for index, name in enumerate(ours):
-        indices[name].append(index)
-    return [indices[name].popleft() for name in theirs]
+    indices_by_id: dict[str, deque[int]] = defaultdict(deque)
+    for index, name in enumerate(predicted_ids):
+        indices_by_id[name].append(index)
+    return [indices_by_id[name].popleft() for name in gold_ids]
 
 
 def _spelling(name: object) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain, groupby, islice
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from ordo.errors import OrdoError
@@ -19,10 +20,10 @@ from ordo.reading.spans import Json, Syntax, Value, to_json
 from ordo.reading.text import MAX_LINE, File, Line
 
 MAX_JSON = 50_000_000
-"""Bytes in a file that is one JSON value, which cannot be read a record at a time."""
+"""The most bytes in a file that is one JSON value, which cannot be read a record at a time."""
 
-_MAX_KINDS = 1000
-"""Sets of names that a stream remembers."""
+_MAX_SCHEMAS = 1000
+"""How many different sets of field names a stream remembers."""
 
 _ONE_VALUE = re.compile(r"\s*(\[\s*[\[{]|[\[{][ \t]*\n)")
 _A_VALUE_A_LINE = re.compile(r"\s*[\[{].*[\]}]\s*\n\s*[\[{]")
@@ -33,21 +34,23 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Record:
+    """A row, a JSON value or a line, with its text in the file."""
+
     file: File
     line: int
-    """Where it starts. In Parquet, Arrow and a JSON array, its number."""
+    """The line that it starts on. In Parquet, Arrow and a JSON array, it is the record's number."""
     data: Any
     """A row's cells, a JSON value or a line."""
     syntax: Syntax
     names: tuple[str, ...] = ()
-    """Empty for a row without a header, a plain line, or JSON that is not an object."""
+    """Its fields' names. A row with no header, a line, and JSON that is no object have none."""
     source: str = ""
     """Its text in the file, where it has one. That is at `start`, between `before` and `after`."""
     start: int = 0
     before: str = ""
     after: str = "\n"
     key: str | None = None
-    """What it stands under, in a JSON object of records."""
+    """The key that it stands under, in a JSON object of records."""
     label: str = ""
     """The text of that key, with its colon."""
 
@@ -84,18 +87,21 @@ Parser = Callable[[File], Iterator[Record | str]]
 
 @dataclass(frozen=True)
 class Records:
+    """A file's records, and the text around them."""
+
     form: Form
     stream: Iterator[Record]
     head: str = ""
-    """With the next three and the records' own text, it makes up the file."""
+    """The text before the first record, such as a header."""
     between: str = ""
+    """The text between any two records, such as a JSON array's comma."""
     tail: str = ""
     rest: list[str] = field(default_factory=list)
     """The blank lines after the last record, once that has been read."""
     opening: Sequence[Record] = ()
     """The first records of a file that is streamed, seen ahead of `stream`."""
     extension: str = ".jsonl"
-    """The one that fits the records' text. That of Parquet and Arrow is JSON lines."""
+    """The extension that fits the records' text. Parquet and Arrow are written as JSON lines."""
     is_exact: bool = True
     """Whether that text is the file's own."""
     separator: str = ""
@@ -103,28 +109,37 @@ class Records:
     """How many rows stand above a table."""
 
     def each_with(self, study: Callable[[list[Record]], Item]) -> Iterator[tuple[Record, Item]]:
-        """Each record, with what `study` made of the first ones that have its names."""
-        known: dict[tuple[str, ...], Item] = {}
-        runs = [list(run) for _, run in groupby(self.opening, lambda record: record.names)]
-        seen = {run[0].names: run for run in reversed(runs)}
-        for names, run in groupby(self.stream, lambda record: record.names):
-            rest: Iterator[Record] = chain([first := next(run)], run)  # noqa: B031
-            if names not in known:
-                if not (sample := seen.pop(names, None)):
-                    sample, rest = ([first], rest) if first.file.pipe else peek(rest)
-                if first.file.on_bad and len(known) > _MAX_KINDS:
-                    known.clear()
+        """Yield each record with its schema, which `study` finds from a sample of records.
+
+        Records that have the same field names share one schema.
+        """
+        schemas: dict[tuple[str, ...], Item] = {}
+        samples: dict[tuple[str, ...], list[Record]] = {}
+        for names, group in groupby(self.opening, attrgetter("names")):
+            samples.setdefault(names, list(group))
+        for names, group in groupby(self.stream, attrgetter("names")):
+            first = next(group)
+            records: Iterator[Record] = chain([first], group)  # noqa: B031
+            if names not in schemas:
+                if names in samples:
+                    sample = samples.pop(names)
+                elif first.file.pipe:  # Its writer may be waiting for an answer to this record.
+                    sample = [first]
+                else:
+                    sample, records = peek(records)
+                if first.file.on_bad and len(schemas) > _MAX_SCHEMAS:
+                    schemas.clear()
                 try:
-                    known[names] = study(sample)
+                    schemas[names] = study(sample)
                 except OrdoError as error:
-                    if not isinstance(first.syntax, Json):  # Rows share their header's fault.
+                    if not isinstance(first.syntax, Json):  # A table's rows all share the fault.
                         raise
                     fault = str(error).removeprefix(f"{sample[0].place}: ")
-                    for record in rest:
+                    for record in records:
                         record.file.bad(OrdoError(f"{record.place}: {fault}"))
                     continue
-            studied = known[names]
-            yield from ((record, studied) for record in rest)
+            schema = schemas[names]
+            yield from ((record, schema) for record in records)
 
 
 def read_records(
@@ -141,14 +156,26 @@ def read_records(
     if form is PARQUET or form is ARROW:
         return replace(from_values(file, read_rows(file, form)), form=form)
     if form is JSON:
-        return _json(file, knows)
+        return _read_json(file, knows)
     if form is TABLE:
-        return _table(file, knows, header)
-    return replace(_streamed(form, file, _lines), extension=form.extensions[0])
+        return _read_table(file, knows, header)
+    return replace(_streamed(form, file, _parse_lines), extension=form.extensions[0])
+
+
+def from_values(file: File, values: Iterable[Any]) -> Records:
+    """Make records of values that have no text in the file. They are written as JSON lines."""
+    records = (_json_record(file, number, data) for number, data in enumerate(values, 1))
+    return Records(JSON, records, is_exact=False)
+
+
+def load_json(file: File, limit: int = MAX_JSON) -> Any:
+    """Parse a file that is one JSON value, of at most `limit` bytes."""
+    file.limit(limit, "save it as JSON lines, with a record on each line")
+    return _parse_json(file, 1, file.exact.removeprefix(file.mark))
 
 
 def count_lines(file: File) -> int | None:
-    """The number that the last record's `line` comes to, if that can be known beforehand."""
+    """Return the number that the last record's `line` comes to, if that can be known beforehand."""
     form = form_of(file)
     if form is PARQUET:
         return count_rows(file)
@@ -159,12 +186,14 @@ def count_lines(file: File) -> int | None:
 
 
 def peek(items: Iterable[Item]) -> tuple[list[Item], Iterator[Item]]:
-    """The first SAMPLE items, or fewer if they are large, and then all of them again."""
-    items, sample, size = iter(items), [], 0
+    """Return the first SAMPLE items, or fewer if they are large, and an iterator over them all."""
+    items = iter(items)
+    sample = []
+    characters = 0
     for item in items:
         sample.append(item)
-        size += len(str(item.data if isinstance(item, Record) else item))
-        if len(sample) == SAMPLE or size > 2 * MAX_LINE:
+        characters += len(str(item.data if isinstance(item, Record) else item))
+        if len(sample) == SAMPLE or characters > 2 * MAX_LINE:
             break
     return sample, chain(sample, items)
 
@@ -174,13 +203,15 @@ def _has_all(columns: Sequence[str], names: Sequence[str]) -> bool:
 
 
 def _streamed(form: Form, file: File, parse: Parser) -> Records:
-    def records(source: File, passed: list[str]) -> Iterator[Record]:
+    """Stream a parser's records. Text that is no record joins the `before` of the next one."""
+
+    def records(source: File, passed_over: list[str]) -> Iterator[Record]:
         for piece in parse(source):
             if isinstance(piece, str):
-                passed.append(piece)
+                passed_over.append(piece)
                 continue
-            piece.before = "".join(passed) + piece.before
-            passed.clear()
+            piece.before = "".join(passed_over) + piece.before
+            passed_over.clear()
             yield piece
 
     opening = peek(records(file.ahead, []))[0] if file.on_bad else []
@@ -188,118 +219,132 @@ def _streamed(form: Form, file: File, parse: Parser) -> Records:
     return Records(form, records(file, rest), file.mark, rest=rest, opening=opening)
 
 
-def _on_lines(file: File, lines: Sequence[Line], data: Any, syntax: Syntax) -> Record:
+def _record_of_lines(file: File, lines: Sequence[Line], data: Any, syntax: Syntax) -> Record:
     source = "".join(line.source for line in lines[:-1]) + lines[-1].text
     first = lines[0]
     return Record(file, first.number, data, syntax, (), source, first.start, after=lines[-1].ending)
 
 
-def _lines(file: File) -> Iterator[Record | str]:
+def _parse_lines(file: File) -> Iterator[Record | str]:
     for line in file.exact_lines():
-        yield _on_lines(file, [line], line.text, Syntax()) if line.text.strip() else line.source
+        if line.text.strip():
+            yield _record_of_lines(file, [line], line.text, Syntax())
+        else:
+            yield line.source
 
 
-def _table(file: File, knows: Knows, header: bool | None) -> Records:
+def _read_table(file: File, knows: Knows, header: bool | None) -> Records:
     dialect = sniff(file)
     sample = peek(dialect.read(file.ahead))[0]
-    titles, headed = find_header(file, sample, knows, header)
-    if headed and len(sample[titles][1]) == 1 < max(len(cells) for _, cells in sample):
+    title_count, has_header = find_header(file, sample, knows, header)
+    has_one_name = has_header and len(sample[title_count].cells) == 1
+    if has_one_name and any(len(row.cells) > 1 for row in sample):
         # A spreadsheet that separates by `;` leaves commas bare, and one column shows no `;`.
         dialect = replace(dialect, separator="\x1f")
-    if titles:
-        place, cure = f"{file}:{sample[titles - 1][0]}", "--no-header (in params, `header: false`)"
+    if title_count:
+        place = f"{file}:{sample[title_count - 1].line}"
+        cure = "--no-header (in params, `header: false`)"
         logger.warning(f"{place}: the rows down to here are read as a title; if not, pass {cure}")
-    top: list[Line] = []
-    named: list[str] = []
-    last_of_top = sample[titles + headed - 1][0] if titles or headed else dialect.preamble
+
+    top_rows = sample[: title_count + 1 if has_header else title_count]
+    last_top_line = top_rows[-1].line if top_rows else dialect.preamble
+    head = file.mark
+    header_cells: list[str] = []
     for lines, cells in dialect.read_exactly(file.ahead):
-        if lines[0].number > last_of_top:
+        if lines[0].number > last_top_line:
             break
-        top += lines
-        named = cells if headed else []
-    names = tuple(name.strip() for name in named)
-    # Between tabs, numbered columns may run on past the last name. Elsewhere that is a slip.
-    runs_on = not names or (dialect.separator == "\t" and names[-1][-1:].isdigit())
-
-    def parse(source: File) -> Iterator[Record | str]:
-        for lines, cells in dialect.read_exactly(source):
-            if lines[0].number <= last_of_top:
-                continue
-            if not cells or cells == named:  # The header comes again in files that were joined.
-                yield from (line.source for line in lines)
-            elif runs_on or not filled(cells[len(names) :]):
-                record = _on_lines(source, lines, cells + [""] * (len(names) - len(cells)), dialect)
-                record.names = names
-                yield record
-            else:
-                fault = f"{len(cells)} cells under a header of {len(names)}"
-                cure = f"put quotation marks around each cell that holds {dialect.separator!r}"
-                place = f"{file}:{lines[0].number}"
-                source.bad(OrdoError(f"{place}: {fault}; {cure}, or name every column"))
-
+        head += "".join(line.source for line in lines)
+        header_cells = cells if has_header else []
     return replace(
-        _streamed(TABLE, file, parse),
-        head=file.mark + "".join(line.source for line in top),
+        _streamed(TABLE, file, partial(_parse_rows, dialect, header_cells, last_top_line)),
+        head=head,
         extension=".tsv" if dialect.separator == "\t" else ".csv",
         separator=dialect.separator,
-        titles=titles,
+        titles=title_count,
     )
 
 
-def from_values(file: File, values: Iterable[Any]) -> Records:
-    """Make records of values that have no text in the file. They are written as JSON lines."""
-    records = (_object(file, number, data) for number, data in enumerate(values, 1))
-    return Records(JSON, records, is_exact=False)
+def _parse_rows(
+    dialect: Dialect, header: list[str], last_top_line: int, file: File
+) -> Iterator[Record | str]:
+    """Parse the rows below a table's titles and header."""
+    names = tuple(name.strip() for name in header)
+    # Between tabs, numbered columns may run on past the last name. Elsewhere that is a mistake.
+    may_run_on = not names or (dialect.separator == "\t" and names[-1][-1:].isdigit())
+    for lines, cells in dialect.read_exactly(file):
+        if lines[0].number <= last_top_line:
+            continue
+        if not cells or cells == header:  # The header comes again in files that were joined.
+            yield from (line.source for line in lines)
+        elif may_run_on or not filled(cells[len(names) :]):
+            record = _record_of_lines(
+                file, lines, cells + [""] * (len(names) - len(cells)), dialect
+            )
+            record.names = names
+            yield record
+        else:
+            fault = f"{len(cells)} cells under a header of {len(names)}"
+            cure = f"put quotation marks around each cell that holds {dialect.separator!r}"
+            file.bad(OrdoError(f"{file}:{lines[0].number}: {fault}; {cure}, or name every column"))
 
 
-def _object(file: File, line: int, data: Any, **text: Any) -> Record:
-    return Record(file, line, data, Json(), tuple(data) if isinstance(data, dict) else (), **text)
-
-
-def load_json(file: File, limit: int = MAX_JSON) -> Any:
-    file.limit(limit, "save it as JSON lines, with a record on each line")
-    return _parse(file, 1, file.exact.removeprefix(file.mark))
+def _read_json(file: File, knows: Knows) -> Records:
+    if _is_one_value(file) or _is_one_line_of_records(file, knows):
+        return _read_json_value(file.whole(), knows)
+    return _streamed(JSON, file, _parse_json_lines)
 
 
 def _is_one_value(file: File) -> bool:
-    whole = file.path.name.lower().endswith((".json", ".json.gz")) or _ONE_VALUE.match(file.start)
-    return bool(whole and file.start.strip() and not _A_VALUE_A_LINE.match(file.start))
+    """Tell one JSON value from JSON lines."""
+    is_named_json = file.path.name.lower().endswith((".json", ".json.gz"))
+    may_be_one = is_named_json or _ONE_VALUE.match(file.start)
+    return bool(may_be_one and file.start.strip() and not _A_VALUE_A_LINE.match(file.start))
 
 
-def _json(file: File, knows: Knows) -> Records:
-    if not _is_one_value(file):
-        # The only line of a file may be an object that holds the records.
-        one_line = "\n" not in file.start.strip()
-        pieces = list(islice(_json_lines(file.ahead), 2)) if one_line else []
-        alone = [record for record in pieces if isinstance(record, Record) and record.names]
-        if len(alone) != 1 or _path_to_records(file, alone[0].data, knows) is None:
-            return _streamed(JSON, file, _json_lines)
-    file = file.whole()
+def _is_one_line_of_records(file: File, knows: Knows) -> bool:
+    """Tell whether a file's only line is an object that holds the records."""
+    if "\n" in file.start.strip():
+        return False
+    pieces = islice(_parse_json_lines(file.ahead), 2)
+    objects = [piece for piece in pieces if isinstance(piece, Record) and piece.names]
+    return len(objects) == 1 and _path_to_records(file, objects[0].data, knows) is not None
+
+
+def _read_json_value(file: File, knows: Knows) -> Records:
+    """Read the records in a file's one value. If it holds none, it is itself the only record."""
     data = load_json(file)
     text = file.exact
     source = text.removeprefix(file.mark).strip()
-    holder = Value(data, source, text.index(source), Json())
+    container = Value(data, source, text.index(source), Json())
     path = _path_to_records(file, data, knows)
-    for index in path or ():
-        holder = holder.parts[index]
-    values = [holder] if path is None else holder.parts
-    keys = list(holder.data) if path is not None and isinstance(holder.data, dict) else []
+    if path is None:
+        values = [container]
+        keys = []
+        head_end = container.start
+    else:
+        for index in path:
+            container = container.parts[index]
+        values = container.parts
+        keys = list(container.data) if isinstance(container.data, dict) else []
+        head_end = container.start + 1  # The head ends with the opening bracket.
+
     records = []
-    first = done = holder.start + (path is not None)
+    position = head_end
     for index, value in enumerate(values):
-        gap = text[done : value.start]
-        lead = gap.replace(",", "", 1) if index else gap
-        record = _object(file, index + 1, value.data, source=value.source, start=value.start)
+        gap = text[position : value.start]
+        if index:
+            gap = gap.replace(",", "", 1)
+        record = _json_record(file, index + 1, value.data, source=value.source, start=value.start)
         record.key = keys[index] if keys else None
-        record.label = lead.lstrip()
-        record.before = lead.removesuffix(record.label)
+        record.label = gap.lstrip()
+        record.before = gap.removesuffix(record.label)
         record.after = ""
         records.append(record)
-        done = value.start + len(value.source)
-    return Records(JSON, iter(records), text[:first], ",", text[done:], extension=".json")
+        position = value.start + len(value.source)
+    return Records(JSON, iter(records), text[:head_end], ",", text[position:], extension=".json")
 
 
-def _json_lines(file: File) -> Iterator[Record | str]:
+def _parse_json_lines(file: File) -> Iterator[Record | str]:
     for line in file.exact_lines():
         source = line.text.strip()
         if not source:
@@ -308,12 +353,18 @@ def _json_lines(file: File) -> Iterator[Record | str]:
         before, _, after = line.source.partition(source)
         try:
             # CommonGen's official files end some objects with a comma.
-            data = _parse(file, line.number, re.sub(r",\s*}$", "}", source))
+            data = _parse_json(file, line.number, re.sub(r",\s*}$", "}", source))
         except OrdoError as error:
             file.bad(error)
-        else:
-            text = {"source": source, "before": before, "after": after}
-            yield _object(file, line.number, data, start=line.start + len(before), **text)
+            continue
+        start = line.start + len(before)
+        yield _json_record(
+            file, line.number, data, source=source, start=start, before=before, after=after
+        )
+
+
+def _json_record(file: File, line: int, data: Any, **text: Any) -> Record:
+    return Record(file, line, data, Json(), tuple(data) if isinstance(data, dict) else (), **text)
 
 
 def _path_to_records(file: File, data: Any, knows: Knows, depth: int = 3) -> list[int] | None:
@@ -329,14 +380,17 @@ def _path_to_records(file: File, data: Any, knows: Knows, depth: int = 3) -> lis
     if all(is_record(item) or _is_under_id(name, item) for name, item in data.items()):
         return []
     paths: dict[str, list[int]] = {}
-    known = []
+    with_known_fields = []
     for index, (name, item) in enumerate(data.items()):
         path = _path_to_records(file, item, knows, depth - 1) if item else None
-        first = None if path is None else _descend(item, [*path, 0])
-        if path is not None and isinstance(first, list | dict):
+        if path is None:
+            continue
+        first_record = _descend(item, [*path, 0])
+        if isinstance(first_record, list | dict):
             paths[name] = [index, *path]
-            known += [name] if is_record(first) else []
-    names = known or list(paths)
+        if is_record(first_record):
+            with_known_fields.append(name)
+    names = with_known_fields or list(paths)
     if len(names) > 1:
         raise OrdoError(f"{file}: `{names[0]}` and `{names[1]}` both hold records; keep one")
     return paths[names[0]] if names else None
@@ -349,18 +403,20 @@ def _descend(data: Any, path: Sequence[int]) -> Any:
 
 
 def _is_under_id(name: str, item: Any) -> bool:
-    texts = isinstance(item, list) and all(isinstance(each, str) for each in item)
-    return (texts or isinstance(item, dict)) and any(map(str.isdigit, name))
+    """Tell an object, or a list of texts, whose key has a digit."""
+    is_texts = isinstance(item, list) and all(isinstance(text, str) for text in item)
+    return (is_texts or isinstance(item, dict)) and any(map(str.isdigit, name))
 
 
-def _parse(file: File, line: int, text: str) -> Any:
+def _parse_json(file: File, line: int, text: str) -> Any:
     try:
         value = json.loads(text)
         if re.search(r"\\u[dD]", text):
-            json.dumps(value, ensure_ascii=False).encode()
+            json.dumps(value, ensure_ascii=False).encode()  # It raises at a lone surrogate.
     except UnicodeError:
         raise OrdoError(f"{file}:{line}: a \\u escape is half a character; remove it") from None
     except (ValueError, RecursionError) as error:
-        line, fault = line + getattr(error, "lineno", 1) - 1, getattr(error, "msg", error)
+        line += getattr(error, "lineno", 1) - 1
+        fault = getattr(error, "msg", error)
         raise OrdoError(f"{file}:{line}: not JSON ({fault}); put an object a line") from None
     return value

@@ -7,15 +7,12 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from ordo.errors import OrdoError
 from ordo.reading.cells import filled, share
 from ordo.reading.spans import Span, Syntax
 from ordo.reading.text import MAX_LINE, File, Line, extension
-
-Row = tuple[int, list[str]]
-"""The line that a row starts on, and its cells."""
 
 SAMPLE = 200
 """Guesses about a file look at this many of its first rows, so they hold as it grows."""
@@ -23,7 +20,7 @@ SAMPLE = 200
 PREAMBLE = re.compile(
     r'(?i)"?sep=(?P<excel>.)"?[,;\t]*\n|#separator:(?P<anki>\w+|.).*\n(?:#[a-z ]+:.*\n)*'
 )
-"""The lines in which Excel or Anki names the separator."""
+"""It matches the lines in which Excel or Anki names the separator."""
 
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 _QUOTED = r'[^"]*(?:""[^"]*)*'
@@ -33,28 +30,38 @@ csv.field_size_limit(MAX_LINE)
 logger = logging.getLogger(__name__)
 
 
+class NumberedRow(NamedTuple):
+    """A row's cells, with the line that it starts on."""
+
+    line: int
+    cells: list[str]
+
+
 @dataclass(frozen=True)
 class Dialect(Syntax):
+    """How a table separates and quotes its cells."""
+
     separator: str = ","
     quoted: bool = True
     """Whether quotation marks are CSV quoting. If not, they are text."""
     preamble: int = 0
     """How many lines at the top declare the dialect, and are no rows."""
 
-    def read(self, file: File) -> Iterator[Row]:
+    def read(self, file: File) -> Iterator[NumberedRow]:
         """Stream the rows that hold anything, with every cell and its spaces."""
-        return ((lines[0].number, cells) for lines, cells in self.read_exactly(file) if cells)
+        rows = self.read_exactly(file)
+        return (NumberedRow(lines[0].number, cells) for lines, cells in rows if cells)
 
     def read_exactly(self, file: File) -> Iterator[tuple[list[Line], list[str]]]:
         """Stream each row's lines and cells. A blank row, or a line of the preamble, has none."""
-        source = file.exact_lines()
-        yield from (([line], []) for line in islice(source, self.preamble))
-        again = deque[Line]()
-        taken: list[Line] = []
+        unread = file.exact_lines()
+        yield from (([line], []) for line in islice(unread, self.preamble))
+        to_read_again = deque[Line]()
+        row_lines: list[Line] = []
 
         def lines() -> Iterator[str]:
-            while line := again.popleft() if again else next(source, None):
-                taken.append(line)
+            while line := to_read_again.popleft() if to_read_again else next(unread, None):
+                row_lines.append(line)
                 yield line.text + "\n"
 
         while True:
@@ -66,16 +73,16 @@ class Dialect(Syntax):
                     skipinitialspace=self._skips_spaces,
                     strict=True,
                 ):
-                    yield taken.copy(), cells if any(map(str.strip, cells)) else []
-                    taken.clear()
+                    yield row_lines.copy(), cells if any(map(str.strip, cells)) else []
+                    row_lines.clear()
                 return
             except csv.Error:
                 fault = "a quoted cell does not end at a separator"
                 cure = 'close it, and write each " inside it as ""'
-                file.bad(OrdoError(f"{file}:{taken[0].number}: {fault}; {cure}"))
+                file.bad(OrdoError(f"{file}:{row_lines[0].number}: {fault}; {cure}"))
                 # The open cell ran over these lines, which may be sound rows.
-                again.extendleft(reversed(taken[1:]))
-                taken.clear()
+                to_read_again.extendleft(reversed(row_lines[1:]))
+                row_lines.clear()
 
     @property
     def _skips_spaces(self) -> bool:
@@ -103,76 +110,90 @@ class Dialect(Syntax):
 
 
 def sniff(file: File) -> Dialect:
-    """csv.Sniffer takes the commas and quotation marks of prose for the file's own."""
-    declared = PREAMBLE.match(file.start)
-    preamble = declared[0].count("\n") if declared else 0
-    sample = file.start[declared.end() if declared else 0 :]
-    name = (declared and (declared["excel"] or declared["anki"])) or ""
-    mark = _SEPARATORS.get(name.lower(), name[:1]) or _separator(sample, extension(file.path))
-    if '"' not in sample:
-        later = (line for number, line in file.ahead.lines() if number > preamble)
-        quoted = islice(dropwhile(lambda line: '"' not in line, later), SAMPLE)
-        sample += "\n".join(line[: MAX_LINE // 100] for line in quoted)
-    return Dialect(mark, _is_quoted(file, sample, mark), preamble)
+    """Find a table's dialect. csv.Sniffer would take the commas and quotes of prose for its own."""
+    sample = file.start
+    preamble_lines = 0
+    separator = ""
+    if preamble := PREAMBLE.match(sample):
+        sample = sample[preamble.end() :]
+        preamble_lines = preamble[0].count("\n")
+        name = preamble["excel"] or preamble["anki"]
+        separator = _SEPARATORS.get(name.lower(), name[:1])
+    separator = separator or _find_separator(sample, extension(file.path))
+    if '"' not in sample:  # Look further down, for the first lines that have quotation marks.
+        lines = (line for number, line in file.ahead.lines() if number > preamble_lines)
+        from_first_quote = islice(dropwhile(lambda line: '"' not in line, lines), SAMPLE)
+        sample += "\n".join(line[: MAX_LINE // 100] for line in from_first_quote)
+    return Dialect(separator, _is_quoted(file, sample, separator), preamble_lines)
 
 
-def _cell(marks: str) -> re.Pattern[str]:
-    """A cell that is wrapped in quotation marks. It may hold anything, line breaks included."""
-    inside = f"[^{re.escape(marks)}\n]"
+def _quoted_cell(separators: str) -> re.Pattern[str]:
+    """Make a pattern for a cell in quotation marks, which may hold anything, even line breaks."""
+    inside = f"[^{re.escape(separators)}\n]"
     return re.compile(f'(?<!{inside}) *"({_QUOTED})"(?!{inside})')
 
 
-def _separator(sample: str, suffix: str) -> str:
-    tabbed = any("\t" in line.strip() for line in sample.split("\n")[:SAMPLE])
-    named = suffix in (".tsv", ".tab")
-    masked = _cell(",;|\t").sub("x", sample).split("\n")[:SAMPLE]
+def _find_separator(sample: str, suffix: str) -> str:
+    has_tabs = any("\t" in line.strip() for line in sample.split("\n")[:SAMPLE])
+    is_named_tsv = suffix in (".tsv", ".tab")
+    masked = _quoted_cell(",;|\t").sub("x", sample).split("\n")[:SAMPLE]
     lines = [line for line in masked if line.strip(",;|\t ")]
-    if (tabbed and named) or share(lambda line: "\t" in line.strip(), lines) >= 0.5:
+    if (has_tabs and is_named_tsv) or share(lambda line: "\t" in line.strip(), lines) >= 0.5:
         return "\t"
 
-    def tight(mark: str) -> int:
-        """Lines with the mark before something other than a space, as prose never has it."""
+    def count_unspaced(mark: str) -> int:
+        """Count the lines that have no space after the mark, as prose always has one."""
         return sum(bool(re.search(rf"{re.escape(mark)}\S", line)) for line in lines)
 
-    def regular(mark: str) -> int:
+    def count_regular(mark: str) -> int:
+        """Count the most lines that have the mark equally often."""
         return max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
 
     # A tie goes to the mark that follows sentences, and then the rarer: `dog;1,5` has a number.
     marks = sorted(";|,", key=lambda mark: -sum(line.count(f".{mark}") for line in lines))
-    for evidence in (tight,) if named else (tight, regular):
-        if evidence(best := max(marks, key=evidence)) >= len(lines) / 2:
+    for count in [count_unspaced] if is_named_tsv else [count_unspaced, count_regular]:
+        best = max(marks, key=count)
+        if count(best) >= len(lines) / 2:
             return best
-    return "\t" if named or (tabbed and suffix != ".csv") else max(",;", key=tight)
+    if is_named_tsv or (has_tabs and suffix != ".csv"):
+        return "\t"
+    return max(",;", key=count_unspaced)
 
 
 def _is_quoted(file: File, sample: str, separator: str) -> bool:
-    """Whether a CSV writer made the quotation marks.
+    """Tell whether a CSV writer made the quotation marks.
 
-    A writer wraps each cell that holds a mark, so one bare mark shows that none wrote the file.
-    Between tabs, where most files have no quoting, a wrapped cell is a line of dialogue unless
-    there is a sign of a writer: doubled marks, a line break in a cell, every cell wrapped, or
-    just those with a comma.
+    A writer wraps each cell that holds a quotation mark, so one bare mark shows that none wrote
+    the file. Between tabs, where most files have no quoting, a wrapped cell is a line of dialogue
+    unless there is a sign of a writer: doubled marks, a line break in a cell, every cell wrapped,
+    or just those with a comma.
     """
-    wrapped, masked = _cell(separator).findall(sample), _cell(separator).sub("\0", sample)
-    # The sample may end inside a cell.
-    bare = '"' in (masked if len(sample) < MAX_LINE else masked.rpartition('"')[0])
-    sign = any('""' in cell or ("\n" in cell and "\t" not in cell) for cell in wrapped)
-    holds_separator = any(separator in cell for cell in wrapped)
+    wrapped = _quoted_cell(separator).findall(sample)
+    masked = _quoted_cell(separator).sub("\0", sample)
+    # A sample of a long file may end inside a cell.
+    has_bare_mark = '"' in (masked if len(sample) < MAX_LINE else masked.rpartition('"')[0])
+    has_doubled_marks = any('""' in cell for cell in wrapped)
+    has_escapes = has_doubled_marks or any("\n" in cell and "\t" not in cell for cell in wrapped)
+    wraps_separator = any(separator in cell for cell in wrapped)
     if separator != "\t":
-        return not bare or sign or holds_separator
-    if bare and any('""' in cell for cell in wrapped):
+        return not has_bare_mark or has_escapes or wraps_separator
+    if has_bare_mark and has_doubled_marks:
         logger.warning(
             "%s: some cells look like CSV quoting, but other quotation marks are bare, so all are "
             "kept as text; quote the whole file or none of it",
             file,
         )
-    if bare or sign or not wrapped:
-        return sign and not bare
-    # Nothing wraps a title that was typed in later.
-    rows = [row for line in masked.split("\n") if len(filled(row := line.split("\t"))) > 1]
-    if holds_separator:  # Speech that runs over two cells looks so too, but leaves its row short.
-        widths = {line.count("\t") for line in sample.split("\n") if "\t" in line.strip()}
-        return len(set(map(len, rows))) == 1 and len(widths) > 1
-    others = [cell for row in rows for cell in filled(row) if cell != "\0"]
-    just_commas = all("," in cell for cell in wrapped) and "," not in "".join(others)
-    return just_commas or all(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in others)
+    if has_bare_mark or not wrapped:
+        return False
+    if has_escapes:
+        return True
+
+    # Rows of one cell don't count, since nothing wraps a title that was typed in later.
+    rows = [line.split("\t") for line in masked.split("\n")]
+    rows = [cells for cells in rows if len(filled(cells)) > 1]
+    if wraps_separator:  # Speech that runs over two cells looks so too, but leaves its row short.
+        tab_counts = {line.count("\t") for line in sample.split("\n") if "\t" in line.strip()}
+        return len(set(map(len, rows))) == 1 and len(tab_counts) > 1
+    unwrapped = [cell for cells in rows for cell in filled(cells) if cell != "\0"]
+    wraps_just_commas = all("," in cell for cell in wrapped) and "," not in "".join(unwrapped)
+    return wraps_just_commas or all(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in unwrapped)

@@ -22,11 +22,11 @@ _DECODER = json.JSONDecoder()
 def splice(text: str, changes: Mapping[Span, str]) -> str:
     """Replace each of some spans, which don't overlap."""
     pieces = []
-    done = 0
-    for (start, end), new in sorted(changes.items()):
-        pieces += [text[done:start], new]
-        done = end
-    return "".join(pieces) + text[done:]
+    position = 0
+    for (start, end), replacement in sorted(changes.items()):
+        pieces += [text[position:start], replacement]
+        position = end
+    return "".join(pieces) + text[position:]
 
 
 def to_json(data: Any, ensure_ascii: bool = False) -> str:
@@ -55,15 +55,18 @@ class Syntax:
 
 
 class Json(Syntax):
+    """How JSON spells its values."""
+
     separator = ", "
     _CHARACTER = re.compile(r"(?s)\\u[dD][89abAB]..\\u....|\\u....|\\x..|\\U.{8}|\\?.")
 
     def split(self, source: str) -> list[Span]:
         spans = []
-        end = 1
-        while source[start := _skip(source, end)] not in "]}":
+        start = _next_value(source, 1)
+        while source[start] not in "]}":
             end = _DECODER.raw_decode(source, start)[1]
             spans.append((start, end))
+            start = _next_value(source, end)
         if source.startswith("["):
             return spans
         # As in the parser, a key that comes twice has its first place and its last value.
@@ -85,7 +88,8 @@ class _PrintedList(Json):
         return [item.span() for item in LIST_ITEM.finditer(source, 0, end)]
 
 
-def _skip(source: str, start: int) -> int:
+def _next_value(source: str, start: int) -> int:
+    """Return the first offset from `start` that is past any spaces, commas and colons."""
     gap = _BETWEEN.match(source, start)
     return gap.end() if gap else start
 
@@ -100,9 +104,11 @@ class Value:
     """The source's offset in the file or, for a list that is printed in a cell, in `cell.data`."""
     syntax: Syntax
     cell: "Value | None" = None
+    """The cell that it is printed in, if it is such a list or one of its items."""
 
     @cached_property
     def items(self) -> list[Any]:
+        """The data of its cells, items or fields."""
         return list(self.data.values()) if isinstance(self.data, dict) else self.data
 
     @cached_property
@@ -115,6 +121,7 @@ class Value:
         ]
 
     def part(self, index: int) -> "Value":
+        """Return one of its parts, or an empty value past the end of a short row."""
         return self.parts[index] if index < len(self.parts) else Value("", "", 0, self.syntax)
 
     @cached_property
@@ -131,16 +138,21 @@ class Value:
 
     def with_parts(self, sources: Mapping[int, str]) -> str:
         """Write its source with some parts replaced. Those past the last part are added."""
-        changed = {index: new for index, new in sources.items() if new != self.part(index).source}
-        added = [changed.get(i, "") for i in range(len(self.parts), max(changed, default=-1) + 1)]
+        changed = {
+            index: source for index, source in sources.items() if source != self.part(index).source
+        }
+        added_indices = range(len(self.parts), max(changed, default=-1) + 1)
         changes = {}
         for index, part in enumerate(self.parts):
-            more = added if part is self.parts[-1] else []
+            texts = [changed.get(index, part.source)]
+            if part is self.parts[-1]:
+                texts += [changed.get(added, "") for added in added_indices]
             start = part.start - self.start
-            new = self.syntax.separator.join([changed.get(index, part.source), *more])
-            changes[start, start + len(part.source)] = new
+            changes[start, start + len(part.source)] = self.syntax.separator.join(texts)
         source = splice(self.source, changes)
-        return self.cell.spell(source) if self.cell and self.cell.data == self.source else source
+        if self.cell and self.cell.data == self.source:  # It is the whole list in that cell.
+            return self.cell.spell(source)
+        return source
 
     def locate(self, index: int) -> int:
         """Find the offset in the file of a string's character."""

@@ -17,26 +17,36 @@ from ordo.errors import OrdoError
 from ordo.reading.pipes import Pipe
 
 MAX_BYTES = 250_000_000
-"""In a file that is read whole, once it is unzipped. All of NSF's abstracts take about 190 MB."""
+"""The most unzipped bytes in a file that is read whole. NSF's abstracts take about 190 MB."""
 
 MAX_LINE = 1_000_000
-"""Characters in a line. A 40-sentence abstract has about 6,000."""
+"""The most characters in a line. A 40-sentence abstract has about 6,000."""
 
 BYTE_ORDER_MARK = "\ufeff"
 LINE_BREAK = re.compile(r"\r\n?|\n")
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*(?=[\0-\x7f]{2})|")
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "cp932", "cp949"),
+)
+"""It has only one single-byte code page, since a few accents cannot tell those apart."""
+
+_SAMPLE_BYTES = 10_000_000
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_GARBLED = re.compile("[\xc0-\xff]{5}")
+"""No Western word has five accented letters in a row. Cyrillic or Greek gives them in 1252."""
+
 _UNKNOWN = "unknown text encoding; save the file as UTF-8"
 
 logger = logging.getLogger(__name__)
 
 
 class Line(NamedTuple):
+    """A line of text, with its number from 1."""
+
     number: int
     start: int
-    """Its offset in the text."""
+    """The offset of its first character in the text."""
     text: str
     ending: str
 
@@ -47,19 +57,21 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class File:
+    """A user's file or pipe, which may be gzipped."""
+
     path: Path
     piped: bytes | None = field(default=None, repr=False)
-    """What came through a pipe, which can be read only once."""
+    """The bytes that came through a pipe. They are kept, since a pipe can be read only once."""
     on_bad: Callable[[OrdoError], None] | None = field(default=None, repr=False)
-    """Only a file that is streamed has it. It is given each bad record's fault, and may raise."""
+    """It is called with each bad record's error, and may raise. Only a streamed file has it."""
     pipe: Pipe | None = field(default=None, repr=False)
-    """If it is still open. `lines` then reads it, once, and all else sees only `piped`."""
+    """A pipe that is still open. `lines` reads it once, and all else sees only `piped`."""
     copy: Path | None = None
-    """Where a pipe was saved."""
+    """The temporary file that a pipe was saved to."""
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        """A file, a pipe or `-`, of no more than MAX_BYTES."""
+        """Open a file, a pipe or `-`, of no more than MAX_BYTES."""
         if str(path) == "-":
             file = cls(Path("stdin"), sys.stdin.buffer.read(MAX_BYTES + 1))
         elif path.is_dir():
@@ -75,16 +87,17 @@ class File:
 
     @property
     def source(self) -> Path:
+        """Where its bytes are on the disk."""
         return self.copy or self.path
 
     def bad(self, error: OrdoError) -> None:
-        """Raise a fault of one record, unless such records are skipped."""
+        """Raise the error of one bad record, unless such records are skipped."""
         if not self.on_bad:
             raise error from None
         self.on_bad(error)
 
     def whole(self) -> "File":
-        """For a form that cannot be streamed: all of it, of no more than MAX_BYTES."""
+        """Read any open pipe to its end, for a form that cannot be streamed."""
         file = self
         if self.pipe:
             file = replace(self, piped=io.BufferedReader(self.pipe).read(MAX_BYTES + 1), pipe=None)
@@ -93,21 +106,19 @@ class File:
 
     @cached_property
     def ahead(self) -> "File":
-        """To guess its form from. Reading this takes nothing from a pipe, and skips in silence."""
+        """A copy to guess the form from. It takes nothing from a pipe, and reports no bad line."""
         if not self.on_bad:
             return self
-        other = replace(self, on_bad=lambda _: None, pipe=None)
-        vars(other)["encoding"] = self.encoding
-        return other
+        preview = replace(self, on_bad=lambda _: None, pipe=None)
+        vars(preview)["encoding"] = self.encoding  # So that any warning is given only once.
+        return preview
 
     def limit(self, size: int, cure: str = "split it into several files") -> None:
+        """Refuse a file that has over `size` bytes, once it is unzipped."""
         with self.bytes() as stream:
             stream.seek(size)
             if stream.read(1):
                 raise OrdoError(f"{self} holds over {size // 1_000_000} MB; {cure}")
-
-    def _open(self) -> BinaryIO:
-        return self.source.open("rb") if self.piped is None else io.BytesIO(self.piped)
 
     @cached_property
     def is_zipped(self) -> bool:
@@ -116,6 +127,7 @@ class File:
 
     @contextmanager
     def bytes(self) -> Iterator[BinaryIO]:
+        """Open a stream of its unzipped bytes."""
         try:
             with self._open() as stream:
                 yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if self.is_zipped else stream
@@ -127,45 +139,45 @@ class File:
             raise OrdoError(f"{self}: {_UNKNOWN}") from None
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Stream (line number, line without its ending)."""
+        """Stream each line's number, and its text without the ending."""
         return ((line.number, line.text) for line in self.exact_lines())
 
     def exact_lines(self) -> Iterator[Line]:
         """Stream the lines, with their offsets and endings, but with no byte-order mark."""
         with self.bytes() as stream:
-            text = self._decoded(io.BufferedReader(self.pipe) if self.pipe else stream)
+            decoded = self._decoded(io.BufferedReader(self.pipe) if self.pipe else stream)
             end = 0
-            for number, read in enumerate(iter(lambda: text.readline(MAX_LINE + 2), ""), 1):
-                end += len(read)
-                whole = read.removeprefix(BYTE_ORDER_MARK)
-                line = whole.rstrip("\r\n")
-                fault = _fault(line)
-                if len(line) > MAX_LINE:
+            for number, chunk in enumerate(iter(lambda: decoded.readline(MAX_LINE + 2), ""), 1):
+                end += len(chunk)
+                source = chunk.removeprefix(BYTE_ORDER_MARK)
+                text = source.rstrip("\r\n")
+                fault = self._fault(text)
+                if len(text) > MAX_LINE:
                     fault = f"over {MAX_LINE:,} characters; split it"
                 if not fault:
-                    yield Line(number, end - len(whole), line, whole[len(line) :])
+                    yield Line(number, end - len(source), text, source[len(text) :])
                     continue
                 self.bad(OrdoError(f"{self}:{number}: {fault}"))
-                while read and not read.endswith(("\n", "\r")):
-                    read = text.readline(MAX_LINE)
-                    end += len(read)
+                while chunk and not chunk.endswith(("\n", "\r")):  # Skip the rest of the line.
+                    chunk = decoded.readline(MAX_LINE)
+                    end += len(chunk)
 
     @cached_property
     def exact(self) -> str:
         """All of the text, with its own line endings and any UTF-8 byte-order mark."""
         with self.bytes() as stream:
             text = self._decoded(stream).read()
-        if fault := _fault(text):
-            number = next(line.number for line in lines_of(text) if _fault(line.text) == fault)
-            raise OrdoError(f"{self}:{number}: {fault}")
+        if self._fault(text):
+            line = next(line for line in lines_of(text) if self._fault(line.text))
+            raise OrdoError(f"{self}:{line.number}: {self._fault(line.text)}")
         return text
 
     @cached_property
     def start(self) -> str:
         """The first million characters or so. They decide a file's form, whatever comes later."""
         with self.bytes() as stream:
-            text = self._decoded(stream)
-            start = text.read(MAX_LINE) + text.readline(MAX_LINE)
+            decoded = self._decoded(stream)
+            start = decoded.read(MAX_LINE) + decoded.readline(MAX_LINE)
         return LINE_BREAK.sub("\n", start.removeprefix(BYTE_ORDER_MARK))
 
     @cached_property
@@ -176,41 +188,46 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
-        """The first of the known encodings that fits the first megabyte that is not ASCII."""
-        from charset_normalizer import from_bytes
+        """The encoding of its first megabytes. A file that starts in ASCII may go on in UTF-8."""
+        from chardet import detect
 
         with self.bytes() as stream:
-            blocks = iter(lambda: stream.read(MAX_LINE), b"")
-            sample = next((block for block in blocks if not block.isascii()), b"")
-        if len(sample) == MAX_LINE and (whole := _WHOLE_CHARACTERS.match(sample)):
-            sample = whole[0]
-        fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
-        # The library's own ranking takes one in a hundred UTF-8 files for Windows-1252.
-        encoding = min((fit.encoding for fit in fits), key=_ENCODINGS.index, default="utf_8")
-        if encoding == "cp1252":
-            logger.warning("%s: not UTF-8, so read as Windows-1252", self)
-        return encoding
+            sample = stream.read(_SAMPLE_BYTES)
+        name = detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+        if name is None or name == "ascii":
+            return "utf-8"
+        if not name.lower().startswith("utf"):
+            logger.warning("%s: not UTF-8, so read as %s", self, name)
+        return name
+
+    def _open(self) -> BinaryIO:
+        return self.source.open("rb") if self.piped is None else io.BytesIO(self.piped)
 
     def _decoded(self, stream: BinaryIO) -> TextIO:
-        """Bytes that are no text become lone surrogates, and so spoil only their own line."""
+        """Decode a stream. Bad bytes become lone surrogates, and so spoil only their own line."""
         return io.TextIOWrapper(stream, self.encoding, "surrogateescape", newline="")
 
-
-def _fault(text: str) -> str:
-    if not text.isascii() and _UNDECODED.search(text):
-        return _UNKNOWN
-    return "a NUL byte; save the file as UTF-8 text" if "\0" in text else ""
+    def _fault(self, text: str) -> str:
+        """Say why some decoded text is no text, or return an empty string."""
+        if "\0" in text:
+            return "a NUL byte; save the file as UTF-8 text"
+        if text.isascii():
+            return ""
+        is_garbled = self.encoding == "Windows-1252" and _GARBLED.search(text)
+        return _UNKNOWN if is_garbled or _UNDECODED.search(text) else ""
 
 
 def lines_of(text: str) -> list[Line]:
-    lines = enumerate(re.finditer(r"(?!\Z)([^\r\n]*)(\r\n?|\n|)", text), 1)
-    return [Line(number, line.start(), line[1], line[2]) for number, line in lines]
+    """Cut a text into lines. Only CR, LF and CRLF end one."""
+    matches = enumerate(re.finditer(r"(?!\Z)([^\r\n]*)(\r\n?|\n|)", text), 1)
+    return [Line(number, match.start(), match[1], match[2]) for number, match in matches]
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Stream the number and the text of each line of a file."""
     return File.at(path).lines()
 
 
 def extension(path: Path) -> str:
-    """The file's extension in lower case, looking through `.gz`."""
+    """Return the file's extension in lower case, looking through `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
