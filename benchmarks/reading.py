@@ -20,7 +20,7 @@ from markdown_it import MarkdownIt
 
 from ordo.reading.text import File
 from ordo.sentences.documents.readers import read_document_file
-from ordo.sentences.documents.settings import Reading
+from ordo.sentences.documents.settings import ReadingSettings
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 FRONT_MATTER = re.compile(r"(?s)\A\s*---.*?\n---")
@@ -58,8 +58,8 @@ def count_prose(text: str) -> int:
 def measure(folder: Path) -> None:
     counts = Counter[str]()
     for path in sorted(folder.rglob("*.md")):
-        file = read_document_file(File.at(path), Reading())
-        text = file.path.exact
+        file = read_document_file(File.at(path), ReadingSettings())
+        text = file.file.exact
         reversed_text = file.format([range(len(document))[::-1] for document in file.documents])
         counts["files"] += 1
         counts["words of prose"] += count_prose(text)
@@ -88,7 +88,7 @@ def long_emphasis(size: int) -> str:
 def seconds(name: str, make: Callable[[int], str], size: int) -> float:
     content = make(size).encode()
     start = time.process_time()
-    file = read_document_file(File(Path(name), content), Reading())
+    file = read_document_file(File(Path(name), content), ReadingSettings())
     file.format([range(len(document))[::-1] for document in file.documents])
     return time.process_time() - start
 

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from ordo.cli.findings import KeptFindings
     from ordo.reading.text import Line
     from ordo.sentences.documents.entries import DocumentFile, Entry
-    from ordo.sentences.documents.settings import Reading
+    from ordo.sentences.documents.settings import ReadingSettings
     from ordo.sentences.orderings.repairs import Finding
 
 _NOT_THE_WRITERS = (".*", "node_modules", "site-packages")
@@ -101,7 +101,7 @@ def check(
         if fix:
             print(review.repaired(), end="")
         if diff:
-            print(_patch(path, documents.path.exact, review.repaired()), end="")
+            print(_patch(path, documents.file.exact, review.repaired()), end="")
         if write and review.orders:
             try:
                 _replace(review)
@@ -150,7 +150,7 @@ def _files(paths: Sequence[Path], exclude: Sequence[str]) -> Iterator[Path]:
 
 
 def _read(
-    path: Path, reading: "Reading", faults: _Faults, diff: bool, write: bool
+    path: Path, reading: "ReadingSettings", faults: _Faults, diff: bool, write: bool
 ) -> "DocumentFile":
     from ordo.reading.forms import MARKDOWN, form_named
     from ordo.reading.text import File, extension
@@ -194,7 +194,7 @@ def _review(documents: "DocumentFile", find: "KeptFindings", pace: Pace) -> _Rev
     from ordo.reading.text import lines_of
     from ordo.sentences.orderings.repairs import moved
 
-    review = _Review(documents, documents.path.exact if documents.is_exact else "", [], {})
+    review = _Review(documents, documents.file.exact if documents.is_exact else "", [], {})
     lines = lines_of(review.text)
     for number, entry in enumerate(documents.entries):
         order = list(entry.answer or range(len(entry.written)))
@@ -266,7 +266,7 @@ def _replace(review: _Review) -> None:
     from ordo.artifacts.atomic import write_bytes
     from ordo.reading.text import File
 
-    file = review.documents.path
+    file = review.documents.file
     if File.at(file.path).exact != review.text:
         raise OrdoError(f"{file} changed while it was checked, so it is left; check it again")
     if not os.access(file.path, os.W_OK):

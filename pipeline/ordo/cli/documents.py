@@ -11,8 +11,8 @@ import typer
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
-    from ordo.sentences.documents.entries import DocumentFile, Documents, Entry
-    from ordo.sentences.documents.settings import Reading
+    from ordo.sentences.documents.entries import DocumentFile, DocumentStream, Entry
+    from ordo.sentences.documents.settings import ReadingSettings
 
 File = Annotated[
     Path, typer.Argument(metavar="FILE|-", help="Markdown, text, TSV, CSV, JSON or Parquet.")
@@ -75,15 +75,15 @@ def reading_of(
     header: bool | None,
     answer: str | None,
     abbreviations: str | None,
-) -> "Reading":
-    from ordo.sentences.documents.settings import Reading
+) -> "ReadingSettings":
+    from ordo.sentences.documents.settings import ReadingSettings
 
     form = form or {None: "auto", True: "prose", False: "lines"}[prose]
     flags = {"form": form, "columns": listed(columns), "header": header, "answer": answer}
-    return Reading.parse(flags | {"abbreviations": listed(abbreviations)}, "the flags")
+    return ReadingSettings.parse(flags | {"abbreviations": listed(abbreviations)}, "the flags")
 
 
-def watched(documents: "Documents", may_be_empty: bool = False) -> Iterator["Entry"]:
+def watched(documents: "DocumentStream", may_be_empty: bool = False) -> Iterator["Entry"]:
     """Its records, with a word on anything in them that may be a misreading."""
     from ordo.reading.forms import MARKDOWN
     from ordo.sentences.documents.markers import are_initials
@@ -92,7 +92,7 @@ def watched(documents: "Documents", may_be_empty: bool = False) -> Iterator["Ent
     named = marked = warned = False
     empty: list[str] = []
     for entry in documents.records:
-        place = f"{documents.path}:{entry.line}"
+        place = f"{documents.file}:{entry.line}"
         if entry.written:
             count, single = count + 1, single + (len(entry.written) == 1)
             if count == _EARLY:
@@ -102,28 +102,28 @@ def watched(documents: "Documents", may_be_empty: bool = False) -> Iterator["Ent
                 logger.info("%s: the letters are read as initials; %s", place, cure)
             if not marked and (marked := any(entry.markers)):
                 logger.info("%s: a list's markers and heading stay in place", place)
-        elif not entry.kept and len(empty) <= 10:
+        elif not entry.is_fixed_text and len(empty) <= 10:
             empty.append(str(entry.line))
         yield entry
     if not count and documents.form is MARKDOWN and documents.tail.strip():
-        logger.warning("%s has no plain prose, so nothing moves", documents.path)
+        logger.warning("%s has no plain prose, so nothing moves", documents.file)
     elif not (count or may_be_empty):
-        raise OrdoError(f"{documents.path} holds no documents")
+        raise OrdoError(f"{documents.file} holds no documents")
     if not warned:
         _warn_of_single_sentences(documents, single, count)
     if empty:
         shown = ", ".join(empty[:10]) + ", ..." * (len(empty) > 10)
-        logger.warning("%s: no text at lines %s", documents.path, shown)
+        logger.warning("%s: no text at lines %s", documents.file, shown)
 
 
-def _warn_of_single_sentences(documents: "Documents", single: int, count: int) -> bool:
+def _warn_of_single_sentences(documents: "DocumentStream", single: int, count: int) -> bool:
     from ordo.reading.forms import MARKDOWN
 
     # Well-formed Markdown is full of them.
     if not single or single < (1 if documents.form is MARKDOWN else 0.8) * count:
         return False
     logger.warning(
-        f"{documents.path}: {single:,} of {count:,} documents have one sentence, and so "
+        f"{documents.file}: {single:,} of {count:,} documents have one sentence, and so "
         "no order; if the file is one document, pass --form one-document, and else see "
         "--prose, --lines and --columns"
     )

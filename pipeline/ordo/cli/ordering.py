@@ -26,8 +26,8 @@ from ordo.cli.start import starting
 from ordo.errors import OrdoError
 
 if TYPE_CHECKING:
-    from ordo.sentences.documents.entries import Documents, Entry
-    from ordo.sentences.documents.settings import Reading
+    from ordo.sentences.documents.entries import DocumentStream, Entry
+    from ordo.sentences.documents.settings import ReadingSettings
     from ordo.sentences.export import OrdererParts
     from ordo.sentences.orderer import Orderer
 
@@ -113,7 +113,7 @@ def json_line(entry: "Entry", **answer: Any) -> str:
 
 
 @contextmanager
-def streaming(job: Job, path: Path, reading: "Reading") -> Iterator["Documents"]:
+def streaming(job: Job, path: Path, reading: "ReadingSettings") -> Iterator["DocumentStream"]:
     from ordo.sentences.documents.readers import open_documents
 
     with job.reading(path) as file:
@@ -123,7 +123,7 @@ def streaming(job: Job, path: Path, reading: "Reading") -> Iterator["Documents"]
 
 def answer_each(
     job: Job,
-    documents: "Documents",
+    documents: "DocumentStream",
     chosen: Chosen,
     prepare: Callable[["Entry"], Asked],
     answer: Callable[[list[tuple["Entry", Asked]]], Iterable[list[str]]],
@@ -138,7 +138,7 @@ def answer_each(
                 with located(documents, entry):
                     asked = prepare(entry) if entry.written else None
             except OrdoError as error:
-                documents.path.bad(error)
+                documents.file.bad(error)
                 continue
             if entry.written or not layout:
                 yield entry.line, (entry, asked)
@@ -153,12 +153,12 @@ def answer_each(
 
 
 @contextmanager
-def located(documents: "Documents", entry: "Entry") -> Iterator[None]:
+def located(documents: "DocumentStream", entry: "Entry") -> Iterator[None]:
     """Give a fault in one document its file and line."""
     try:
         yield
     except OrdoError as error:
-        raise OrdoError(f"{documents.path}:{entry.line}: {error}") from None
+        raise OrdoError(f"{documents.file}:{entry.line}: {error}") from None
 
 
 def insert(
@@ -204,7 +204,7 @@ def insert(
     reading = reading_of(prose, form, columns, header, answer or "none", abbreviations)
     with streaming(job, file, reading) as documents:
         if not as_json:
-            first, records = look_ahead(documents.records, 1 if documents.path.pipe else _AHEAD)
+            first, records = look_ahead(documents.records, 1 if documents.file.pipe else _AHEAD)
             documents = replace(documents, records=records)
             if fault := next(filter(None, (_no_room(x, sentence) for x in first if x.written)), ""):
                 logger.warning("%s, so each document is printed a sentence a line", fault)

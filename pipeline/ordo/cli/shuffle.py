@@ -40,7 +40,11 @@ def shuffle(
 ) -> None:
     """Make an exercise of each document, and a key with the labels in their true order."""
     from ordo.artifacts.atomic import write_text
-    from ordo.sentences.documents.worksheets import format_key, format_sheet, make_exercise
+    from ordo.sentences.documents.exercises.worksheets import (
+        format_key,
+        format_sheet,
+        make_exercise,
+    )
 
     if key:
         if str(key) == "-" or key.is_dir():
@@ -51,14 +55,14 @@ def shuffle(
     made = [make_exercise(entry.gold, seed, _title(entry)) for entry in documents.entries]
     exercises = [exercise for exercise in made if exercise]
     if not exercises:
-        raise OrdoError(f"{documents.path} has no document of two different sentences")
+        raise OrdoError(f"{documents.file} has no document of two different sentences")
     left = [
         str(entry.line) for entry, done in zip(documents.entries, made, strict=True) if not done
     ]
     if left:
         more = ", ..." if len(left) > 10 else ""
         shown = ", ".join(left[:10]) + more
-        logger.warning("%s: nothing to shuffle at lines %s", documents.path, shown)
+        logger.warning("%s: nothing to shuffle at lines %s", documents.file, shown)
     if key:
         write_text(key, format_key(exercises))
     print(format_sheet(exercises, _file_title(documents)), end="", flush=True)
@@ -71,7 +75,7 @@ def _file_title(documents: "DocumentFile") -> str:
     from ordo.reading.forms import MARKDOWN
 
     if documents.form is MARKDOWN:
-        heading = re.match(r"\s*# +(.*)", documents.path.start)
+        heading = re.match(r"\s*# +(.*)", documents.file.start)
         return heading[1].strip() if heading else ""
     return documents.records[0].heading
 

@@ -28,7 +28,7 @@ class Solution(NamedTuple):
 
     def labels(self, entry: "Entry") -> list[str]:
         """Return the answer in the input's own labels."""
-        return entry.named(self.ordering.order if self.odd_one is None else [self.odd_one])
+        return entry.labels_for(self.ordering.order if self.odd_one is None else [self.odd_one])
 
     def option(self, entry: "Entry") -> str | None:
         """Return the option that says the same, if there is one."""

@@ -14,7 +14,7 @@ from ordo.errors import OrdoError
 from ordo.sentences.corpora.prepare import prepare_corpus, read_files
 from ordo.sentences.corpora.settings import CorpusSettings
 from ordo.sentences.corpora.stored import read_documents
-from ordo.sentences.documents.settings import Reading
+from ordo.sentences.documents.settings import ReadingSettings
 
 ROOT = Path(__file__).parents[3]
 SHARED = ROOT.parent / "shared/data"
@@ -226,11 +226,11 @@ SQUAD = {"data": [{"paragraphs": [{"context": "\ufeffIt rose. It set.", "qas": [
     ],
 )
 def test_a_public_release_gives_its_true_documents(write, form, text, documents):
-    found, _ = read_files([write("a.txt", text)], Reading(form=form))
+    found, _ = read_files([write("a.txt", text)], ReadingSettings(form=form))
     assert [" ".join(each) for each in found] == documents
     assert min(map(len, found)) == 2
     with pytest.raises(OrdoError, match="check its `form`"):
-        read_files([write("a.txt", '{"It": "rose."}')], Reading(form=form))
+        read_files([write("a.txt", '{"It": "rose."}')], ReadingSettings(form=form))
 
 
 def test_vist_stories_are_gathered_and_sorted_from_one_long_line(tmp_path):
@@ -290,7 +290,9 @@ def test_roc_small_is_what_the_csv_module_reads_and_its_split_never_moves():
 
 @needs_shared
 def test_samples_of_the_raw_releases_are_read():
-    awards, dropped = read_files(sorted((SHARED / "formats/nsf").iterdir()), Reading(form="nsf"))
+    awards, dropped = read_files(
+        sorted((SHARED / "formats/nsf").iterdir()), ReadingSettings(form="nsf")
+    )
     assert ([len(award) for award in awards], dropped) == ([4, 1, 5], {"no text": 1})
     assert "a sonar system and in situ observations" in awards[2][3]
     for name, sizes in {
@@ -298,7 +300,7 @@ def test_samples_of_the_raw_releases_are_read():
         "formats/vist-sis.json": [1, 1],
         "mirror/sind/dev.tsv": [5] * 4990,
     }.items():
-        assert list(map(len, read_files([SHARED / name], Reading())[0])) == sizes
+        assert list(map(len, read_files([SHARED / name], ReadingSettings())[0])) == sizes
 
 
 def test_a_folder_that_hugging_face_saved_is_a_corpus_with_its_splits(tmp_path):

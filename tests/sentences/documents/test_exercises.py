@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ordo.errors import OrdoError
-from ordo.sentences.documents.worksheets import format_sheet, make_exercise
+from ordo.sentences.documents.exercises.worksheets import format_sheet, make_exercise
 from tests.sentences.documents.test_readers import read
 
 A, B, C = STORY = ["Ada lit the stove.", "She fried an egg.", "She ate it at once."]
@@ -101,3 +101,41 @@ def test_an_exercise_is_never_in_order_and_its_key_restores_it(sentences, seed):
     [entry] = read(format_sheet([made])).entries
     assert entry.sentences != sentences
     assert [entry.sentences[index] for index in entry.order_of(" ".join(made.key))] == sentences
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "> Directions: arrange the sentences.",
+        "<details><summary>Hint</summary>Cook first.</details>",
+        "| Q |\n|---|\n| 1 |",
+    ],
+)
+def test_a_bank_in_markdown_may_have_other_blocks_which_stay(aside):
+    question = "**Q{}.** Arrange the sentences.\n\nA. {}\nB. {}\nC. {}\n\n"
+
+    def bank(*items):
+        return f"# Bank\n\n{aside}\n\n" + question.format(1, *items) + question.format(2, *items)
+
+    file = read(bank(C, A, B), "a.md")
+    assert file.format([[1, 2, 0]] * 2) == bank(A, B, C)
+
+
+def test_an_article_with_code_and_a_lettered_list_is_no_bank():
+    page = f"{A} {B}\n\n```\nx\n```\n\nA. It was one.\nB. It was two.\n"
+    assert read(page, "a.md").documents == [[A, B]]
+
+
+def test_an_instruction_of_two_sentences_is_no_document():
+    sheet = f"Read the sentences. Number them 1-3.\n\n___ {C}\n___ {A}\n___ {B}\n"
+    assert read(sheet, "a.txt").documents == [[C, A, B]]
+
+
+def test_a_gloss_under_the_items_is_no_given_sentence():
+    [entry] = read(f"(A) {C}\n(B) {A}\n(C) {B}\n\n* stove: a cooker\n\n(1) BCA (2) CAB\n").entries
+    assert (entry.exercise.after, len(entry.options)) == ([], 2)
+
+
+def test_a_column_of_instructions_holds_no_sentence():
+    bank = f"id,question,A,B,C,answer\n1,Arrange the sentences.,{C},{A},{B},BCA\n"
+    assert read(bank, "a.csv").documents == [STORY]

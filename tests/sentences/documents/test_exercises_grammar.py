@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ordo.reading.text import lines_of
-from ordo.sentences.documents.exercises import Exercise, find_exercises
+from ordo.sentences.documents.exercises.grammar import Exercise, find_exercises
 
 STORY = ["Ada lit the stove.", "She fried an egg.", "She ate it at once."]
 ITEMS = "A. {}\nB. {}\nC. {}\n".format(*STORY)

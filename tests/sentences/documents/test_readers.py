@@ -21,7 +21,7 @@ from ordo.reading.records import MAX_JSON
 from ordo.reading.spans import splice
 from ordo.reading.text import File
 from ordo.sentences.documents.readers import read_document_file
-from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
+from ordo.sentences.documents.settings import MAX_SENTENCES, ReadingSettings
 
 DOCUMENTS = [
     ["Zoë met Dr. Ames at noon.", 'She said "hello, doctor" twice.', "He paid €3.50; she left."],
@@ -49,7 +49,7 @@ def json_lines(records):
 
 def read(text, name="stdin", **options):
     content = text.encode() if isinstance(text, str) else text
-    return read_document_file(File(Path(name), content), Reading(**options))
+    return read_document_file(File(Path(name), content), ReadingSettings(**options))
 
 
 TSV = lines("\t".join(document) for document in DOCUMENTS)
@@ -216,6 +216,12 @@ def test_documents_that_look_like_something_else_are_left_alone(text, name, docu
     assert read(text, name).documents == (documents or blocks)
 
 
+def test_a_letters_paragraphs_are_prose_though_most_have_one_sentence():
+    letter = "Dear Bob,\n\nIt was late. She slept.\n\nI am well.\n\nWrite soon.\n"
+    assert ["It was late.", "She slept."] in read(letter, "a.txt").documents
+    assert ["It was late. She slept."] in read(letter, "a.txt", form="lines").documents
+
+
 def test_the_caller_can_say_whether_text_is_prose():
     text = "Stop here. Look left.\nGo on. Walk fast.\n"
     assert read(text, form="lines").documents == [text.splitlines()]
@@ -368,13 +374,13 @@ def test_several_orders_and_an_inserted_sentence_come_back_in_the_form(name):
     (a, b, c), (d, e) = DOCUMENTS
     first, second = file.entries
     texts = [[first.render([0, 1, 2]), first.render([2, 1, 0], 1)], [second.render([0, 1])]]
-    assert read(file.holding(texts), name).documents == [[a, b, c], [c, b, a], [d, e]]
+    assert read(file.with_documents(texts), name).documents == [[a, b, c], [c, b, a], [d, e]]
     if name == "numbered.jsonl":
         with pytest.raises(OrdoError, match="no column is free"):
             second.inserting("It was new.", 1)
         return
     texts = [[first.render([0, 1, 2])], [second.inserting("It was new.", 1)]]
-    assert read(file.holding(texts), name).documents == [[a, b, c], [d, "It was new.", e]]
+    assert read(file.with_documents(texts), name).documents == [[a, b, c], [d, "It was new.", e]]
 
 
 @pytest.mark.parametrize("name", FORMS)
@@ -382,7 +388,7 @@ def test_each_sentence_is_found_in_its_file(name):
     file = read(FORMS[name].replace("\n", "\r\n"), name)
     for entry in file.entries:
         for index, sentence in enumerate(entry.sentences):
-            source = file.path.exact[slice(*entry.holder.span(index))]
+            source = file.file.exact[slice(*entry.holder.span(index))]
             spelled = (
                 sentence,
                 json.dumps(sentence)[1:-1],

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from ordo.reading.text import File
 from ordo.sentences.documents.readers import read_document_file
-from ordo.sentences.documents.settings import Reading
+from ordo.sentences.documents.settings import ReadingSettings
 
 A, B, C = STORY = ["Ada lit the stove.", "She fried an egg.", "She ate it at once."]
 
@@ -20,7 +20,7 @@ A, B, C = STORY = ["Ada lit the stove.", "She fried an egg.", "She ate it at onc
 def read(content, name, **flags):
     """Read as `ordo order` does, which guesses no answer."""
     content = content.encode() if isinstance(content, str) else content
-    return read_document_file(File(Path(name), content), Reading(**flags), guess=False)
+    return read_document_file(File(Path(name), content), ReadingSettings(**flags), guess=False)
 
 
 def turned(content, name):

@@ -19,7 +19,7 @@ from ordo.sentences.corpora.articles import read_passages
 from ordo.sentences.corpora.settings import CorpusSettings, Fold
 from ordo.sentences.corpora.stored import Document
 from ordo.sentences.documents.readers import read_document_file
-from ordo.sentences.documents.settings import Reading
+from ordo.sentences.documents.settings import ReadingSettings
 from ordo.sources.members import find_members
 
 SHARE = 0.1
@@ -188,7 +188,9 @@ def assign_files(
     return chosen, sorted(taken.difference(*chosen.values()))
 
 
-def read_files(files: Sequence[Path], reading: Reading) -> tuple[list[list[str]], Counter[str]]:
+def read_files(
+    files: Sequence[Path], reading: ReadingSettings
+) -> tuple[list[list[str]], Counter[str]]:
     """The documents of `files`, and how many rows or files gave none, by reason."""
     documents: list[list[str]] = []
     dropped: Counter[str] = Counter()

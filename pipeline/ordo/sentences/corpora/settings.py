@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from ordo.artifacts.splits import Split
-from ordo.sentences.documents.settings import MAX_SENTENCES, Reading
+from ordo.sentences.documents.settings import MAX_SENTENCES, ReadingSettings
 from ordo.settings import Name, Settings
 from ordo.sources.members import FILE_OR_PART, Member
 
@@ -37,7 +37,7 @@ class Fold(Settings):
         return self
 
 
-class FileSettings(Reading):
+class FileSettings(ReadingSettings):
     """Which files are read, and how their documents are split."""
 
     train: Member | None = None

@@ -1,1 +1,1 @@
-"""A user's file to documents, and back: fields, answers, lists and prose."""
+"""From a user's file to documents, and back again."""

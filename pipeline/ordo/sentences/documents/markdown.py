@@ -4,32 +4,33 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ordo.errors import OrdoError
 from ordo.reading.forms import MARKDOWN, form_named
 from ordo.reading.spans import Span
-from ordo.reading.text import LINE_BREAK, File, Line, lines_of
-from ordo.sentences.documents.entries import Documents, Entry, Frame
-from ordo.sentences.documents.exercises import Exercise, find_exercises
-from ordo.sentences.documents.lines import of_exercise
+from ordo.reading.text import BYTE_ORDER_MARK, LINE_BREAK, File, Line, lines_of
+from ordo.sentences.documents.entries import DocumentStream, Entry, Frame
+from ordo.sentences.documents.exercises.grammar import Exercise, find_exercises
 from ordo.sentences.documents.passages import Passage, Prose, find_wrap
-from ordo.sentences.documents.settings import Reading
-from ordo.sentences.documents.walls import Splitter, has_tags, parser
+from ordo.sentences.documents.plain_text import exercise_entry
+from ordo.sentences.documents.settings import ReadingSettings
+from ordo.sentences.documents.walls import ProseFinder, has_tags, parser
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_MARKDOWN = 10_000_000
-"""Bytes in a file, which is parsed whole."""
+"""The most bytes in a Markdown file, which is parsed whole."""
 
 _TOML = re.compile(r"(?ms)\A\+\+\+ *$.*?^\+\+\+ *$")
-_SILENCER = re.compile(r"<!--\s*ordo:\s*ignore(-file)?\s*-->")
+_SILENCER = re.compile(r"<!--\s*ordo:\s*(ignore(?:-file)?)\s*-->")
 _CODE = r"highlight|code(?:-?block|-?cell)?|sourcecode|raw|verbatim|src|math|katex|mermaid"
 _INSIDE = r"[\s\S]{0,20000}?"
-# What encloses code or maths, even inside a paragraph. A tag of any syntax tells so by its name.
+# This matches code or maths between tags, even inside a paragraph. The tags may have any syntax,
+# since their names tell what they enclose.
 _VERBATIM = re.compile(
     rf"(?im)^[ >]*(?:[^\w\s][^\w\n]{{0,4}}(?:begin[^a-z\n])?(?P<name>{_CODE})\b{_INSIDE}"
     r"[^\w\s] ?(?:/|end[^a-z\n]?)(?P=name)\b"
@@ -37,24 +38,29 @@ _VERBATIM = re.compile(
     rf"|\$\${_INSIDE}\$\$|\\\[{_INSIDE}\\\]|\\begin\{{{_INSIDE}\\end\{{)"
 )
 _MARGIN = re.compile(r"(?:\r\n?|\n)[ \t>]*")
-_SHEET = ("heading", "paragraph", "bullet_list", "ordered_list", "hr", "front_matter")
+_CONTAINER_MARKS = re.compile(r"[\s>]*(?:(?:[-+*]|\d+[.)])\s+)?")
+_SHEET_BLOCKS = ("heading", "paragraph", "bullet_list", "ordered_list", "hr", "front_matter")
+"""A plain list or sheet of exercises has only these blocks."""
 
 logger = logging.getLogger(__name__)
 
 
-def read_markdown(file: File, reading: Reading, questions: bool) -> Documents:
+def read_markdown(file: File, reading: ReadingSettings, questions: bool) -> DocumentStream:
+    """Read a file as a sheet of exercises, or else as one list, or else as runs of prose."""
     file.limit(MAX_MARKDOWN)
     if reading.form != "markdown" and form_named(file.path) is not MARKDOWN:
         logger.info("%s: read as Markdown; if it is not, pass --lines (`form: lines`)", file)
     page = _Page(file, reading)
-    entries = None if reading.prose else (questions and page.exercises()) or page.lists()
+    entries = []
+    if not reading.prose:
+        entries = (page.exercises() if questions else []) or page.lists()
     entries = entries or list(page.paragraphs())
-    done = 0
+    position = 0
     for entry in entries:
         start, end = entry.frames[0].span
-        entry.frames = [Frame(file.exact[done:start], (start, end), "")]
-        done = end
-    return Documents(file, MARKDOWN, entries, ".md", tail=file.exact[done:])
+        entry.frames = [Frame(file.exact[position:start], (start, end), "")]
+        position = end
+    return DocumentStream(file, MARKDOWN, entries, ".md", tail=file.exact[position:])
 
 
 def structure(text: str, references: dict[str, Any]) -> Counter[tuple[Any, ...]]:
@@ -69,8 +75,8 @@ def structure(text: str, references: dict[str, Any]) -> Counter[tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
-class _Checked(Prose):
-    """Markdown that is left as it is, if its new order would parse otherwise."""
+class _MarkdownPassage(Prose):
+    """A passage that is left as it is, if its new order would be parsed differently."""
 
     place: str = ""
     references: dict[str, Any] = field(default_factory=dict)
@@ -81,7 +87,8 @@ class _Checked(Prose):
 
     def rewritten(self, texts: Sequence[str], order: Sequence[int]) -> str:
         text = super().rewritten(texts, order)
-        if text == self.text or len(texts) > len(self.texts):
+        has_new_sentence = len(texts) > len(self.texts)
+        if text == self.text or has_new_sentence:
             return text
         if self._structure(text) == self._structure(self.text):
             return text
@@ -96,22 +103,25 @@ class _Checked(Prose):
 
 
 class _Page:
-    def __init__(self, file: File, reading: Reading) -> None:
+    """A parsed Markdown file, and the three ways to find documents in it."""
+
+    def __init__(self, file: File, reading: ReadingSettings) -> None:
         self.file = file
         self.reading = reading
         self.lines = lines_of(file.exact)
         self.newline = (self.lines and self.lines[0].ending) or "\n"
         text = LINE_BREAK.sub("\n", file.exact.removeprefix(file.mark))
-        self.verbatim = _verbatim_lines(text)
+        self.verbatim_lines = _verbatim_lines(text)
         self.references: dict[str, Any] = {}
-        blanked = _TOML.sub(lambda matter: "\n" * matter[0].count("\n"), text)
-        self.tokens = list(_not_silenced(parser().parse(blanked, self.references)))
+        without_toml = _TOML.sub(lambda matter: "\n" * matter[0].count("\n"), text)
+        self.tokens = list(_not_silenced(parser().parse(without_toml, self.references)))
         self.references.pop("footnotes", None)
-        self.splitter = Splitter(self.references, reading.abbreviations)
-        self.top = [token for token in self.tokens if token.level == 0 and token.map]
-        self.is_sheet = all(token.type.startswith(_SHEET) for token in self.top)
+        self.finder = ProseFinder(self.references, reading.abbreviations)
+        self.blocks = [token for token in self.tokens if token.level == 0 and token.map]
+        self.is_plain_sheet = all(block.type.startswith(_SHEET_BLOCKS) for block in self.blocks)
 
     def paragraphs(self) -> Iterator[Entry]:
+        """Yield each run of plain prose. The first one under a heading has that heading."""
         heading = ""
         for opening, token in pairwise(self.tokens):
             if opening.type == "heading_open":
@@ -119,125 +129,180 @@ class _Page:
             elif opening.type == "paragraph_open":
                 try:
                     for entry in self._runs(token):
-                        entry.heading, heading = heading, ""
+                        entry.heading = heading
+                        heading = ""
                         yield entry
                 except OrdoError as error:
                     self.file.bad(error)
 
-    def _runs(self, token: "Token") -> Iterator[Entry]:
-        first = (token.map or [0])[0]
-        parts = token.content.split("\n")
-        lines = self.lines[first : first + len(parts)]
-        # The parser has taken the containers' marks off the start of each line.
-        pairs = list(zip(lines, parts, strict=True))
-        if not all(line.text.rstrip().endswith(part.strip()) for line, part in pairs):
-            return
-        offsets = []
-        for line, part in pairs:
-            start = line.start + len(line.text.rstrip()) - len(part.rstrip())
-            offsets += [(start + index, line) for index in range(len(part) + 1)]
-        has_hard_break = any(child.type == "hardbreak" for child in token.children or [])
-        for run in self.splitter.runs(token.content, f"{self.file}:{first + 1}"):
-            top, bottom = offsets[run[0].start][1], offsets[run[-1].end - 1][1]
-            if self.verbatim.isdisjoint(range(top.number, bottom.number + 1)):
-                spans = [(offsets[x.start][0], offsets[x.end - 1][0] + 1) for x in run]
-                whole = top.start, bottom.start + len(bottom.text)
-                wrap = None if has_hard_break else find_wrap(self.file.exact, spans, whole)
-                entry = self._entry(top, spans, [sentence.text for sentence in run], wrap=wrap)
-                margin = re.match(r"[\s>]*(?:(?:[-+*]|\d+[.)])\s+)?", lines[0].text)
-                entry.apart += margin[0] if margin else ""
-                yield entry
-
-    def _entry(self, line: Line, spans: list[Span], written: list[str], **how: Any) -> Entry:
-        start, end = spans[0][0], spans[-1][1]
-        own = [(first - start, last - start) for first, last in spans]
-        place = f"{self.file}:{line.number}"
-        text = self.file.exact[start:end]
-        passage = _Checked(text, own, start, place=place, references=self.references, **how)
-        frames = [Frame("", (start, end), "")]
-        return Entry(self.file, line.number, passage, frames, "", 2 * self.newline, written)
-
     def exercises(self) -> list[Entry]:
-        """Read the file as a sheet of exercises, if it asks any question."""
-        blocks = [token for token in self.top if token.type != "front_matter"]
-        if not (self.is_sheet and blocks):
-            return []
-        lines = self.lines[(blocks[0].map or [0])[0] :]
-        lines[0] = _unmarked(lines[0])
+        """Read the file as a sheet of exercises, if it asks any question.
+
+        The grammar sees blank lines in place of tables, code and HTML. A page that has those, or
+        quotations, may be an article with a lettered list, so it needs a numbered question or
+        options, and no line that fits nothing.
+        """
+        lines = [line._replace(text="") for line in self.lines]
+        for block in self.blocks:
+            if (
+                block.type.startswith((*_SHEET_BLOCKS, "blockquote"))
+                and block.type != "front_matter"
+            ):
+                for line in self._lines_of(block):
+                    lines[line.number - 1] = _without_mark(line)
         exercises = [piece for piece in find_exercises(lines) if isinstance(piece, Exercise)]
+        asked = [exercise for exercise in exercises if exercise.is_question]
+        has_fault = any(exercise.fault for exercise in exercises)
+        if self.is_plain_sheet:
+            is_sheet = bool(asked) or has_fault
+        else:
+            is_sheet = (
+                any(question.number or question.options for question in asked) and not has_fault
+            )
         entries = []
-        for exercise in exercises if any(x.is_question or x.fault for x in exercises) else []:
+        for exercise in exercises if is_sheet else []:
+            true_lines = [_without_mark(self.lines[line.number - 1]) for line in exercise.lines]
             try:
-                entries.append(of_exercise(self.file, exercise, self.reading))
+                entry = exercise_entry(self.file, replace(exercise, lines=true_lines), self.reading)
             except OrdoError as error:
                 self.file.bad(error)
-        return [entry for entry in entries if entry.written]
+                continue
+            if entry.written:
+                entries.append(entry)
+        return entries
 
     def lists(self) -> list[Entry]:
         """Read the items as sentences, if the file is one list, with headings and a lead-in."""
-        if not self.is_sheet or sum(token.type.endswith("list_open") for token in self.top) != 1:
-            return []
-        inline = [x for above, x in pairwise(self.tokens) if above.type == "paragraph_open"]
-        outside = " ".join(token.content for token in inline if token.level == 1)
-        if self.verbatim or any(has_tags(token.content) for token in inline):
-            return []
-        if len(outside) > 1000 or sum(map(len, self.splitter.runs(outside, ""))) > 1:
+        if not self._is_one_list():
             return []
         entries = []
-        for items in self._restarting():
-            starts = [_unmarked(self.lines[(item.map or [0])[0]]) for item in items]
-            ends = [self.lines[(item.map or [0, 1])[1] - 1] for item in items]
-            spans = [
-                (a.start, a.start + len(self.file.exact[a.start : b.start + len(b.text)].rstrip()))
-                for a, b in zip(starts, ends, strict=True)
-            ]
+        for items in self._separate_lists():
+            spans = list(map(self._span_of, items))
+            line = self._lines_of(items[0])[0]
             try:
-                entries.append(self._entry(starts[0], spans, [], is_list=True, gap=self.newline))
+                entries.append(self._entry(line, spans, [], is_list=True, gap=self.newline))
             except OrdoError as error:
                 self.file.bad(error)
         return entries if any(len(entry.written) > 1 for entry in entries) else []
 
-    def _restarting(self) -> Iterator[list["Token"]]:
-        """CommonMark joins lists that only a blank line and a new start set apart."""
-        run: list[Token] = []
+    def _runs(self, paragraph: "Token") -> Iterator[Entry]:
+        """Yield a paragraph's runs of prose, with their places in the file."""
+        first_index = (paragraph.map or [0])[0]
+        contents = paragraph.content.split("\n")
+        lines = self.lines[first_index : first_index + len(contents)]
+        # The parser has taken the containers' marks off the start of each line. So each character
+        # of the paragraph is found by its distance from the end of its line.
+        offsets: list[int] = []
+        line_at: list[Line] = []
+        for line, content in zip(lines, contents, strict=True):
+            if not line.text.rstrip().endswith(content.strip()):
+                return
+            start = line.start + len(line.text.rstrip()) - len(content.rstrip())
+            offsets += range(start, start + len(content) + 1)
+            line_at += [line] * (len(content) + 1)
+
+        has_hard_break = any(child.type == "hardbreak" for child in paragraph.children or [])
+        margin = _CONTAINER_MARKS.match(lines[0].text)
+        for run in self.finder.runs(paragraph.content, f"{self.file}:{first_index + 1}"):
+            top = line_at[run[0].start]
+            bottom = line_at[run[-1].end - 1]
+            if not self.verbatim_lines.isdisjoint(range(top.number, bottom.number + 1)):
+                continue
+            spans = [(offsets[sentence.start], offsets[sentence.end - 1] + 1) for sentence in run]
+            whole_lines = top.start, bottom.start + len(bottom.text)
+            wrap = None if has_hard_break else find_wrap(self.file.exact, spans, whole_lines)
+            entry = self._entry(top, spans, [sentence.text for sentence in run], wrap=wrap)
+            entry.before_copy += margin[0] if margin else ""
+            yield entry
+
+    def _entry(self, line: Line, spans: list[Span], written: list[str], **options: Any) -> Entry:
+        """Make an entry of the sentences at `spans` in the file. `options` go to its passage."""
+        start = spans[0][0]
+        end = spans[-1][1]
+        passage = _MarkdownPassage(
+            self.file.exact[start:end],
+            [(first - start, last - start) for first, last in spans],
+            start,
+            place=f"{self.file}:{line.number}",
+            references=self.references,
+            **options,
+        )
+        frames = [Frame("", (start, end), "")]
+        return Entry(
+            self.file, line.number, passage, frames, before_copy=2 * self.newline, written=written
+        )
+
+    def _is_one_list(self) -> bool:
+        """Tell a page of one list and at most one other sentence, with no unknown markup."""
+        list_count = sum(block.type.endswith("list_open") for block in self.blocks)
+        if not self.is_plain_sheet or list_count != 1 or self.verbatim_lines:
+            return False
+        pairs = pairwise(self.tokens)
+        paragraphs = [token for opening, token in pairs if opening.type == "paragraph_open"]
+        if any(has_tags(paragraph.content) for paragraph in paragraphs):
+            return False
+        lead_in = " ".join(paragraph.content for paragraph in paragraphs if paragraph.level == 1)
+        return len(lead_in) <= 1000 and sum(map(len, self.finder.runs(lead_in, ""))) <= 1
+
+    def _separate_lists(self) -> Iterator[list["Token"]]:
+        """Yield each list's items. CommonMark joins lists whose numbers start again."""
+        items: list[Token] = []
         numbers: set[str] = set()
-        for item in (x for x in self.tokens if x.type == "list_item_open" and x.level == 1):
-            after_blank = not self.lines[(item.map or [1])[0] - 1].text.strip()
-            if len(numbers) > 1 and item.info in numbers and after_blank:
-                yield run
-                run, numbers = [], set()
-            run.append(item)
-            numbers.add(item.info)
-        yield run
+        for token in self.tokens:
+            if token.type != "list_item_open" or token.level != 1:
+                continue
+            line_above = self.lines[(token.map or [1])[0] - 1]
+            if len(numbers) > 1 and token.info in numbers and not line_above.text.strip():
+                yield items
+                items = []
+                numbers = set()
+            items.append(token)
+            numbers.add(token.info)
+        yield items
+
+    def _lines_of(self, block: "Token") -> list[Line]:
+        first, end = block.map or (0, 0)
+        return self.lines[first:end]
+
+    def _span_of(self, block: "Token") -> Span:
+        """Find a block in the file, less the spaces and blank lines after it."""
+        lines = self._lines_of(block)
+        start = _without_mark(lines[0]).start
+        text = self.file.exact[start : lines[-1].start + len(lines[-1].text)]
+        return start, start + len(text.rstrip())
 
 
-def _unmarked(line: Line) -> Line:
-    text = line.text.removeprefix("\ufeff")
+def _without_mark(line: Line) -> Line:
+    text = line.text.removeprefix(BYTE_ORDER_MARK)
     return line._replace(start=line.start + len(line.text) - len(text), text=text)
 
 
 def _not_silenced(tokens: Sequence["Token"]) -> Iterator["Token"]:
     """Leave out the block after `<!-- ordo: ignore -->`, or all of them for `ignore-file`."""
-    comments = [[*filter(None, map(_silencer, token.children or [token]))] for token in tokens]
-    if any(comment[1] for found in comments for comment in found):
+    silencers = list(map(_silencers_in, tokens))
+    if any("ignore-file" in words for words in silencers):
         return
-    depth = None
-    for token, found in zip(tokens, comments, strict=True):
-        if depth is not None:
+    is_skipping = False
+    depth = 0
+    for token, words in zip(tokens, silencers, strict=True):
+        if is_skipping:
             depth += token.nesting
-            depth = depth if depth > 0 else None
-        elif found and token.type == "inline":
+            is_skipping = depth > 0
+        elif words and token.type == "inline":  # The comment is inside this paragraph.
             yield token.copy(content="", children=[])
         else:
-            depth = 0 if found else None
+            is_skipping = bool(words)
+            depth = 0
             yield token
 
 
-def _silencer(token: "Token") -> re.Match[str] | None:
-    return _SILENCER.search(token.content) if token.type.startswith("html") else None
+def _silencers_in(token: "Token") -> list[str]:
+    """Return `ignore` or `ignore-file` for each such comment in a token."""
+    html = (part.content for part in token.children or [token] if part.type.startswith("html"))
+    return [word for content in html for word in _SILENCER.findall(content)]
 
 
 def _verbatim_lines(text: str) -> set[int]:
     """Find the numbers of the lines that hold code or maths between tags."""
-    blanked = _VERBATIM.sub(lambda block: re.sub(r"(?m)^", "\0", block[0]), text)
-    return {line.number for line in lines_of(blanked) if line.text.startswith("\0")}
+    flagged = _VERBATIM.sub(lambda block: re.sub(r"(?m)^", "\0", block[0]), text)
+    return {line.number for line in lines_of(flagged) if line.text.startswith("\0")}

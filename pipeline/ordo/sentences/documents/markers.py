@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from string import ascii_uppercase
 
 BULLET = r"(?:[-*+\u2022\u2023\u25e6\u2610]|_{2,20}|\( +\))\s+"
-"""Or a blank in which a pupil writes a number."""
+"""It matches a bullet, or a blank in which a pupil writes a number."""
+
 MARKER = re.compile(
     rf"""\s*(?:
         (?:\*\*|__)?
@@ -27,7 +28,7 @@ MARKER = re.compile(
 
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ROMAN = ["x" * tens + unit for tens in range(3) for unit in _UNITS]
-_EXAM = ascii_uppercase.index("P") + 1
+_RANK_OF_P = ascii_uppercase.index("P") + 1
 """Exams label sentences from P, to keep A to D for the options."""
 _WORD = re.compile(r"[^\W_]+")
 _BESIDE_LABELS = re.compile(r"(?i)\b(?:and|then|only|sentences?)\b|\bs(?=\d)")
@@ -38,6 +39,7 @@ _NAME = re.compile(
     r"(?! (?:the|an?|it|them|some|your|up)\b)( (?:\w+ed|is|was|has|had|said|wrote|spoke|came)\b)?"
     r"(?![\w'-])"
 )
+"""It matches an initial and a surname. Its group is any verb that follows them."""
 
 
 def label(match: re.Match[str]) -> str:
@@ -57,72 +59,79 @@ def is_first(match: re.Match[str]) -> bool:
     return label(match).lower().lstrip("0") in ("1", "a", "i", "p")
 
 
-def numbers(markers: Sequence[re.Match[str]]) -> list[int]:
-    """Count from 1 for `1.`, `a)` and `(i)`. A bullet is 0."""
+def ranks_of(markers: Sequence[re.Match[str]]) -> list[int]:
+    """Return each marker's rank: 1 for `1.`, `a)` and `(i)`, and so on. A bullet has 0."""
     labels = [label(match).lower() for match in markers]
     if any(len(name) > 1 for name in labels) and set(labels) <= set(_ROMAN):
         return list(map(_ROMAN.index, labels))
-    return [int(name) if name.isdigit() else ord(name[0]) - 96 if name else 0 for name in labels]
+    return list(map(_rank, labels))
+
+
+def _rank(name: str) -> int:
+    if not name:
+        return 0
+    return int(name) if name.isdigit() else ord(name[0]) - ord("a") + 1
 
 
 def count_up(markers: Sequence[re.Match[str]]) -> bool:
     """Tell whether the labels are consecutive, in any order."""
-    ranks = sorted(numbers(markers))
+    ranks = sorted(ranks_of(markers))
     return ranks == list(range(ranks[0], ranks[0] + len(ranks)))
 
 
 def are_initials(texts: Sequence[str]) -> bool:
-    """Whether each opens as `A. Lincoln` does, and some go on as a sentence about a person does."""
+    """Tell whether each marked text opens as `A. Lincoln` does, and some go on with a verb."""
     names = [_NAME.match(text) for text in texts if MARKER.match(text)]
     return len(names) > 1 and all(names) and any(match and match[1] for match in names)
 
 
 def is_list(texts: Sequence[str]) -> bool:
-    """Whether the marked ones count up, in any order, or all have one kind of marker."""
+    """Tell whether the marked texts count up, in any order, or all have one kind of marker."""
     markers = [match for match in map(MARKER.match, texts) if match]
-    lettered = {label(match).isalpha() for match in markers}
-    if len(markers) < 2 or len(lettered) > 1 or are_initials(texts):
+    letter_count = sum(label(match).isalpha() for match in markers)
+    if len(markers) < 2 or 0 < letter_count < len(markers) or are_initials(texts):
         return False
-    first = min(numbers(markers))
-    all_marked = len(markers) == len(texts)
-    if True in lettered:  # `J. Roe came` is no item.
-        return count_up(markers) and (first in (1, _EXAM) or (all_marked and len(texts) > 2))
-    if all_marked:
-        return count_up(markers) or first <= 1
-    return count_up(markers) and first == 1
+    lowest = min(ranks_of(markers))
+    are_all_marked = len(markers) == len(texts)
+    if letter_count:  # `J. Roe came` is no item.
+        is_long_list = are_all_marked and len(texts) > 2
+        return count_up(markers) and (lowest in (1, _RANK_OF_P) or is_long_list)
+    if are_all_marked:
+        return count_up(markers) or lowest <= 1
+    return count_up(markers) and lowest == 1
 
 
-def set_aside(texts: list[str]) -> tuple[list[str], list[str]]:
-    """Each text's marker, and the texts without them."""
+def split_markers(texts: list[str]) -> tuple[list[str], list[str]]:
+    """Return each text's marker, and the texts without them. Only a list's items have markers."""
     matches = [MARKER.match(text) for text in texts] if is_list(texts) else [None] * len(texts)
     markers = [match[0] if match else "" for match in matches]
     return markers, [text[len(marker) :] for marker, text in zip(markers, texts, strict=True)]
 
 
 def labels_of(markers: Sequence[str]) -> list[str]:
-    """Empty unless each sentence has a label of its own."""
+    """Return the markers' labels, or none unless each has a label of its own."""
     labels = [label(match) for match in _matches(markers)]
     return labels if len(set(labels) - {""}) == len(markers) else []
 
 
 def counting_up(markers: Sequence[str]) -> list[str]:
-    """The marker for each place."""
+    """Sort the markers by rank. Bullets and repeated labels stay as they are."""
     matches = _matches(markers)
-    ranks = numbers(matches)
+    ranks = ranks_of(matches)
     if len(set(ranks)) < len(ranks):
         return list(markers)
     rising = (matches[index][0] for index in sorted(range(len(ranks)), key=ranks.__getitem__))
-    return [marker and next(rising) for marker in markers]
+    return [next(rising) if marker else "" for marker in markers]
 
 
 def with_one_more(markers: Sequence[str]) -> list[str]:
-    """The markers of a list that has grown by an item."""
+    """Return the markers of a list that has grown by an item."""
     rising = counting_up(markers)
     matches = _matches(rising)
     if not matches:
         return [*rising, ""]
     last = matches[-1]
-    ranks = numbers(matches)
+    ranks = ranks_of(matches)
     if len(set(ranks)) < len(ranks) or not label(last):
         return [*rising, last[0]]
     group = "label" if last["label"] else "circled"
@@ -151,7 +160,7 @@ def labels_in(text: str, known: Collection[str] = ()) -> list[str]:
 
 
 def read_order(text: str, labels: Sequence[str]) -> list[int] | None:
-    """`CAB`, `C A B` or `c-a-b` as indices into `labels`, if it gives each of them once."""
+    """Read `CAB`, `C A B` or `c-a-b` as indices into `labels`, if it gives each of them once."""
     known = {name.lower(): index for index, name in enumerate(labels)}
     given = labels_in(text.lower(), known)
     if not given or len(given) != len(labels) or set(given) != known.keys():
@@ -165,4 +174,5 @@ def indent(line: str) -> int:
 
 
 def _matches(markers: Sequence[str]) -> list[re.Match[str]]:
-    return [match for marker in markers if (match := MARKER.match(marker + "Xx"))]
+    """Parse the markers that are not empty. The pattern needs a word after each."""
+    return list(filter(None, (MARKER.match(marker + "Xx") for marker in markers)))

@@ -11,7 +11,7 @@ from ordo.reading.cells import ends_sentence
 from ordo.reading.spans import Span, Value
 from ordo.reading.text import LINE_BREAK
 from ordo.sentences.documents.entries import Holder
-from ordo.sentences.documents.exercises import Exercise
+from ordo.sentences.documents.exercises.grammar import Exercise
 
 CODE_OR_MATHS = r"(?<!`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`)|\$[^\s$\d][^$]*(?<!\s)\$(?!\d)"
 
@@ -35,11 +35,12 @@ class Wrap:
     column: int = 0
     """How many characters stand before the passage on its first line."""
     trailing: int = 0
-    """And after it on its last."""
+    """How many characters stand after the passage on its last line."""
 
     def fill(self, text: str) -> str:
+        """Wrap a text again. While it does, NUL stands for a space that must not break."""
         line = re.sub(r"[ \t]*[\r\n][ \t\r\n>]*", " ", text)
-        glued = _UNBREAKABLE.sub(lambda span: span[0].replace(" ", "\0"), line)
+        glued = _UNBREAKABLE.sub(lambda markup: markup[0].replace(" ", "\0"), line)
         margin = self.line_break.lstrip("\r\n")
         lines = textwrap.wrap(
             glued + "\0" * self.trailing,
@@ -57,7 +58,8 @@ class Wrap:
 def find_wrap(text: str, spans: Sequence[Span], whole_lines: Span) -> Wrap | None:
     """Tell how some lines were filled, if the sentences at `spans` run on from one to the next."""
     start, end = whole_lines
-    first, last = spans[0][0], spans[-1][1]
+    first = spans[0][0]
+    last = spans[-1][1]
     line_break = re.compile(r"(?:\r\n?|\n)[ \t>]*").search(text, first, last)
     gaps = [text[gap_start:gap_end] for (_, gap_start), (gap_end, _) in pairwise(spans)]
     if not line_break or all(map(LINE_BREAK.search, gaps)):
@@ -76,12 +78,12 @@ def find_wrap(text: str, spans: Sequence[Span], whole_lines: Span) -> Wrap | Non
 
 
 def needs_no_space(border: str) -> bool:
-    """Whether the characters around a border are of a script that has no spaces."""
+    """Tell whether the characters around a border are of a script that has no spaces."""
     return bool(re.search(_UNSPACED, border))
 
 
 def are_full(lines: Sequence[str]) -> bool:
-    """Whether each line ends because the next word would hardly fit."""
+    """Tell whether each line ends because the next word would hardly fit."""
     width = max(len(line.rstrip()) for line in lines)
     reaches = (len(f"{line.rstrip()} {below.split()[0]}") for line, below in pairwise(lines))
     return all(reach >= 0.9 * width for reach in reaches)
@@ -122,19 +124,20 @@ class Passage(Holder):
         return self.cell.spell(text) if self.cell else text
 
     def join(self, texts: Sequence[str]) -> str:
+        """Put the passage's own gaps between some sentences."""
         return _interleave(texts, [*self.gaps, self.gaps[-1] if self.gaps else self.gap])
 
 
 @dataclass(frozen=True)
 class Prose(Passage):
-    """Sentences that only their full stops set apart."""
+    """A passage whose sentences are set apart only by their full stops."""
 
     wrap: Wrap | None = None
 
     def paragraphs(self) -> list[range]:
         runs = [range(0)]
         for index, (gap, text) in enumerate(zip(["", *self.gaps], self.texts, strict=False)):
-            if not ends_sentence(text):
+            if not ends_sentence(text):  # It stays where it is, and the next run starts after it.
                 runs.append(range(index + 1, index + 1))
             elif len(LINE_BREAK.findall(gap)) > 1:
                 runs.append(range(index, index + 1))
@@ -144,15 +147,16 @@ class Prose(Passage):
 
     def join(self, texts: Sequence[str]) -> str:
         gaps = [*self.gaps, min(self.gaps, key=len, default=self.gap)][: len(texts) - 1]
-        borders = (above[-1] + below[0] for above, below in pairwise(texts))
-        gaps = [gap or " " * (not needs_no_space(x)) for gap, x in zip(gaps, borders, strict=True)]
-        # A sentence with no full stop would run into the next, so it takes any line break.
-        unended = [
-            at for at, gap in enumerate(gaps) if not ("\n" in gap or ends_sentence(texts[at]))
+        for index, (left, right) in enumerate(pairwise(texts)):
+            if not gaps[index] and not needs_no_space(left[-1] + right[0]):
+                gaps[index] = " "
+        # A sentence with no full stop would run into the next, so it takes another's line break.
+        lacking = [
+            i for i, gap in enumerate(gaps) if "\n" not in gap and not ends_sentence(texts[i])
         ]
-        spare = [at for at, gap in enumerate(gaps) if "\n" in gap and ends_sentence(texts[at])]
-        for needy, giver in zip(unended, reversed(spare), strict=False):
-            gaps[needy], gaps[giver] = gaps[giver], gaps[needy]
+        spare = [i for i, gap in enumerate(gaps) if "\n" in gap and ends_sentence(texts[i])]
+        for taker, giver in zip(lacking, reversed(spare), strict=False):
+            gaps[taker], gaps[giver] = gaps[giver], gaps[taker]
         joined = _interleave(texts, gaps)
         return self.wrap.fill(joined) if self.wrap else joined
 
@@ -161,7 +165,7 @@ def _interleave(texts: Sequence[str], gaps: Sequence[str]) -> str:
     return "".join(gap + text for gap, text in zip(["", *gaps], texts, strict=False))
 
 
-def in_exercise(exercise: Exercise, cell: Value | None = None) -> Passage:
+def exercise_passage(exercise: Exercise, cell: Value | None = None) -> Passage:
     """Make a passage of an exercise's items: within its lines, or within all of a cell."""
     start = 0 if cell else exercise.lines[0].start
     text = cell.data if cell else "".join(line.source for line in exercise.lines)

@@ -7,7 +7,7 @@ from ordo.errors import OrdoError
 from ordo.reading.cells import filled
 from ordo.reading.records import Records, from_values, load_json
 from ordo.reading.text import MAX_BYTES, MAX_LINE, File, read_lines
-from ordo.sentences.documents.lines import read_blocks
+from ordo.sentences.documents.plain_text import read_blocks
 from ordo.sentences.documents.prose import split_sentences
 
 _VIST = re.compile(rb'\A\s*\{.*"annotations":\s*\[\s*\[\s*\{', re.DOTALL)
@@ -19,14 +19,14 @@ _LITTER = re.compile(
 
 
 def read_aan(file: File) -> Iterator[list[str]]:
-    """A title, its abstract and a blank line, over and over."""
+    """Read blocks of a title, its abstract and a blank line."""
     for block in read_blocks(file, file.exact_lines()):
         if lines := filled(line.text for line in block):
             yield split_sentences(" ".join(lines[1:]), f"{file}:{block[0].number}")
 
 
 def read_nsf(file: File) -> Iterator[list[str]]:
-    """One award of the UCI collection: fields in Latin-1, of which the abstract is the last."""
+    """Read one award of the UCI collection. Its fields are in Latin-1, with the abstract last."""
     with file.bytes() as stream:
         _fields, *abstract = _ABSTRACT.split(stream.read().decode("latin-1"), maxsplit=1)
     text = " ".join(_LITTER.sub("", "".join(abstract)).split())
@@ -34,7 +34,7 @@ def read_nsf(file: File) -> Iterator[list[str]]:
 
 
 def read_listed(file: File) -> Iterator[list[str]]:
-    """Logeswaran et al.'s: `split/NAME` lists files of `txt_tokenized/`, a sentence a line."""
+    """Read the files of `txt_tokenized/` that `split/NAME` lists (Logeswaran et al.)."""
     folder = file.path.parent.parent / "txt_tokenized"
     if not folder.is_dir():
         raise OrdoError(f"{folder} is missing; it should hold the files that {file} lists")
@@ -49,21 +49,22 @@ def read_listed(file: File) -> Iterator[list[str]]:
 
 
 def read_discoeval_position(file: File) -> Iterator[list[str]]:
-    """A row is a place, the sentence that was moved from it, and the others in order."""
+    """Read rows of a place, the sentence that was moved from it, and the others in order."""
     for place, (moved, *others) in _labelled_rows(file):
         yield [*others[:place], moved, *others[place:]]
 
 
 def read_discoeval_coherence(file: File) -> Iterator[list[str]]:
-    """The rows labelled 1. In the others, a sentence is from another document."""
+    """Read the rows labelled 1. In the others, a sentence is from another document."""
     return (sentences for label, sentences in _labelled_rows(file) if label == 1)
 
 
 def read_squad(file: File) -> Iterator[list[str]]:
-    """The paragraphs of SQuAD or XQuAD, without their questions."""
+    """Read the paragraphs of SQuAD or XQuAD, without their questions."""
     try:
         articles = load_json(file, MAX_BYTES)["data"]
-        texts = [each["context"].strip("\ufeff") for a in articles for each in a["paragraphs"]]
+        paragraphs = [paragraph for article in articles for paragraph in article["paragraphs"]]
+        texts = [paragraph["context"].strip("\ufeff") for paragraph in paragraphs]
     except (AttributeError, KeyError, TypeError) as error:
         raise OrdoError(
             f"{file} is not SQuAD's JSON, with data, paragraphs and context; check its `form`"
@@ -72,18 +73,20 @@ def read_squad(file: File) -> Iterator[list[str]]:
 
 
 def is_vist(file: File) -> bool:
+    """Tell VIST's story-in-sequence files, by their name or their first bytes."""
     with file.bytes() as stream:
         start = stream.read(MAX_LINE)
     return ".story-in-sequence." in file.path.name or bool(_VIST.search(start))
 
 
 def read_vist(file: File) -> Records:
-    """An annotation a sentence, each in a list of its own."""
+    """Gather VIST's stories. Each sentence is an annotation, in a list of its own."""
     stories: dict[str, list[tuple[int, str]]] = {}
     try:
-        for (each,) in load_json(file, MAX_BYTES)["annotations"]:
-            sentence = int(each["worker_arranged_photo_order"]), each["original_text"]
-            stories.setdefault(each["story_id"], []).append(sentence)
+        for (annotation,) in load_json(file, MAX_BYTES)["annotations"]:
+            position = int(annotation["worker_arranged_photo_order"])
+            story = stories.setdefault(annotation["story_id"], [])
+            story.append((position, annotation["original_text"]))
         records = [
             {"story_id": name, "sentences": [text for _, text in sorted(story)]}
             for name, story in stories.items()

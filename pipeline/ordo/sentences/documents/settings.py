@@ -8,9 +8,9 @@ from ordo.errors import OrdoError
 from ordo.settings import Settings
 
 MAX_SENTENCES = 500
-"""In a document. The longest in the paper's corpora has 40."""
+"""The most sentences in a document. The longest in the paper's corpora has 40."""
 
-Form = Literal[
+FormName = Literal[
     "auto",
     "lines",
     "prose",
@@ -23,7 +23,7 @@ Form = Literal[
     "discoeval-coherence",
     "squad",
 ]
-Meaning = Literal["order", "positions", "none"]
+AnswerKind = Literal["order", "positions", "none"]
 """What an answer gives: the sentence at each place, each sentence's place, or nothing."""
 
 
@@ -32,6 +32,7 @@ class TooLongError(OrdoError):
 
 
 def limit_sentences(count: int, place: str) -> None:
+    """Refuse a document of too many sentences."""
     if count > MAX_SENTENCES:
         raise TooLongError(
             f"{place}: a document of {count:,} sentences, "
@@ -39,10 +40,10 @@ def limit_sentences(count: int, place: str) -> None:
         )
 
 
-class Reading(Settings):
+class ReadingSettings(Settings):
     """How to read a file, where its content leaves that open. Each key is a command's flag too."""
 
-    form: Form = "auto"
+    form: FormName = "auto"
     """The files' form. `auto` tells it from the extension and the content. `lines` is a sentence
     a line, `prose` is running text, `markdown` is Markdown, and `one-document` makes one document
     of all a file's lines or records. The others are the forms of public corpora."""
@@ -52,7 +53,7 @@ class Reading(Settings):
     header: bool | None = None
     """Whether a table starts with a row of names. With `false`, every row is data. By default,
     the first rows tell."""
-    answer: Meaning | None = None
+    answer: AnswerKind | None = None
     """What the indices in a record's answer mean: the sentence at each place (`order`), or each
     sentence's place (`positions`). `none` ignores the answer. By default, the field's name tells.
     """

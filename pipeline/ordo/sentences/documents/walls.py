@@ -1,4 +1,4 @@
-"""Within a paragraph of Markdown, which sentences are plain prose. All else is a wall.
+"""Find the plain prose in a paragraph of Markdown. All else is a wall, which nothing crosses.
 
 Prose is told by what it may hold: words, punctuation and the inline markup that the parser knows.
 So the syntax of a dialect needs no rule to be left alone.
@@ -20,12 +20,13 @@ from ordo.sentences.documents.prose import sentence_spans
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _CUT = "\ufdd0"
 """A noncharacter. Around a number, it shows where in the parsed markup a sentence would start."""
 
 _PAIRED_TAGS = "a|abbr|b|cite|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|su[bp]|u|var"
-_TAG = re.compile(rf"(?i)<(/?)(?:({_PAIRED_TAGS})|br|img|wbr)(?![\w-])")
+_TAG = re.compile(rf"(?i)<(?P<closes>/?)(?:(?P<paired>{_PAIRED_TAGS})|br|img|wbr)(?![\w-])")
 _OPAQUE = re.compile(rf"(?s){CODE_OR_MATHS}|<\w+:[^<>\s]*>|(?<=\s)[\w-]+=\"[^\"]*\"")
 _DESTINATION = re.compile(r"(?<=\]\()[^()]+(?=\))")
 _LINK = re.compile(r"(?<![^\s*_])(!?\[)([^\[\]]*)(\](?:\([^()]*\)|\[[^\]]*\]))")
@@ -33,11 +34,14 @@ _OPENS_PROSE = re.compile(
     rf"""(?i)(?:[*_]{{1,3}}|~~)?(?:[^\x00-\x7f]|[a-z\d"'(]|`(?!``)|\$(?!\$)|&#?\w+;|!?\[(?![!/])"""
     rf"|<(?:{_PAIRED_TAGS}|img|https?:)(?![\w-]))"
 )
-# What opens a line and is no part of a sentence: a task's box, a label or a heading in bold.
+# A line that opens with a label, such as `a.`, `(ii)` or `(@)`, may be an item of some dialect.
+_ITEM_LABEL = re.compile(r"(?:\(?(?:[A-Za-z]|[ivx]{2,4}|[IVX]{2,4}|\d{1,3})[.)]|\(@\w*\))\s")
+# These open a line and are no part of a sentence: a task's box, `Note:`, or a heading in bold.
 _LEAD = re.compile(
-    r"(?:\[[ xX]\] +|[A-Z]{3,}:\s+|(\*\*|__)(?=\S)[^*_.!?\n]{1,40}(?:[.:]\1|\1[.:])\s+"
+    r"(?:\[[ xX]\] +|[A-Z][A-Za-z]{2,}:\s+|(\*\*|__)(?=\S)[^*_.!?\n]{1,40}(?:[.:]\1|\1[.:])\s+"
     r"|(\*\*|__)(?=\S)[^*_\n]*[^*_.!?\s]\2 *\n(?![a-z]))+"
 )
+_UNKNOWN_MARKUP = "{"
 _STAND_INS = {"code_inline": "X", "math_inline": "$0"}
 _HARMLESS = re.compile(r"\w+://\S+|\[(?:[-@\d][^\[\]]*|sic)\]|\[\[[^\[\]]*\]\]|~(?=\d)| > |\(s\)")
 _MARK = re.compile(
@@ -52,30 +56,33 @@ _MARK = re.compile(
 
 
 @dataclass
-class Sentence:
+class MarkedSentence:
+    """A sentence of a paragraph, with its offsets there."""
+
     start: int
     end: int = 0
     text: str = ""
-    """As a model reads it, with no markup."""
+    """The sentence as a model reads it, with no markup."""
     prose: str = ""
-    """That text less its code and maths, and with a brace for any markup that is not known."""
+    """That text with stand-ins for code and maths, and a brace for any markup that is not known."""
 
     @property
-    def has_marks(self) -> bool:
+    def has_unknown_markup(self) -> bool:
         return bool(_MARK.search(_HARMLESS.sub("x", self.prose)))
 
     @property
     def is_whole(self) -> bool:
         """Whether it ends as a sentence does, and closes its quotation marks and brackets."""
-        marks = (
-            unicodedata.category(sign) for sign in re.findall(r"[^\w\s\u2018\u2019]", self.prose)
+        signs = re.findall(r"[^\w\s\u2018\u2019]", self.prose)
+        paired = sum(
+            sign == '"' or unicodedata.category(sign) in ("Ps", "Pe", "Pi", "Pf") for sign in signs
         )
-        count = sum(kind in ("Ps", "Pe", "Pi", "Pf") for kind in marks) + self.prose.count('"')
-        return ends_sentence(self.text) and count % 2 == 0
+        return ends_sentence(self.text) and paired % 2 == 0
 
 
 @cache
 def parser() -> "MarkdownIt":
+    """Make a parser of CommonMark and its common extensions."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.admon import admon_plugin
     from mdit_py_plugins.amsmath import amsmath_plugin
@@ -99,116 +106,149 @@ def parser() -> "MarkdownIt":
 
 
 @dataclass(frozen=True)
-class Splitter:
+class ProseFinder:
+    """It finds the runs of plain prose in the paragraphs of one file."""
+
     references: dict[str, Any]
     """The file's links, as the parser found them."""
     abbreviations: Sequence[str]
 
-    def runs(self, content: str, place: str) -> Iterator[list[Sentence]]:
+    def runs(self, content: str, place: str) -> Iterator[list[MarkedSentence]]:
         """Yield each run of sentences between walls."""
-        has_capitals = not content.islower()
-        for (start, end), continues in [] if _CUT in content else _between_wall_lines(content):
-            sentences = self.sentences(content, start, end, place)
-            marked = [index for index, sentence in enumerate(sentences) if sentence.has_marks]
-            # Two marks may be a pair, and so enclose the sentences between them.
-            walls = set(range(marked[0], marked[-1] + 1) if marked else ())
-            if continues:
-                walls.add(0)
-            for index, sentence in enumerate(sentences):
-                # In lower case, it may be the end of a sentence that a wall or a block has broken.
-                is_end = content[sentence.start].islower() and (not index or index - 1 in walls)
-                if (
-                    (is_end and has_capitals)
-                    or not sentence.is_whole
-                    or _has_title(content, sentence)
-                ):
-                    walls.add(index)
+        if _CUT in content:
+            return
+        for (start, end), continues_wall in _between_wall_lines(content):
+            sentences = self._sentences(content, start, end, place)
+            walls = _wall_indices(content, sentences, continues_wall)
             for wall, next_wall in pairwise([-1, *sorted(walls), len(sentences)]):
                 if next_wall > wall + 1:
                     yield sentences[wall + 1 : next_wall]
 
-    def sentences(self, content: str, start: int, end: int, place: str) -> list[Sentence]:
-        """Split a stretch of a paragraph. No border falls inside markup."""
-        text = _DESTINATION.sub(lambda span: "X" * len(span[0]), content[start:end])
-        cuts = [0, *self._cuts(text, place)]
-        pieces = (text[first:last] for first, last in zip(cuts, [*cuts[1:], None], strict=True))
-        marked = "".join(f"{_CUT}{cut}{_CUT} {x}" for cut, x in zip(cuts, pieces, strict=True))
-        sentences: list[Sentence] = []
-        depth = 0
-        for token in parser().parseInline(marked, dict(self.references))[0].children or []:
-            tag = _TAG.match(token.content) if token.type == "html_inline" else None
-            depth += token.nesting + ((-1 if tag[1] else 1) if tag and tag[2] else 0)
-            parts = token.content.split(_CUT)
-            if token.type == "text":
-                for cut, words in zip([None, *parts[1::2]], parts[::2], strict=True):
-                    if cut and not depth:
-                        sentences.append(Sentence(start + int(cut)))
-                    if words:
-                        sentences[-1].text += words
-                        sentences[-1].prose += words
-            elif token.type.endswith("break"):
-                sentences[-1].text += " "
-                sentences[-1].prose += "\n"
-            elif token.type.startswith(("code", "math")):
-                sentences[-1].text += "".join(parts[::2])
-                sentences[-1].prose += _STAND_INS.get(token.type, "{")
-            elif (token.type == "html_inline" and not tag) or depth < 0:
-                sentences[-1].prose += "{"
-        sentences[-1].prose += "{" * abs(depth)
-        for sentence, following in zip(sentences, [*sentences[1:], Sentence(end)], strict=True):
-            source = content[sentence.start : following.start].rstrip()
+    def _sentences(self, content: str, start: int, end: int, place: str) -> list[MarkedSentence]:
+        """Split a stretch of a paragraph into sentences, with no border inside markup.
+
+        Each possible border's offset is written into the text, which is then parsed. Those that
+        come out in plain text, at the top level, are true borders.
+        """
+        text = _masked(_DESTINATION, content[start:end])
+        cuts = [0, *self._possible_cuts(text, place), len(text)]
+        with_cuts = "".join(f"{_CUT}{cut}{_CUT} {text[cut:stop]}" for cut, stop in pairwise(cuts))
+        tokens = parser().parseInline(with_cuts, dict(self.references))[0].children or []
+        sentences = _gather_sentences(tokens, start)
+        ends = [*(sentence.start for sentence in sentences[1:]), end]
+        for sentence, next_start in zip(sentences, ends, strict=True):
+            source = content[sentence.start : next_start].rstrip()
             sentence.end = sentence.start + len(source.removesuffix("\\").rstrip())
             sentence.text = " ".join(sentence.text.split())
-            if not _OPENS_PROSE.match(source) or re.search(r"\\\S", _OPAQUE.sub("", source)):
-                sentence.prose += "{"
+            has_escape = re.search(r"\\\S", _OPAQUE.sub("", source))
+            if has_escape or not _OPENS_PROSE.match(source):
+                sentence.prose += _UNKNOWN_MARKUP
         return sentences
 
-    def _cuts(self, text: str, place: str) -> Iterator[int]:
+    def _possible_cuts(self, text: str, place: str) -> Iterator[int]:
         """Find where sentences would start, in a copy that has spaces for markup."""
-        copy = _OPAQUE.sub(lambda span: "X" * len(span[0]), text).replace("\n", " ")
+        copy = _masked(_OPAQUE, text).replace("\n", " ")
         copy = _LINK.sub(lambda link: " " * len(link[1]) + link[2] + " " * len(link[3]), copy)
         copy = re.sub(r"\\(?= |$)", " ", re.sub(r"[*_~]", " ", copy))
         for start, _ in sentence_spans(copy, place, self.abbreviations)[1:]:
+            # A sentence starts with any markup that opens before its first word.
             while start and (text[start - 1] in "*_~[" or text.startswith("![", start - 1)):
                 start -= 1
             if start and (text[start - 1].isspace() or needs_no_space(text[start - 1 : start + 1])):
                 yield start
 
 
+def _gather_sentences(tokens: Sequence["Token"], offset: int) -> list[MarkedSentence]:
+    """Gather inline tokens into sentences. A new one starts at each cut that no markup encloses."""
+    sentences: list[MarkedSentence] = []
+    depth = 0
+    for token in tokens:
+        tag = _TAG.match(token.content) if token.type == "html_inline" else None
+        depth += token.nesting
+        if tag and tag["paired"]:
+            depth += -1 if tag["closes"] else 1
+        pieces = token.content.split(_CUT)  # Words and offsets alternate.
+        if token.type == "text":
+            for cut, words in zip([None, *pieces[1::2]], pieces[::2], strict=True):
+                if cut and not depth:
+                    sentences.append(MarkedSentence(offset + int(cut)))
+                if words:
+                    sentences[-1].text += words
+                    sentences[-1].prose += words
+        elif token.type.endswith("break"):
+            sentences[-1].text += " "
+            sentences[-1].prose += "\n"
+        elif token.type.startswith(("code", "math")):
+            sentences[-1].text += "".join(pieces[::2])
+            sentences[-1].prose += _STAND_INS.get(token.type, _UNKNOWN_MARKUP)
+        elif (token.type == "html_inline" and not tag) or depth < 0:
+            sentences[-1].prose += _UNKNOWN_MARKUP
+    if depth:
+        sentences[-1].prose += _UNKNOWN_MARKUP
+    return sentences
+
+
+def _wall_indices(content: str, sentences: list[MarkedSentence], continues_wall: bool) -> set[int]:
+    """Find the sentences that must stay in place."""
+    marked = [index for index, sentence in enumerate(sentences) if sentence.has_unknown_markup]
+    # Two marks may be a pair, and so enclose the sentences between them.
+    walls = set(range(marked[0], marked[-1] + 1) if marked else ())
+    if continues_wall:
+        walls.add(0)
+    has_capitals = not content.islower()
+    for index, sentence in enumerate(sentences):
+        # In lower case, it may be the end of a sentence that a wall or a block has broken.
+        follows_wall = index == 0 or index - 1 in walls
+        is_fragment = has_capitals and follows_wall and content[sentence.start].islower()
+        if is_fragment or not sentence.is_whole or _has_title(content, sentence):
+            walls.add(index)
+    return walls
+
+
+def _masked(pattern: re.Pattern[str], text: str) -> str:
+    """Overwrite each match with letters, so that all offsets stay."""
+    return pattern.sub(lambda match: "X" * len(match[0]), text)
+
+
 def has_tags(content: str) -> bool:
-    """Whether a paragraph has unknown markup that may pair up with some in another paragraph."""
+    """Tell whether a paragraph has unknown markup that may pair up with some in another."""
     masked = _DESTINATION.sub("X", _OPAQUE.sub("X", content))
     opens_prose = all(_OPENS_PROSE.match(line.lstrip()) for line in masked.split("\n"))
     return not opens_prose or bool(re.search(r"[{}]|%%|</|<!--", _TAG.sub("X", masked)))
 
 
 def _between_wall_lines(content: str) -> Iterator[tuple[Span, bool]]:
-    """Yield the stretches between lines that are no prose, and whether each continues its line.
+    """Yield the stretches between the lines that are no prose, less any lead such as `Note:`.
 
-    Such a line comes after a whole sentence. One that comes inside a sentence makes that a wall.
+    Each comes with whether it may continue such a line, which was wrapped. Only a line after a
+    whole sentence counts. One that comes inside a sentence makes that sentence a wall.
     """
-    masked = _OPAQUE.sub(lambda span: "X" * len(span[0]), content)
     start = 0
-    continues = False
+    continues_wall = False
     after_sentence = True
-    for line in lines_of(masked):
-        first = line.start + len(line.text) - len(line.text.lstrip())
-        end = line.start + len(line.source)
-        lead = _LEAD.match(content, first) if after_sentence else None
-        is_wall = after_sentence and not lead and not _OPENS_PROSE.match(content, first)
+    for line in lines_of(_masked(_OPAQUE, content)):
+        text_start = line.start + len(line.text) - len(line.text.lstrip())
+        line_end = line.start + len(line.source)
+        lead = _LEAD.match(content, text_start) if after_sentence else None
+        is_prose = _OPENS_PROSE.match(content, text_start) and not _ITEM_LABEL.match(
+            content, text_start
+        )
+        is_wall = after_sentence and not lead and not is_prose
         if lead or is_wall:
-            if content[start:first].strip():
-                yield (start, first), continues
-            start = lead.end() if lead else end
-            start += len(content[start : start + 100]) - len(content[start : start + 100].lstrip())
-            continues = is_wall and len(line.text) > 50 and bool(re.search(r"[\w,] *$", line.text))
-        after_sentence = start >= end or ends_sentence(line.text.removesuffix("\\"))
+            if content[start:text_start].strip():
+                yield (start, text_start), continues_wall
+            start = lead.end() if lead else line_end
+            while content[start : start + 1].isspace():
+                start += 1
+            is_cut_off = len(line.text) > 50 and bool(re.search(r"[\w,] *$", line.text))
+            continues_wall = is_wall and is_cut_off
+        after_sentence = start >= line_end or ends_sentence(line.text.removesuffix("\\"))
     if content[start:].strip():
-        yield (start, len(content)), continues
+        yield (start, len(content)), continues_wall
 
 
-def _has_title(content: str, sentence: Sentence) -> bool:
-    """Whether a short line of it may be a title or a tag, since the next starts a sentence."""
+def _has_title(content: str, sentence: MarkedSentence) -> bool:
+    """Tell whether a sentence has a short line before a capital, which may be a title or a tag."""
     if "\n" not in content[sentence.start : sentence.end]:
         return False
     start = content.rfind("\n", 0, sentence.start) + 1

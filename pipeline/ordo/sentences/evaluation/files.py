@@ -13,7 +13,7 @@ from ordo.reading.text import File, extension
 from ordo.scores import Scores, compared
 from ordo.sentences.documents.entries import Entry
 from ordo.sentences.documents.readers import read_document_file
-from ordo.sentences.documents.settings import Reading
+from ordo.sentences.documents.settings import ReadingSettings
 from ordo.sentences.evaluation.keys import key_of, read_key
 from ordo.sentences.evaluation.marking import mark
 from ordo.sentences.evaluation.outside import GoldDocument, read_predicted_orders
@@ -26,14 +26,14 @@ logger = logging.getLogger(__name__)
 def score_files(
     predicted: Path,
     gold: Path,
-    reading: Reading,
+    reading: ReadingSettings,
     indices_into: str | None = None,
     against: Sequence[Path] = (),
 ) -> Scores:
     """Score `predicted`, and test each file of `against` against it."""
     gold_file = File.at(gold)
     files = [File.at(path) for path in (predicted, *against)]
-    if reading == Reading() and indices_into is None and holds_orders(gold_file):
+    if reading == ReadingSettings() and indices_into is None and holds_orders(gold_file):
         key = read_key(gold_file)
         ours, *theirs = (mark(file, key) for file in files)
     else:
@@ -48,7 +48,7 @@ def score_files(
     return compared(ours, dict(zip(map(str, against), theirs, strict=True)), "tau")
 
 
-def _scored_entries(file: File, reading: Reading) -> list[Entry]:
+def _scored_entries(file: File, reading: ReadingSettings) -> list[Entry]:
     """Read the documents that have an order to get wrong."""
     documents = read_document_file(file, reading)
     entries = [entry for entry in documents.entries if len(entry.written) > 1]
@@ -65,7 +65,9 @@ def _scored_entries(file: File, reading: Reading) -> list[Entry]:
     return entries
 
 
-def _score(file: File, entries: list[Entry], reading: Reading, indices_into: str | None) -> Scores:
+def _score(
+    file: File, entries: list[Entry], reading: ReadingSettings, indices_into: str | None
+) -> Scores:
     gold_file = entries[0].file
     if holds_orders(file) and _holds_labels(file, entries, indices_into):
         key = key_of(entries)
@@ -77,7 +79,9 @@ def _score(file: File, entries: list[Entry], reading: Reading, indices_into: str
         return mark(file, key)
     if len({extension(file.path), extension(gold_file.path)} - {""}) > 1:
         form = reading.form if reading.form in ("prose", "lines") else "auto"
-        reading = Reading(form=form, answer=reading.answer, abbreviations=reading.abbreviations)
+        reading = ReadingSettings(
+            form=form, answer=reading.answer, abbreviations=reading.abbreviations
+        )
     gold = [
         GoldDocument(entry.gold, entry.sentences, entry.id, f"{gold_file}:{entry.line}")
         for entry in entries

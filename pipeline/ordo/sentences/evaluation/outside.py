@@ -11,7 +11,7 @@ from ordo.reading.pairing import pair_by_id
 from ordo.reading.text import File
 from ordo.sentences.documents.entries import Entry
 from ordo.sentences.documents.readers import read_document_file
-from ordo.sentences.documents.settings import Reading
+from ordo.sentences.documents.settings import ReadingSettings
 from ordo.sentences.evaluation.responses import holds_orders, named_labels, read_responses
 from ordo.sentences.evaluation.score import odd_sentence
 
@@ -41,7 +41,7 @@ def read_predicted_orders(
     predicted: Path | File,
     gold: Sequence[GoldDocument],
     indices_into: str | None = None,
-    reading: Reading | None = None,
+    reading: ReadingSettings | None = None,
 ) -> list[list[str]]:
     """Return each gold document's sentences in the order that a file predicts.
 
@@ -49,7 +49,7 @@ def read_predicted_orders(
     (the gold documents as shown), the `gold` order, or the documents of another file.
     """
     file = predicted if isinstance(predicted, File) else File.at(predicted)
-    reading = reading or Reading()
+    reading = reading or ReadingSettings()
     if not holds_orders(file):
         return _orders_of_documents(file, gold, reading)
     if indices_into is None:
@@ -58,7 +58,7 @@ def read_predicted_orders(
 
 
 def _orders_of_documents(
-    file: File, gold: Sequence[GoldDocument], reading: Reading
+    file: File, gold: Sequence[GoldDocument], reading: ReadingSettings
 ) -> list[list[str]]:
     """Take the order that the sentences stand in, or the one that a field beside them gives."""
 
@@ -85,7 +85,7 @@ def _orders_of_documents(
 
 
 def _matching(
-    file: File, gold: Sequence[GoldDocument], reading: Reading, guess: bool = False
+    file: File, gold: Sequence[GoldDocument], reading: ReadingSettings, guess: bool = False
 ) -> list[Entry]:
     """Find the file's entry for each gold document, by its sentences."""
     entries = [x for x in read_document_file(file, reading, guess).entries if len(x.written) > 1]
@@ -132,7 +132,7 @@ def _respelt(sentences: Sequence[str], document: GoldDocument) -> list[str]:
     return [spellings[spaced].popleft() for spaced in _spaced(sentences)]
 
 
-def _indexed(gold: Sequence[GoldDocument], into: str, reading: Reading) -> list[list[str]]:
+def _indexed(gold: Sequence[GoldDocument], into: str, reading: ReadingSettings) -> list[list[str]]:
     """Return the sentences that each document's indices point into."""
     if into == "gold":
         return [document.sentences for document in gold]

@@ -39,7 +39,7 @@ class Paper:
         return next(reversed(self.answers), -1) + 1
 
 
-class _Reading(NamedTuple):
+class _Interpretation(NamedTuple):
     """One way to read a line."""
 
     person: object
@@ -114,23 +114,23 @@ class _Sorter:
         given = labels_in(text, self._labels)
         return 2 * sum(label in self._labels for label in given) > len(given)
 
-    def _count_sound(self, reading: _Reading) -> int:
+    def _count_sound(self, reading: _Interpretation) -> int:
         return sum(self._key[i].read(text) is not None for i, text in reading.answers.items())
 
-    def _readings(self, response: Response) -> Iterator[_Reading]:
+    def _readings(self, response: Response) -> Iterator[_Interpretation]:
         number = question_name(response.id) or ""
         if number in self._indices and (len(self._key) > 1 or response.person):
-            yield _Reading(
+            yield _Interpretation(
                 response.person, self._numbered([number, response.text], response.person)
             )
         elif response.person is not None or response.id is not None:
             person = response.person or response.id
-            yield _Reading(person, self._answers(response.text, person))
+            yield _Interpretation(person, self._answers(response.text, person))
         else:
             for name, rest in self._cuts(response.text):
                 if name and name in self._indices and len(self._key) > 1:
-                    yield _Reading(None, self._numbered([name, rest], None))
-                yield _Reading(name, self._answers(rest, name))
+                    yield _Interpretation(None, self._numbered([name, rest], None))
+                yield _Interpretation(name, self._answers(rest, name))
 
     def _cuts(self, text: str) -> list[tuple[str | None, str]]:
         """List the ways to cut a name off a line, the likeliest first."""
@@ -171,7 +171,9 @@ class _Sorter:
         if not text.strip():
             return {}
         turn = self._turn(person)
-        readings = (_Reading(None, dict(enumerate(way, turn))) for way in self._ways(text, turn))
+        readings = (
+            _Interpretation(None, dict(enumerate(way, turn))) for way in self._ways(text, turn)
+        )
         return max(readings, key=self._count_sound).answers
 
     def _numbered(self, pieces: list[str], person: object) -> dict[int, str]:

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from ordo.reading.spans import Span
 from ordo.reading.text import Line
-from ordo.sentences.documents.exercise_options import (
+from ordo.sentences.documents.exercises.options import (
     Option,
     read_answer,
     read_options,
     with_options,
 )
-from ordo.sentences.documents.exercise_parts import Part, Role, is_instruction, read_parts
+from ordo.sentences.documents.exercises.parts import Part, Role, is_instruction, read_parts
 from ordo.sentences.documents.markers import (
     count_up,
     is_first,
@@ -38,16 +38,20 @@ _CURE = "correct it, or pass --skip-bad to leave it out (or --prose, if these ar
 
 
 class Item(NamedTuple):
+    """One of the sentences to be ordered."""
+
     span: Span
-    """Of its marker and its text."""
+    """Where it is in the file, with its marker."""
     marker: Span
     label: str
-    """Empty for a bullet."""
+    """Its letter or number. A bullet has none."""
     sentence: str
 
 
 @dataclass(frozen=True)
 class Exercise:
+    """A question or a plain list, with the lines that it takes up."""
+
     lines: list[Line] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
     """With none, the lines are a sheet's headings and directions, or have a `fault`."""
@@ -63,7 +67,7 @@ class Exercise:
     odd_one: int | None = None
     """That item, if an answer line gives it."""
     is_question: bool = False
-    """False for a list that asks nothing."""
+    """Whether it asks something. A plain list does not."""
     fault: str | None = None
     """The number of a line that fits nothing, with the cause and the cure."""
 
@@ -73,7 +77,7 @@ class Exercise:
         return bool(self.options or self.answer)
 
 
-_Found = tuple[list[Part], Exercise | None]
+_Group = tuple[list[Part], Exercise | None]
 """Some parts, and the exercise that they make, if any."""
 
 
@@ -115,10 +119,14 @@ def _blocks(parts: list[Part]) -> list[list[Part]]:
     return blocks
 
 
+def _is_passage(part: Part) -> bool:
+    return part.is_sentence and not part.label
+
+
 def _is_prose(parts: list[Part]) -> bool:
     """Tell a text beside the questions, which has several paragraphs, from stray lines."""
     blocks = _blocks(parts)
-    return sum(any(x.is_sentence and not x.label for x in block) for block in blocks) > 3
+    return sum(any(map(_is_passage, block)) for block in blocks) > 3
 
 
 def _with_lists(parts: Iterable[Part]) -> Iterator[Part | list[Part]]:
@@ -138,6 +146,7 @@ def _with_lists(parts: Iterable[Part]) -> Iterator[Part | list[Part]]:
 
 
 def _extends(run: list[Part], part: Part) -> bool:
+    """Tell whether a part is the next item after a run of items."""
     first = run[0]
     if not (part.marker and first.marker) or style(part.marker) != style(first.marker):
         return False
@@ -159,7 +168,9 @@ def _are_items(run: list[Part], above: Part | None, below: Part | None) -> bool:
             return False
         if below and below.label.isalpha() and not (is_plain and below.opens_block):
             return False
-    are_directions = not first.label.isalpha() and all(is_instruction(x.sentence) for x in run)
+    are_directions = not first.label.isalpha() and all(
+        is_instruction(part.sentence) for part in run
+    )
     texts = [part.text for part in run]
     roles = [part.role for part in (above, below) if part and part.role is not Role.HEADING]
     if any(role is not Role.STATEMENT for role in roles):  # In a question, `A. Ben` is no name.
@@ -168,13 +179,14 @@ def _are_items(run: list[Part], above: Part | None, below: Part | None) -> bool:
 
 
 class _Sheet:
-    """Shares out the parts between two lists, and remembers what earlier questions settle."""
+    """It shares out the parts between two lists, and remembers what earlier questions settle."""
 
     def __init__(self) -> None:
         self._has_questions = False
         self._asks_odd_one = False
 
-    def read(self, parts: Iterable[Part | list[Part]]) -> Iterator[_Found]:
+    def read(self, parts: Iterable[Part | list[Part]]) -> Iterator[_Group]:
+        """Group single parts and lists of items into exercises, and other blocks."""
         above: list[Part] = []
         items: list[Part] = []
         below: list[Part] = []
@@ -189,7 +201,8 @@ class _Sheet:
                 rest = [*below[count:], *following]
                 yield from self._list(above, items, below[:count], not rest or rest[0].opens_block)
                 below = below[count:]
-            self._has_questions &= not _is_prose(below)
+            if _is_prose(below):
+                self._has_questions = False
             items = following
             if items:
                 above = below
@@ -201,7 +214,8 @@ class _Sheet:
 
     def _list(
         self, above: list[Part], items: list[Part], tail: list[Part], ends_block: bool
-    ) -> Iterator[_Found]:
+    ) -> Iterator[_Group]:
+        """Read a list as a question if the sheet has any so far, and else as a plain list."""
         head = _head(above)
         exercise: Exercise | None = self._question(above, head, items, tail)
         if not self._has_questions:
@@ -214,7 +228,7 @@ class _Sheet:
         else:
             yield items, None
 
-    def _outside(self, parts: list[Part]) -> Iterator[_Found]:
+    def _outside(self, parts: list[Part]) -> Iterator[_Group]:
         """Among questions, keep headings and directions, and name any other line."""
         has_lost_items = len(read_options(parts, [])) > 1
         is_sheet = (self._has_questions or has_lost_items) and not _is_prose(parts)
@@ -243,10 +257,11 @@ class _Sheet:
         asks = bool(_ASKS_ODD_ONE.search(instruction) or _ASKS_ORDER.search(instruction))
         is_numbered = any(part.role is Role.NUMBER for part in head)
         signs = [asks, is_numbered, labels[0].isupper(), "sentence" in instruction]
-        is_marked_up = bool(
-            len(options) > 1 or answer or is_framed or any(x.order for x in options)
+        is_plainly_question = bool(
+            len(options) > 1 or answer or is_framed or any(option.order for option in options)
         )
-        self._has_questions |= bool(labels[0]) and (is_marked_up or sum(signs) > 1)
+        if labels[0] and (is_plainly_question or sum(signs) > 1):
+            self._has_questions = True
         if asks:  # Directions hold until others follow.
             self._asks_odd_one = bool(_ASKS_ODD_ONE.search(instruction))
         asks_odd_one = self._asks_odd_one and not any(
@@ -276,8 +291,12 @@ def _plain_list(head: list[Part], items: list[Part], tail: list[Part]) -> Exerci
     exercise = Exercise(items=list(map(_item, items)), number=_number(head, is_framed=False))
     if not items[0].label.isalpha():
         return exercise
-    given = [[part.sentence for part in parts] for parts in (before, after)]
-    return replace(exercise, before=given[0], after=given[1], is_question=True)
+    return replace(
+        exercise,
+        before=[part.sentence for part in before],
+        after=[part.sentence for part in after],
+        is_question=True,
+    )
 
 
 def _count_below(
@@ -287,7 +306,7 @@ def _count_below(
     count = paragraphs = 0
     is_closed = False
     for index, part in enumerate(below):
-        paragraphs += part.is_sentence and part.opens_block and not part.label
+        paragraphs += _is_passage(part) and part.opens_block
         if paragraphs > 1 or (is_closed and part.is_sentence):
             break
         if part.role in (Role.OPTIONS, Role.ANSWER):
@@ -321,9 +340,9 @@ def _head(above: list[Part]) -> list[Part]:
     head: list[Part] = []
     for block in reversed(_blocks(above[-_REACH:])):
         is_numbered = any(part.role is Role.NUMBER for part in block)
-        has_passage = any(part.is_sentence and not part.label for part in block)
+        has_passage = any(map(_is_passage, block))
         # Above an instruction or another passage, a passage is no given text.
-        is_full = any(part.instructs or (part.is_sentence and not part.label) for part in head)
+        is_full = any(part.instructs or _is_passage(part) for part in head)
         if has_passage and is_full and not is_numbered:
             break
         head = block + head
@@ -333,10 +352,11 @@ def _head(above: list[Part]) -> list[Part]:
 
 
 def _lead_in(above: list[Part], first_item: Part) -> list[Part]:
-    """Return what introduces a plain list: the rest of its block, or else one sentence above it."""
+    """Return what introduces a plain list: the rest of its block, or an instruction or sentence."""
     block = next(reversed(_blocks(above)), [])
     is_one_sentence = len(block) == 1 and not re.search(r"[.!?]\s+\S", block[0].sentence)
-    return block if is_one_sentence or not first_item.opens_block else []
+    instructs = any(part.instructs for part in block)
+    return block if is_one_sentence or instructs or not first_item.opens_block else []
 
 
 def _instruction(parts: list[Part]) -> str:
@@ -353,7 +373,7 @@ def _given(head: list[Part], tail: list[Part]) -> tuple[list[Part], list[Part]]:
     """Return the given text before the items and after them. `S6` may be printed under `S1`."""
     starts = [index for index, part in enumerate(head) if part.role is Role.NUMBER]
     before = [part for part in head[max(starts, default=0) :] if part.is_sentence]
-    after = [part for part in tail if part.is_sentence]
+    after = [part for part in tail if part.is_sentence and not part.is_note]
     ranks = [int(part.label) for part in before[-2:] if part.label.isdigit()]
     if len(ranks) == 2 and ranks[1] > ranks[0] + 1:
         after.insert(0, before.pop())
@@ -371,6 +391,7 @@ def _number(head: list[Part], is_framed: bool) -> str:
 
 
 def _find_fault(head: list[Part], items: list[Part], tail: list[Part]) -> str | None:
+    """Name a line of a question that fits no part of the grammar, if there is one."""
     markers = [part.marker for part in items if part.marker]
     sentences = [part for part in tail if part.is_sentence]
     if any(part.marker and style(part.marker) == style(markers[0]) for part in sentences):

@@ -1,4 +1,4 @@
-"""What stands under an exercise's items and is written in their labels: options and answers."""
+"""Read an exercise's options and its answer, which are written in the items' labels."""
 
 import re
 import unicodedata
@@ -7,26 +7,28 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ordo.reading.cells import ends_sentence, key
-from ordo.sentences.documents.exercise_parts import ANSWER, OPTION_NAME, Part, Role, has_words
+from ordo.sentences.documents.exercises.parts import ANSWER, OPTION_NAME, Part, Role, has_words
 from ordo.sentences.documents.markers import is_first, labels_in, read_order, style
 
 _EXPLANATION = re.compile(r"(?i)[\W_]*(?:explanation|solution|sol)\b")
 
 
 class Option(NamedTuple):
+    """One of the answers that a question offers."""
+
     name: str
-    """Such as `(1)`."""
+    """Its own label, such as `(1)`."""
     text: str
     order: list[int] | None
-    """None if the text does not give each label once."""
+    """The items' indices, or None if the text does not give each label once."""
     item: int | None = None
     """The index of an item, if the text is just its label."""
 
 
 def with_options(parts: Iterable[Part]) -> Iterator[Part]:
     """Give their roles to the options, and to the lines that continue an answer."""
-    labels: set[str] = set()
-    streak: set[str] = set()
+    labels: set[str] = set()  # Those of the last list that had two items or more.
+    open_list_labels: set[str] = set()
     above: Part | None = None
     explaining = False
     for part in parts:
@@ -40,24 +42,26 @@ def with_options(parts: Iterable[Part]) -> Iterator[Part]:
         elif _is_options(part, labels, above):
             role = Role.OPTIONS
         elif part.marker and part.label:
-            alike = above and above.marker and style(above.marker) == style(part.marker)
-            if not alike or part.label.lower() in streak:
-                streak = set()
-            streak.add(part.label.lower())
-            labels = streak if len(streak) > 1 else labels
+            has_same_style = above and above.marker and style(above.marker) == style(part.marker)
+            if not has_same_style or part.label.lower() in open_list_labels:
+                open_list_labels = set()
+            open_list_labels.add(part.label.lower())
+            labels = open_list_labels if len(open_list_labels) > 1 else labels
         above = replace(part, role=role)
         yield above
 
 
 def read_options(parts: Sequence[Part], labels: Sequence[str]) -> list[Option]:
     """Read the options among these parts."""
-    rows = [_named(part.text) for part in parts if part.role is Role.OPTIONS]
+    rows = [_split_options(part.text) for part in parts if part.role is Role.OPTIONS]
     return [_option(name, text, labels) for row in rows for name, text in row]
 
 
 def read_answer(parts: Sequence[Part], labels: Sequence[str]) -> Option | None:
     """Read the first answer line that gives an order, an option's name or an item's label."""
-    options = {_bare(option.name): option for option in read_options(parts, labels) if option.name}
+    options = {
+        option_key(option.name): option for option in read_options(parts, labels) if option.name
+    }
     for part in parts:
         keyword = ANSWER.match(part.text)
         if not keyword:
@@ -65,7 +69,7 @@ def read_answer(parts: Sequence[Part], labels: Sequence[str]) -> Option | None:
         text = re.sub(r"(?i)^\W*option\s*", "", part.text[keyword.end() :])
         text = re.split(r"\s(?:because|since|as|is)\b|\n", text)[0]
         answer = _option("", text, labels)
-        name = _bare(text.partition(" ")[0])
+        name = option_key(text.partition(" ")[0])
         if not answer.order and name in options:
             return options[name]
         if answer.order or answer.item is not None:
@@ -86,12 +90,13 @@ def _continues_answer(part: Part, above: Part | None) -> bool:
 
 
 def _is_options(part: Part, labels: set[str], above: Part | None) -> bool:
+    """Tell whether a part is a row of options, under items that have these labels."""
     if part.role in (Role.NUMBER, Role.ANSWER):
         return False
-    name, text = _named(part.text)[0]
+    name, text = _split_options(part.text)[0]
     if name and above and above.role is Role.OPTIONS and len(text.split()) <= 4:
-        previous = _bare(_named(above.text)[-1][0])
-        if previous and ord(_bare(name)[-1]) == ord(previous[-1]) + 1:
+        previous = option_key(_split_options(above.text)[-1][0])
+        if previous and ord(option_key(name)[-1]) == ord(previous[-1]) + 1:
             return True  # Such as `(e) None of these`.
     given = labels_in(_less_given_labels(text, labels), labels)
     if len(given) == 1:
@@ -104,7 +109,7 @@ def _is_options(part: Part, labels: set[str], above: Part | None) -> bool:
     return bool(name) and text.isupper() and is_order
 
 
-def _named(text: str) -> list[tuple[str, str]]:
+def _split_options(text: str) -> list[tuple[str, str]]:
     """Cut a row of options into each one's name and text. With no name, it is one option."""
     text = text.replace("**", "")
     first = OPTION_NAME.match(text)
@@ -126,7 +131,8 @@ def _shape(name: str) -> list[str]:
     return list(map(unicodedata.category, name))
 
 
-def _bare(name: str) -> str:
+def option_key(name: str) -> str:
+    """Spell an option's name as a person would type it: `a` for `(A)`, and 1 for a circled 1."""
     return key(unicodedata.normalize("NFKC", name))
 
 

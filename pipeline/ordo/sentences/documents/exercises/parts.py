@@ -1,4 +1,4 @@
-"""The words of the exercise grammar: cut lines into parts, and tell what each can be by itself."""
+"""Cut lines into the parts of exercises, and tell what each part can be by itself."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ _NUMBER = re.compile(
     r"(?i)(?:\*\*)?(?:question|ques|q|exercise|ex|problem|task|no)\.?\s?(?:no\.?\s?|#)?"
     r"(?P<number>\d{1,4})\b(?:\*\*|\s?[-.):\u2013\u2014])*\s*"
 )
-"""What opens a question, such as `Q.7` or `Exercise 7:`."""
+"""It matches what opens a question, such as `Q.7` or `Exercise 7:`."""
 
 ANSWER = re.compile(
     r"(?i)(?:\d{1,4}[.)] *)?[\W_]{0,4}(?:the )?(?:correct\s|right\s)?"
@@ -43,7 +43,7 @@ _HEADING = re.compile(r"#{1,6} +")
 _BOLD_LINE = re.compile(r"(\*\*|__)((?:(?!\1).)+)\1", re.DOTALL)
 _BULLET = re.compile(rf"{BULLET}|> +")
 _GAP = re.compile(rf"(?:{STOP}|:)\s+")
-_WRAPPED = 40
+_WRAPPED_LENGTH = 40
 """A line that was wrapped has at least so many characters."""
 
 _COMMAND = re.compile(
@@ -59,6 +59,8 @@ _EXAM_WORD = re.compile(
 
 
 class Role(Enum):
+    """What a part does in an exercise."""
+
     NUMBER = auto()
     HEADING = auto()
     INSTRUCTION = auto()
@@ -103,6 +105,11 @@ class Part:
     @property
     def is_sentence(self) -> bool:
         return self.role is Role.STATEMENT and not self.instructs
+
+    @property
+    def is_note(self) -> bool:
+        """Whether it has a bullet and no full stop, as a gloss under a question has."""
+        return bool(self.marker) and not self.label and not ends_sentence(self.text)
 
     @property
     def sentence(self) -> str:
@@ -168,6 +175,7 @@ def _unwrapped(lines: Iterable[Line]) -> Iterator[Part]:
 
 
 def _continues(text: str, above: list[Line], after_blank: bool) -> bool:
+    """Tell whether a line continues the part whose lines are `above` it."""
     first = above[0].text
     last = above[-1].text
     if len(above) == 1 and _LONE_LABEL.fullmatch(first):
@@ -185,7 +193,7 @@ def _continues(text: str, above: list[Line], after_blank: bool) -> bool:
     if text.lstrip()[0].islower():
         return True
     is_cut = len(above) > 1 or not (ends_sentence(last) or last.rstrip(" *").endswith(":"))
-    return len(last) >= _WRAPPED and is_cut and has_words(text) and not is_instruction(text)
+    return len(last) >= _WRAPPED_LENGTH and is_cut and has_words(text) and not is_instruction(text)
 
 
 def _part(lines: list[Line], opens_block: bool) -> Part:
@@ -194,7 +202,8 @@ def _part(lines: list[Line], opens_block: bool) -> Part:
     part = Part(text, lines[0].start, lines[0].number, lines[-1].number, opens_block).piece(0)
     if heading := _HEADING.match(part.text):
         part = replace(part.piece(heading.end()), role=Role.HEADING)
-    if (bullet := _BULLET.match(part.text)) and _is_labelled(part.text[bullet.end() :]):
+    bullet = _BULLET.match(part.text)
+    if bullet and _is_labelled(part.text[bullet.end() :]):
         part = part.piece(bullet.end())
     if bold := _BOLD_LINE.fullmatch(part.text):
         part = part.piece(*bold.span(2))
@@ -253,7 +262,9 @@ def _with_role(part: Part) -> Part:
     """Tell an instruction or a heading from a sentence with no label."""
     if part.marker:
         return part
-    if is_instruction(part.text) or (part.sentence.endswith(":") and len(part.text) < _WRAPPED):
+    if is_instruction(part.text) or (
+        part.sentence.endswith(":") and len(part.text) < _WRAPPED_LENGTH
+    ):
         return replace(part, role=Role.INSTRUCTION)
     if not ends_sentence(part.sentence) and len(part.text.split()) <= 12:
         return replace(part, role=Role.HEADING)

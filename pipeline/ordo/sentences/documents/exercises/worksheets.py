@@ -9,6 +9,8 @@ _INSTRUCTION = "Put the sentences in order."
 
 
 class Shuffled(NamedTuple):
+    """An exercise that Ordo has made."""
+
     lines: list[str]
     """The sentences, each after its label."""
     key: list[str]
@@ -17,7 +19,7 @@ class Shuffled(NamedTuple):
 
 
 def make_exercise(sentences: Sequence[str], seed: int, title: str = "") -> Shuffled | None:
-    """Shuffle the sentences so that they read differently. None unless two of them differ."""
+    """Shuffle the sentences so that they read differently, or return None if no two differ."""
     texts = [" ".join(sentence.split()) for sentence in sentences]
     size = len(texts)
     if len(set(texts)) < 2:
@@ -42,4 +44,5 @@ def format_sheet(exercises: Sequence[Shuffled], title: str = "") -> str:
 
 def format_key(exercises: Sequence[Shuffled]) -> str:
     """Print each exercise's number, and its labels in the true order."""
-    return "".join(f"{n}. {' '.join(each.key)}\n" for n, each in enumerate(exercises, 1))
+    numbered = enumerate(exercises, 1)
+    return "".join(f"{number}. {' '.join(exercise.key)}\n" for number, exercise in numbered)
