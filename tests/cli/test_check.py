@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from ordo import Finding
-from ordo.cli.ordering import Chosen
+from ordo.cli.orderers import LazyOrderer
 from ordo.sentences.documents.settings import MAX_SENTENCES
 
 RIGHT, WRONG = "Ann baked a pié. Zoe ate it.", "Zoe ate it. Ann baked a pié."
@@ -23,7 +23,7 @@ class Alphabet:
 
 @pytest.fixture(autouse=True)
 def _stand_in(monkeypatch, tmp_path):
-    monkeypatch.setattr(Chosen, "orderer", Alphabet())
+    monkeypatch.setattr(LazyOrderer, "orderer", Alphabet())
     monkeypatch.chdir(tmp_path)
 
 

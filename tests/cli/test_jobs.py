@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 from ordo.cli.main import main
-from ordo.cli.ordering import Chosen
+from ordo.cli.orderers import LazyOrderer
 from ordo.sentences.orderings.decode import Ordering
 
 
@@ -57,8 +57,8 @@ class Alphabet:
 
 @pytest.fixture(autouse=True)
 def orderer(monkeypatch, write):
-    monkeypatch.setattr(Chosen, "parts", SimpleNamespace(files=[write("weights", "1")]))
-    monkeypatch.setattr(Chosen, "orderer", stand_in := Alphabet())
+    monkeypatch.setattr(LazyOrderer, "parts", SimpleNamespace(files=[write("weights", "1")]))
+    monkeypatch.setattr(LazyOrderer, "orderer", stand_in := Alphabet())
     return stand_in
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ordo.cli.ordering import Chosen
+from ordo.cli.orderers import LazyOrderer
 from ordo.sentences.orderings.decode import Ordering
 
 RECORD = {"sentences": ["She ate it.", "Mary baked a pie."], "labels": [1, 0], "rank": [2, 1]}
@@ -21,8 +21,8 @@ class Reverse:
 
 @pytest.fixture(autouse=True)
 def _stand_in(monkeypatch, write):
-    monkeypatch.setattr(Chosen, "parts", SimpleNamespace(files=[write("weights", "1")]))
-    monkeypatch.setattr(Chosen, "orderer", Reverse())
+    monkeypatch.setattr(LazyOrderer, "parts", SimpleNamespace(files=[write("weights", "1")]))
+    monkeypatch.setattr(LazyOrderer, "orderer", Reverse())
 
 
 def test_lists_of_numbers_move_with_their_sentences_and_are_no_answer(ordo):
@@ -42,7 +42,7 @@ def test_a_page_with_no_prose_comes_back_as_it_is(ordo, write):
 def test_an_output_named_for_another_form_is_refused_before_any_model_is_used(
     ordo, write, monkeypatch, tmp_path, command, name
 ):
-    monkeypatch.setattr(Chosen, "orderer", None)
+    monkeypatch.setattr(LazyOrderer, "orderer", None)
     path = write("a.jsonl", json.dumps(RECORD))
     assert name in ordo(*command, path, "--output", tmp_path / name, status=1).err
     assert not (tmp_path / name).exists()

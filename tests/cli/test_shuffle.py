@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from ordo.cli.ordering import Chosen
+from ordo.cli.orderers import LazyOrderer
 from ordo.sentences.orderings.decode import Ordering
 
 PIE = ["Ada picked plums.", "Ben stoned them.", "Cleo baked a pie.", "Dan ate it."]
@@ -42,8 +42,8 @@ class Alphabetical:
 
 @pytest.fixture
 def orderer(monkeypatch):
-    monkeypatch.setattr(Chosen, "orderer", Alphabetical())
-    return Chosen.orderer
+    monkeypatch.setattr(LazyOrderer, "orderer", Alphabetical())
+    return LazyOrderer.orderer
 
 
 def records(text):

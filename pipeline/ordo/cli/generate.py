@@ -1,30 +1,38 @@
-import json
+"""`ordo generate`: write a sentence for each set of concepts."""
+
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict
-from functools import cache
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from ordo.cli.documents import Columns, Header, listed
-from ordo.cli.jobs import Device, Job, Layout, OutputFile, SkipBad
-from ordo.cli.start import starting
+from ordo.cli.flags import (
+    ColumnsFlag,
+    DeviceFlag,
+    HeaderFlag,
+    JsonFlag,
+    OutputFlag,
+    SkipBadFlag,
+    split_commas,
+)
+from ordo.cli.jobs import JSON_LINES, Job, Layout
+from ordo.cli.quick_start import without_garbage_collection
 from ordo.concepts.words.grammar import Tense
 from ordo.errors import OrdoError
+from ordo.reading.spans import to_json
+from ordo.reading.text import File
 
 if TYPE_CHECKING:
     from ordo.concepts.export import GeneratorParts
     from ordo.concepts.generations.bans import Ban
-    from ordo.concepts.generator import Model
-    from ordo.reading.text import File
+    from ordo.concepts.generations.wishes import Request
+    from ordo.concepts.generator import Model, Sentence
 
 _LOW_SENSE = 0.6
 """On the validation sets, most sentences below this are odd."""
-
-_Set = tuple[int, list[str], dict[str, object]]
-"""A set's number, its concepts, and its `line` and any `id`."""
 
 
 def generate(
@@ -69,12 +77,12 @@ def generate(
     key_variable: Annotated[
         str | None, typer.Option(metavar="NAME", help="The environment variable with its key.")
     ] = None,
-    columns: Columns = None,
-    header: Header = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
-    output: OutputFile = None,
-    skip_bad: SkipBad = False,
-    device: Device = None,
+    columns: ColumnsFlag = None,
+    header: HeaderFlag = None,
+    as_json: JsonFlag = False,
+    output: OutputFlag = None,
+    skip_bad: SkipBadFlag = False,
+    device: DeviceFlag = None,
 ) -> None:
     """Write a sentence with all the given concepts."""
     if bool(concepts) == bool(file):
@@ -88,81 +96,117 @@ def generate(
         count, keep_order, varied, Wishes(tense, min_words, max_words), Ban.parse(avoid)
     )
 
-    @cache
-    def parts() -> "GeneratorParts":
+    job = Job(context, output, skip_bad, "concepts")
+    lazy = _LazyGenerator(model, endpoint, key_variable, device)
+    answerer = _Answerer(job, lazy, request, as_json)
+    layout = JSON_LINES if as_json else Layout(between="\n" if count > 1 else "")
+    if file:
+        with job.open_input(file) as opened:
+            tasks = _read_sets(opened, split_commas(columns), header, request.ban)
+            job.run(tasks, answerer.texts, lambda: lazy.parts.files, layout)
+    else:
+        task = _NumberedSet(1, parse_arguments(concepts or []), {})
+        request.ban.check(task.concepts, "the arguments")
+        job.run([(1, task)], answerer.texts, lambda: lazy.parts.files, layout)
+
+
+class _NumberedSet(NamedTuple):
+    number: int
+    concepts: list[str]
+    origin: dict[str, object]
+    """Its `line` and any `id`, if it comes from a file."""
+
+
+@dataclass
+class _LazyGenerator:
+    """The generator that the command names. It is found and loaded when it is first needed."""
+
+    name: str | None
+    endpoint: str | None
+    key_variable: str | None
+    device: str | None
+
+    @cached_property
+    def parts(self) -> "GeneratorParts":
         from ordo.cli.runs import find_parts
 
-        return find_parts(model, "concepts")
+        return find_parts(self.name, "concepts")
 
-    @cache
-    def loaded() -> "Model":
-        chosen = parts()
-        with starting():
+    @cached_property
+    def model(self) -> "Model":
+        parts = self.parts
+        with without_garbage_collection():
             from ordo.concepts.generator import Model
 
-            return Model(chosen, endpoint, key_variable, device)
+            return Model(parts, self.endpoint, self.key_variable, self.device)
 
-    def texts(batch: list[_Set]) -> Iterator[str]:
-        writer = loaded()
+
+@dataclass(frozen=True)
+class _Answerer:
+    """It writes each set's sentences, and warns where they fall short of the request."""
+
+    job: Job
+    lazy: _LazyGenerator
+    request: "Request"
+    as_json: bool
+
+    def texts(self, batch: list[_NumberedSet]) -> Iterator[str]:
+        model = self.lazy.model
         from ordo.concepts.generations.decoding import TooLongError
 
         try:
-            results = writer.answer([each for _, each, _ in batch], request)
+            answers = model.answer([task.concepts for task in batch], self.request)
         except TooLongError as error:
-            if len(batch) > 1:
-                yield from (text for each in batch for text in texts([each]))
-            elif job.file:
-                job.file.bad(OrdoError(f"{job.file}:{batch[0][2]['line']}: {error}"))
+            file = self.job.file
+            if len(batch) > 1:  # Ask for each set alone, to find the one that is too long.
+                for task in batch:
+                    yield from self.texts([task])
+            elif file:
+                file.bad(OrdoError(f"{file}:{batch[0].origin['line']}: {error}"))
             else:
                 raise
             return
-        for (number, given, origin), found in zip(batch, results, strict=True):
-            if found[0].coverage < 100:
-                print(f"set {number}: the sentence lacks a concept", file=sys.stderr)
-            for rank, each in enumerate(found, 1):
-                name = "the sentence" if rank == 1 else f"sentence {rank}"
-                for fault in request.faults(given, each.sentence) + _doubts(each.sense):
-                    print(f"set {number}: {name} {fault}", file=sys.stderr)
-            if varied and len(found) < count:
-                print(f"set {number}: found only {len(found)} that differ", file=sys.stderr)
-            if as_json:
-                others = {"alternatives": list(map(asdict, found[1:]))} if count > 1 else {}
-                record = asdict(found[0]) | others | origin
-                yield json.dumps(record, ensure_ascii=False, default=str) + "\n"
-            else:
-                yield "".join(f"{each.sentence}\n" for each in found)
+        for task, sentences in zip(batch, answers, strict=True):
+            for warning in self._warnings(task.concepts, sentences):
+                print(f"set {task.number}: {warning}", file=sys.stderr)
+            yield self._text(task, sentences)
 
-    job = Job(context, output, skip_bad, "concepts")
-    layout = Layout(
-        between="\n" * (count > 1 and not as_json), extension=".jsonl" if as_json else ".txt"
-    )
-    if file:
-        with job.reading(file) as opened:
-            sets = _concept_sets(opened, columns, header, request.ban)
-            job.run(sets, texts, lambda: parts().files, layout)
-    else:
-        one: _Set = 1, parse_arguments(concepts or []), {}
-        request.ban.check(one[1], "the arguments")
-        job.run([(1, one)], texts, lambda: parts().files, layout)
+    def _text(self, task: _NumberedSet, sentences: list["Sentence"]) -> str:
+        if not self.as_json:
+            return "".join(f"{written.sentence}\n" for written in sentences)
+        record = asdict(sentences[0])
+        if self.request.count > 1:
+            record["alternatives"] = list(map(asdict, sentences[1:]))
+        return to_json(record | task.origin) + "\n"
+
+    def _warnings(self, concepts: list[str], sentences: list["Sentence"]) -> Iterator[str]:
+        if sentences[0].coverage < 100:
+            yield "the sentence lacks a concept"
+        for rank, written in enumerate(sentences, 1):
+            name = "the sentence" if rank == 1 else f"sentence {rank}"
+            for fault in self.request.faults(concepts, written.sentence):
+                yield f"{name} {fault}"
+            if written.sense is not None and written.sense < _LOW_SENSE:
+                yield f"{name} may make no sense (its sense is {written.sense:.2f})"
+        if self.request.varied and len(sentences) < self.request.count:
+            yield f"found only {len(sentences)} that differ"
 
 
-def _doubts(sense: float | None) -> list[str]:
-    low = sense is not None and sense < _LOW_SENSE
-    return [f"may make no sense (its sense is {sense:.2f})"] if low else []
-
-
-def _concept_sets(
-    file: "File", columns: str | None, header: bool | None, ban: "Ban"
-) -> Iterator[tuple[int, _Set]]:
+def _read_sets(
+    file: File, columns: list[str], header: bool | None, ban: "Ban"
+) -> Iterator[tuple[int, _NumberedSet]]:
+    """Yield each set with its line. One that holds a banned word is a bad record."""
     from ordo.concepts.sets.commongen import mended
     from ordo.concepts.sets.readers import stream_concept_sets
 
-    for number, row in enumerate(stream_concept_sets(file, listed(columns), header), 1):
-        origin: dict[str, object] = {"line": row.line} | ({} if row.id is None else {"id": row.id})
+    for number, row in enumerate(stream_concept_sets(file, columns, header), 1):
         concepts = mended(row.concepts, row.references)
         try:
             ban.check(concepts, f"{file}:{row.line}")
         except OrdoError as error:
             file.bad(error)
-        else:
-            yield row.line, (number, concepts, origin)
+            continue
+        origin: dict[str, object] = {"line": row.line}
+        if row.id is not None:
+            origin["id"] = row.id
+        yield row.line, _NumberedSet(number, concepts, origin)

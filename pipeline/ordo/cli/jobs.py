@@ -3,40 +3,37 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import typer
 
+from ordo.artifacts.digests import digest, file_sha256
+from ordo.cli.outputs import (
+    PartialOutput,
+    open_output,
+    refuse_other_form,
+    refuse_overwriting,
+    working_files,
+)
 from ordo.cli.pace import Pace
 from ordo.errors import OrdoError
+from ordo.reading.records import count_lines
+from ordo.reading.streams import open_stream
+from ordo.reading.text import File, extension
 from ordo.version import __version__
 
 if TYPE_CHECKING:
-    from ordo.cli.outputs import Output
-    from ordo.reading.text import File
     from ordo.ready.find import Track
-
-OutputFile = Annotated[
-    Path | None,
-    typer.Option(
-        "--output", metavar="FILE", help="Write here, gzipped for .gz. Run again to resume."
-    ),
-]
-SkipBad = Annotated[
-    bool, typer.Option("--skip-bad", help="Name each bad record on stderr, and go on.")
-]
-Device = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="cpu, cuda, cuda:1 or mps. Else whichever is there."),
-]
 
 Task = TypeVar("Task")
 
 _FIRST_BATCH = 8
 """Batches double from this size, so that the first answers come soon."""
+
+LARGEST_BATCH = 128
 
 
 class Layout(NamedTuple):
@@ -49,6 +46,9 @@ class Layout(NamedTuple):
     """The form that the whole text has, as a file of it would be named."""
 
 
+JSON_LINES = Layout(extension=".jsonl")
+
+
 @dataclass
 class Job:
     """One run of a command. A file's batches are always the same, so a resumed run's are too."""
@@ -57,7 +57,7 @@ class Job:
     output: Path | None
     skip_bad: bool
     track: "Track" = "sentences"
-    file: "File | None" = None
+    file: File | None = None
     skipped: int = 0
 
     def __post_init__(self) -> None:
@@ -65,85 +65,60 @@ class Job:
             self.output = None
 
     @contextmanager
-    def reading(self, path: Path) -> Iterator["File"]:
-        from ordo.reading.streams import open_stream
-
-        if self.output:
-            from ordo.cli.outputs import refuse_overwriting, working_files
-
-            for written in working_files(self.output):
-                refuse_overwriting("--output", written, [path])
-        with open_stream(path, self._bad, live=not self.output) as self.file:
-            yield self.file
+    def open_input(self, path: Path) -> Iterator[File]:
+        """Open the job's input, and at the end say how many bad records were skipped."""
+        for written in working_files(self.output) if self.output else []:
+            refuse_overwriting("--output", written, [path])
+        with open_stream(path, self._on_bad, live=not self.output) as file:
+            self.file = file
+            yield file
         if self.skip_bad:
-            print(
-                f"Skipped {self.skipped:,} bad record{'s' * (self.skipped != 1)}.", file=sys.stderr
-            )
+            records = "record" if self.skipped == 1 else "records"
+            print(f"Skipped {self.skipped:,} bad {records}.", file=sys.stderr)
 
     def run(
         self,
         tasks: Iterable[tuple[int, Task]],
         answer: Callable[[list[Task]], Iterable[str]],
-        model: Callable[[], Sequence[Path | str]],
+        model_files: Callable[[], Sequence[Path | str]],
         layout: Layout,
-        most: int = 128,
+        largest_batch: int = LARGEST_BATCH,
     ) -> None:
-        """Each task comes with its line. `model` gives the files that the answers depend on."""
-        from tqdm import tqdm
+        """Print or write the texts that `answer` gives for each batch of tasks.
 
-        from ordo.reading.records import count_lines
+        Each task comes with its line in the input. `model_files` gives what the answers depend on,
+        and is called only for `--output`, so that no run resumes with another model.
+        """
+        from tqdm import tqdm
 
         with ExitStack() as stack:
             output = None
             if self.output:
-                from ordo.cli.outputs import open_output, refuse_other_form
-
                 refuse_other_form("--output", self.output, layout.extension)
-                output = stack.enter_context(open_output(self.output, self._identity(model())))
-            shown = self.file is not None and sys.stderr.isatty()
-            lines = cache(lambda: count_lines(self.file) if self.file else None)
-            total = lines() if shown else None
-            pace = Pace(self.context.params["model"], self.track)
+                identity = self._identity(model_files())
+                output = stack.enter_context(open_output(self.output, identity))
+            total_lines = cache(lambda: count_lines(self.file) if self.file else None)
+            shows_bar = self.file is not None and sys.stderr.isatty()
+            total = total_lines() if shows_bar else None
             unit = " lines" if total else " records"
-            bar = stack.enter_context(tqdm(total=total, unit=unit, disable=not shown, leave=False))
-            writer, pending = _Writer(layout, output), list[tuple[int, Task]]()
-            batches = 0
-
-            def flush(whole: bool = True) -> None:
-                nonlocal batches
-                batch, pending[:] = pending[:], []
-                if not batch:
-                    return
-                batches += 1
-                step = max(batch[-1][0] - bar.n, 0) if total else len(batch)
-                if output and batches <= output.batches:
-                    bar.n = bar.initial = bar.last_print_n = bar.n + step  # No part of the rate.
-                    return
-                parts: list[str] = []
-                try:
-                    with pace.working(lambda: batch[-1][0] / (lines() or 2 * batch[-1][0])):
-                        parts.extend(answer([task for _, task in batch]))
-                finally:
-                    with tqdm.external_write_mode():
-                        writer.write(parts)
-                bar.update(step)
-                if output and whole:
-                    output.keep(batches, writer.parts)
-
+            bar = stack.enter_context(
+                tqdm(total=total, unit=unit, disable=not shows_bar, leave=False)
+            )
+            pace = Pace(self.context.params["model"], self.track, total_lines)
+            writer = _Writer(layout, output)
+            batcher = _Batcher(answer, writer, output, bar, pace, largest_batch)
             if self.file and self.file.pipe:
-                self.file.pipe.on_pause = flush
+                self.file.pipe.on_pause = batcher.flush
             try:
-                for task in tasks:
-                    pending.append(task)
-                    if len(pending) >= min(_FIRST_BATCH << min(batches, 10), most):
-                        flush()
+                for line, task in tasks:
+                    batcher.add(line, task)
             except OrdoError:
-                flush(whole=False)
+                batcher.flush(is_whole=False)
                 raise
-            flush()
+            batcher.flush()
             writer.end()
 
-    def _bad(self, error: OrdoError) -> None:
+    def _on_bad(self, error: OrdoError) -> None:
         from tqdm import tqdm
 
         if not self.skip_bad:
@@ -151,42 +126,89 @@ class Job:
         self.skipped += 1
         tqdm.write(f"skipped: {error}", sys.stderr)
 
-    def _identity(self, model: Sequence[Path | str]) -> dict[str, str]:
-        from ordo.artifacts.digests import digest, file_sha256
-        from ordo.reading.text import extension
+    def _identity(self, model_files: Sequence[Path | str]) -> dict[str, str]:
+        """Return what must be the same for one run to resume another, by its name in a message."""
         from ordo.ready.verified import content_key
 
-        apart = ("file", "model", "output", "skip_bad")
-        flags: dict[str, Any] = {x: y for x, y in self.context.params.items() if x not in apart}
-        read = self.file and (file_sha256(self.file.source), extension(self.file.path))
+        may_differ = ("file", "model", "output", "skip_bad")
+        flags = {
+            name: value for name, value in self.context.params.items() if name not in may_differ
+        }
+        content = self.file and (file_sha256(self.file.source), extension(self.file.path))
         return {
             "command": str(self.context.info_name),
-            "input": digest(read),
-            "model": content_key(*model),
+            "input": digest(content),
+            "model": content_key(*model_files),
             "set of flags": digest(flags),
             "version of Ordo": __version__,
         }
 
 
 class _Writer:
-    def __init__(self, layout: Layout, output: "Output | None") -> None:
-        self._output, self.parts = output, output.parts if output else 0
-        # A line is ended at once, since its reader may be waiting.
-        ends_lines = layout.between == layout.tail
-        self._layout = Layout(layout.head) if ends_lines else layout
-        self._ending = layout.tail * ends_lines
+    """It sends answers to stdout or to the output file, in a layout."""
 
-    def write(self, parts: list[str]) -> None:
-        head, between = self._layout.head, self._layout.between
-        numbered = enumerate(parts, self.parts)
-        self._put("".join((between if n else head) + x + self._ending for n, x in numbered))
-        self.parts += len(parts)
+    def __init__(self, layout: Layout, output: PartialOutput | None) -> None:
+        self.count = output.answers if output else 0
+        self._layout = layout
+        self._output = output
+
+    def write(self, answers: list[str]) -> None:
+        pieces = []
+        for answer in answers:
+            pieces += [self._layout.between if self.count else self._layout.head, answer]
+            self.count += 1
+        self._put("".join(pieces))
 
     def end(self) -> None:
-        self._put(self._layout.head * (not self.parts) + self._layout.tail)
+        self._put(self._layout.tail if self.count else self._layout.head + self._layout.tail)
 
     def _put(self, text: str) -> None:
         if self._output:
             self._output.write(text)
         else:
             print(text, end="", flush=True)
+
+
+@dataclass
+class _Batcher(Generic[Task]):
+    """It gathers tasks into batches, and answers those that no earlier run has."""
+
+    answer: Callable[[list[Task]], Iterable[str]]
+    writer: _Writer
+    output: PartialOutput | None
+    bar: Any
+    pace: Pace
+    largest_batch: int
+    pending: list[Task] = field(default_factory=list)
+    last_line: int = 0
+    batch_count: int = 0
+
+    def add(self, line: int, task: Task) -> None:
+        self.pending.append(task)
+        self.last_line = line
+        size = min(_FIRST_BATCH * 2 ** min(self.batch_count, 10), self.largest_batch)
+        if len(self.pending) >= size:
+            self.flush()
+
+    def flush(self, is_whole: bool = True) -> None:
+        """Answer the pending tasks. A later run cannot resume after a batch that was cut short."""
+        batch = self.pending
+        if not batch:
+            return
+        self.pending = []
+        self.batch_count += 1
+        bar = self.bar
+        step = max(self.last_line - bar.n, 0) if bar.total else len(batch)
+        if self.output and self.batch_count <= self.output.batches:
+            bar.n = bar.initial = bar.last_print_n = bar.n + step  # Leave it out of the bar's rate.
+            return
+        answers: list[str] = []
+        try:
+            with self.pace.timing(self.last_line):
+                answers.extend(self.answer(batch))
+        finally:  # The answers before an error are still written.
+            with bar.external_write_mode():
+                self.writer.write(answers)
+        bar.update(step)
+        if self.output and is_whole:
+            self.output.checkpoint(self.batch_count, self.writer.count)

@@ -10,12 +10,13 @@ import typer
 from ordo.cli.add import add
 from ordo.cli.check import check
 from ordo.cli.clean import clean
+from ordo.cli.coherence import coherence
 from ordo.cli.doctor import doctor
 from ordo.cli.export import export
 from ordo.cli.generate import generate
 from ordo.cli.init import init
+from ordo.cli.insert import insert
 from ordo.cli.order import order
-from ordo.cli.ordering import coherence, insert
 from ordo.cli.score import score_orders, score_sentences
 from ordo.cli.show import show
 from ordo.cli.shuffle import shuffle
@@ -39,8 +40,8 @@ score.command("sentences")(score_sentences)
 app.add_typer(score, name="score")
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
         print(f"ordo {__version__}")
         raise typer.Exit
 
@@ -55,13 +56,14 @@ def _options(
 
 
 def main() -> None:
+    """Run the command, and end any fault that the user can cure with one line."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Users' text comes out as it went in, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
         with plain_errors():
             app()
-    except BrokenPipeError:  # As from `| head`.
+    except BrokenPipeError:  # The reader has stopped, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

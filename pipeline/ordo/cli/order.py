@@ -1,40 +1,46 @@
+"""`ordo order`: put each document's sentences in order, or solve each exercise."""
+
 import logging
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ordo.cli.documents import (
-    Abbreviations,
-    Answer,
-    Columns,
-    File,
-    Form,
-    Header,
-    Prose,
-    reading_of,
+from ordo.cli.documents import stream_documents
+from ordo.cli.flags import (
+    DeviceFlag,
+    InputFile,
+    JsonFlag,
+    OrdererFlag,
+    OutputFlag,
+    SkipBadFlag,
+    with_reading_flags,
 )
-from ordo.cli.jobs import Device, Job, Layout, OutputFile, SkipBad
-from ordo.cli.ordering import JSON_LINES, Chosen, Json, Model, answer_each, json_line, streaming
-from ordo.cli.solve import Orders, Solution, Solver
+from ordo.cli.jobs import JSON_LINES, LARGEST_BATCH, Job, Layout
+from ordo.cli.orderers import LazyOrderer, answer_documents, json_line
+from ordo.cli.solutions import Orders, Solution, Solver
 from ordo.errors import OrdoError
+from ordo.sentences.documents.entries import Entry
+from ordo.sentences.documents.settings import ReadingSettings
 from ordo.sentences.orderings.settings import MAX_ORDERS
 
 if TYPE_CHECKING:
-    from ordo.sentences.documents.entries import Entry
     from ordo.sentences.orderings.decode import Ordering
 
 _SHOWN_SENTENCES = 20
-"""The most whose pair probabilities fit a terminal."""
+"""The pair probabilities of more sentences than this would not fit a terminal."""
 
 logger = logging.getLogger(__name__)
 
 
+@with_reading_flags
 def order(
     context: typer.Context,
-    file: File,
-    model: Model = None,
-    as_json: Json = False,
+    file: InputFile,
+    *,
+    model: OrdererFlag = None,
+    as_json: JsonFlag = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the pair probabilities and the doubtful pairs.")
     ] = False,
@@ -51,66 +57,84 @@ def order(
     among: Annotated[
         str | None, typer.Option(metavar="CAB,BCA", help="Choose the best of these orders.")
     ] = None,
-    prose: Prose = None,
-    form: Form = None,
-    columns: Columns = None,
-    header: Header = None,
-    answer: Answer = None,
-    abbreviations: Abbreviations = None,
-    output: OutputFile = None,
-    skip_bad: SkipBad = False,
-    device: Device = None,
+    output: OutputFlag = None,
+    skip_bad: SkipBadFlag = False,
+    device: DeviceFlag = None,
+    reading: ReadingSettings,
 ) -> None:
     """Put each document's sentences in order, and print them in the file's own form."""
     if among is not None and count > 1:
         raise OrdoError("--among chooses one order; leave out --count")
     job = Job(context, output, skip_bad)
-    chosen = Chosen(model, device)
+    lazy = LazyOrderer(model, device)
     solver = Solver(count, first, last, among)
-    numbered = False
+    printer = _Printer(solver, as_json, explain, labels)
+    has_told_of_numbers = False
 
-    def prepare(entry: "Entry") -> Orders:
-        nonlocal numbered
+    def prepare(entry: Entry) -> Orders:
+        nonlocal has_told_of_numbers
         offers = solver.offers(entry)
-        if labels and not numbered and not entry.labels:
-            numbered = True
-            logger.info(
-                "%s:%d: no labels, so sentences are numbered from 1", entry.file, entry.line
-            )
+        if labels and not entry.labels and not has_told_of_numbers:
+            has_told_of_numbers = True
+            logger.info("%s: no labels, so sentences are numbered from 1", entry.place)
         return offers
 
-    def texts(asked: list[tuple["Entry", Orders]]) -> Iterator[list[str]]:
-        return map(shown, (entry for entry, _ in asked), solver.solve(chosen.orderer, asked))
+    def answer(batch: list[tuple[Entry, Orders]]) -> Iterator[list[str]]:
+        for (entry, _), solutions in zip(batch, solver.solve(lazy.orderer, batch), strict=True):
+            yield printer.texts(entry, solutions)
 
-    def shown(entry: "Entry", solutions: list[Solution]) -> list[str]:
-        if as_json:
-            best, *rest = (
-                _record(solution.ordering, explain and not rank)
-                | solution.keys(entry, labels or bool(among))
-                for rank, solution in enumerate(solutions)
-            )
-            return [json_line(entry, **best, **{"alternatives": rest} if count > 1 else {})]
+    largest_batch = LARGEST_BATCH if count == 1 else 1
+    with stream_documents(job, file, reading) as documents:
+        answer_documents(job, documents, lazy, prepare, answer, printer.layout, largest_batch)
+
+
+@dataclass(frozen=True)
+class _Printer:
+    """It writes a document's solutions in the form that the flags ask for."""
+
+    solver: Solver
+    as_json: bool
+    explain: bool
+    labels: bool
+
+    @property
+    def layout(self) -> Layout | None:
+        """What stands around the answers, or None if that is the file's own text."""
+        if self.as_json:
+            return JSON_LINES
+        if self.explain:
+            return Layout(between="\n")
+        return Layout() if self.labels else None
+
+    def texts(self, entry: Entry, solutions: list[Solution]) -> list[str]:
+        if self.as_json:
+            record = self._record(entry, solutions[0], self.explain)
+            if self.solver.count > 1:
+                record["alternatives"] = [self._record(entry, other) for other in solutions[1:]]
+            return [json_line(entry, **record)]
         solutions[0].announce(entry)
-        if explain:
+        if self.explain:
             return [_explanation(entry, solution.ordering) for solution in solutions]
-        if labels:
+        if self.labels:
             return [" ".join(solution.labels(entry)) + "\n" for solution in solutions]
-        return [entry.render(each.ordering.order, copy) for copy, each in enumerate(solutions)]
+        copies = enumerate(solutions)
+        return [entry.render(solution.ordering.order, copy) for copy, solution in copies]
 
-    apart = JSON_LINES if as_json else Layout(between="\n" * explain)
-    layout = apart if as_json or explain or labels else None
-    reading = reading_of(prose, form, columns, header, answer, abbreviations)
-    with streaming(job, file, reading) as documents:
-        answer_each(job, documents, chosen, prepare, texts, layout, 128 if count == 1 else 1)
+    def _record(self, entry: Entry, solution: Solution, explain: bool = False) -> dict[str, object]:
+        ordering = solution.ordering
+        record: dict[str, object] = {
+            "order": ordering.order,
+            "sentences": ordering.sentences,
+            "confidence": ordering.confidence,
+        }
+        if explain:
+            record["probabilities"] = ordering.probabilities
+            record["doubtful"] = ordering.doubtful_pairs()
+        return record | solution.exercise_keys(entry, self.labels or bool(self.solver.among))
 
 
-def _record(ordering: "Ordering", explain: bool) -> dict[str, object]:
-    keys = ["order", "sentences", "confidence"] + ["probabilities"] * explain
-    record = {key: getattr(ordering, key) for key in keys}
-    return record | {"doubtful": ordering.doubtful_pairs()} if explain else record
-
-
-def _explanation(entry: "Entry", ordering: "Ordering") -> str:
+def _explanation(entry: Entry, ordering: "Ordering") -> str:
+    """List the sentences, the chance of each pair's order, and the most doubtful pairs."""
     from tabulate import tabulate
 
     order = ordering.order
@@ -124,9 +148,8 @@ def _explanation(entry: "Entry", ordering: "Ordering") -> str:
         )
         lines += ["", "The chance that the row's sentence comes before the column's:", table]
     doubts = ", ".join(
-        f"{order.index(i) + 1} before {order.index(j) + 1} ({chance:.2f})"
-        for i, j, chance in ordering.doubtful_pairs()[:_SHOWN_SENTENCES]
+        f"{order.index(earlier) + 1} before {order.index(later) + 1} ({chance:.2f})"
+        for earlier, later, chance in ordering.doubtful_pairs()[:_SHOWN_SENTENCES]
     )
-    return "\n".join(
-        [*lines, "", f"Most doubtful: {doubts}" if doubts else "No pair is in doubt.", ""]
-    )
+    lines += ["", f"Most doubtful: {doubts}" if doubts else "No pair is in doubt."]
+    return "\n".join(lines) + "\n"

@@ -17,32 +17,11 @@ from ordo.artifacts.cards import read_card, write_card
 from ordo.errors import OrdoError
 
 _SYNONYMS = {".ndjson": ".jsonl", ".tab": ".tsv", ".markdown": ".md"}
-_FORMS = {
-    ".jsonl",
-    ".json",
-    ".csv",
-    ".tsv",
-    ".md",
-    ".html",
-    ".xml",
-    ".yaml",
-    ".yml",
-    ".rst",
-    ".tex",
-}
-_FORMS |= {
-    ".parquet",
-    ".pq",
-    ".arrow",
-    ".feather",
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".docx",
-    ".odt",
-    ".pdf",
-}
-_FORMS |= {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst"}
+_FORMS = (
+    ".jsonl", ".json", ".csv", ".tsv", ".md", ".html", ".xml", ".yaml", ".yml", ".rst", ".tex",
+    ".parquet", ".pq", ".arrow", ".feather", ".xlsx", ".xls", ".ods", ".docx", ".odt", ".pdf",
+    ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst",
+)  # fmt: skip
 """The extensions that promise a form. Any other, such as `.txt` or `.out`, may hold any text."""
 
 logger = logging.getLogger(__name__)
@@ -71,74 +50,84 @@ def refuse_other_form(flag: str, output: Path, extension: str) -> None:
 
 
 def working_files(path: Path) -> list[Path]:
-    """Every file that `open_output` may write or delete for this output."""
+    """List every file that `open_output` may write or delete for this output."""
     path = path.resolve() if path.is_symlink() else path
     return [path, *(_beside(path, suffix) for suffix in ("partial", "progress", "partial.lock"))]
 
 
-class Output:
-    """FILE.partial has the answers so far, and FILE.progress says what they are answers to."""
+class PartialOutput:
+    """An output that is being written.
+
+    FILE.partial has the answers so far, and FILE.progress says what job they are answers to.
+    """
 
     def __init__(self, path: Path, job: dict[str, str]) -> None:
-        self.partial, self.progress = _beside(path, "partial"), _beside(path, "progress")
-        self.batches = self.parts = self._size = 0
-        self._job, self._hash = job, hashlib.sha256()
+        self.partial = _beside(path, "partial")
+        self.progress = _beside(path, "progress")
+        self.batches = 0
+        self.answers = 0
+        self._size = 0
+        self._job = job
+        self._hash = hashlib.sha256()
         if self.partial.exists():
             self._resume()
         else:
-            self._note()
+            self.checkpoint(0, 0)
             touch_for(self.partial, path)
 
     def write(self, text: str) -> None:
+        data = text.encode()
         with self.partial.open("ab") as file:
-            self._size += file.write(data := text.encode())
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        self._size += len(data)
         self._hash.update(data)
 
-    def keep(self, batches: int, parts: int) -> None:
-        """A later run may go on from here."""
-        self.batches, self.parts = batches, parts
-        self._note()
-
-    def _note(self) -> None:
-        done = {"batches": self.batches, "parts": self.parts, "bytes": self._size}
-        write_card(self.progress, job=self._job, sha256=self._hash.hexdigest(), **done)
+    def checkpoint(self, batches: int, answers: int) -> None:
+        """Note that a later run may go on from here."""
+        self.batches = batches
+        self.answers = answers
+        counts = {"batches": batches, "parts": answers, "bytes": self._size}
+        write_card(self.progress, job=self._job, sha256=self._hash.hexdigest(), **counts)
 
     def _resume(self) -> None:
         cure = "delete it to start again, or name another --output"
         try:
             card = read_card(self.progress)
-            others = [name for name, value in self._job.items() if card["job"][name] != value]
-            self.batches, self.parts = int(card["batches"]), int(card["parts"])
-            self._size, checksum = int(card["bytes"]), card["sha256"]
+            changed = [name for name, value in self._job.items() if card["job"][name] != value]
+            self.batches = int(card["batches"])
+            self.answers = int(card["parts"])
+            self._size = int(card["bytes"])
+            checksum = card["sha256"]
         except (OrdoError, FileNotFoundError, KeyError, TypeError, ValueError):
             raise OrdoError(f"{self.partial} has no sound {self.progress.name}; {cure}") from None
-        if others:
-            raise OrdoError(f"{self.partial} is from a run with a different {others[0]}; {cure}")
+        if changed:
+            raise OrdoError(f"{self.partial} is from a run with a different {changed[0]}; {cure}")
         with self.partial.open("r+b") as file:
             while block := file.read(min(self._size - file.tell(), 1 << 20)):
                 self._hash.update(block)
             if self._hash.hexdigest() != checksum:
                 raise OrdoError(f"{self.partial} was changed or cut short; {cure}")
             file.truncate(self._size)
-        logger.info("Resuming %s after %d answers.", self.partial, self.parts)
+        logger.info("Resuming %s after %d answers.", self.partial, self.answers)
 
 
 @contextmanager
-def open_output(path: Path, job: dict[str, str]) -> Iterator[Output]:
-    """`job` has whatever must be the same for a run to go on from another's answers."""
+def open_output(path: Path, job: dict[str, str]) -> Iterator[PartialOutput]:
+    """Start or resume an output. `job` has all that must be the same for a run to resume."""
     if path.exists() and not path.is_file():
         raise OrdoError(f"{path} is a folder or a device; name a file for --output")
     compress = path.suffix.lower() == ".gz"
     path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(_beside(path, "partial.lock"))
     try:
-        (lock := FileLock(_beside(path, "partial.lock"))).acquire(timeout=0)
+        lock.acquire(timeout=0)
     except Timeout:
         raise OrdoError(f"another run is writing {path}; wait, or name another --output") from None
     try:
-        output = Output(path, job)
+        output = PartialOutput(path, job)
         try:
             yield output
         except BaseException:

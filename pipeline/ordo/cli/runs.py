@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from ordo.artifacts.cards import read_card
-from ordo.cli.workspace import find_workspace, nearest_workspace
 from ordo.concepts.export import GeneratorParts
 from ordo.errors import OrdoError, loading
 from ordo.params.checks import read_params
@@ -16,13 +15,14 @@ from ordo.report.caveats import is_demo
 from ordo.report.model_card import NOTICE
 from ordo.report.runs import Run, best_run, read_run, run_folder
 from ordo.sentences.export import OrdererParts
+from ordo.workspace.find import find_workspace, nearest_workspace
 from ordo.workspace.lock import Lock
 
 _TABLES = {"sentences": "orderings", "concepts": "generations"}
 
 
 def find_parts(model: str | Path | None, track: Track) -> Any:
-    """The parts of the model named, else of the best run here, else of the ready model."""
+    """Find the parts of the model named, else of the best run here, else of the ready model."""
     if model is None and not uses_default(track):
         workspace = find_workspace()
         return _best_parts(workspace, read_params(workspace / "params.yaml"), track)
@@ -35,13 +35,13 @@ def find_parts(model: str | Path | None, track: Track) -> Any:
 
 
 def uses_default(track: Track) -> bool:
-    """Whether a command that names no model gets the default ready one here."""
+    """Tell whether a command that names no model gets the default ready one here."""
     workspace = nearest_workspace()
     return not workspace or _only_demo(read_params(workspace / "params.yaml"), track)
 
 
 def _only_demo(params: Params, track: Track) -> bool:
-    """Whether the track's runs, or else all runs, are on the demo data, whose models are toys."""
+    """Tell whether the track's runs, or else all, are on the demo data, whose models are toys."""
     runs = params.keys(_TABLES[track]) or params.keys(*RUN_TABLES)
     return bool(runs) and all(is_demo(params, run) for run in runs)
 
@@ -53,17 +53,20 @@ def _best_parts(workspace: Path, params: Params, track: Track) -> OrdererParts |
         runs = [finished_run(workspace, params, key) for key in params.keys(table)]
     except OrdoError as error:
         raise OrdoError(f"{error}, or {cure}") from error
-    if len(datasets := {run.dataset for run in runs}) > 1:
+    datasets = {run.dataset for run in runs}
+    if len(datasets) > 1:
         raise OrdoError(
             f"there are runs on {' and '.join(sorted(datasets))}; "
             "export one with `ordo export RUN DIR`, and name it with --model"
         )
-    if not (run := best_run(runs, table)):
+    best = best_run(runs, table)
+    if not best:
         raise OrdoError(f"params.yaml has no usable run in {table}; {cure}")
-    return run_parts(workspace, run)
+    return run_parts(workspace, best)
 
 
 def finished_run(workspace: Path, params: Params, key: Key) -> Run:
+    """Read a run's results, or say that it has not been run."""
     results = workspace / "results" / params.preset
     if not run_folder(results, key).is_dir():
         raise OrdoError(f"{key} has not been run; run `dvc repro`")
@@ -71,8 +74,11 @@ def finished_run(workspace: Path, params: Params, key: Key) -> Run:
 
 
 def run_parts(workspace: Path, run: Run) -> OrdererParts | GeneratorParts:
+    """Find the parts of a run's model in a workspace, and check that they belong together."""
+
     def artifact(table: str, name: str) -> Path:
-        if not (path := workspace / "data" / table / name).is_dir():
+        path = workspace / "data" / table / name
+        if not path.is_dir():
             raise OrdoError(f"{path} is missing; run `dvc repro`")
         return path
 

@@ -1,36 +1,29 @@
-"""`ordo score`: anyone's outputs, in either track."""
+"""`ordo score`: score anyone's outputs, in either track."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ordo.cli.documents import (
-    Abbreviations,
-    Answer,
-    Columns,
-    Form,
-    Header,
-    Prose,
-    listed,
-    reading_of,
-)
+from ordo.cli.flags import ColumnsFlag, HeaderFlag, split_commas, with_reading_flags
 from ordo.cli.score_output import check_table, print_scores, write_rows, write_table
 from ordo.errors import OrdoError
+from ordo.sentences.documents.settings import ReadingSettings
 
-Against = Annotated[
+AgainstFlag = Annotated[
     list[Path] | None,
     typer.Option(metavar="FILE", help="Another system's outputs, for a paired test. Repeatable."),
 ]
-Rows = Annotated[
+RowsFlag = Annotated[
     Path | None,
     typer.Option(
         metavar="FILE", help="Write each document's or set's scores: TSV, CSV, JSON or Parquet."
     ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+OneJsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
+@with_reading_flags
 def score_orders(
     predicted: Annotated[
         Path, typer.Argument(help="Documents in their predicted order, or answers such as C A B.")
@@ -38,6 +31,7 @@ def score_orders(
     gold: Annotated[
         Path, typer.Argument(help="The same documents with their true order, or a key of labels.")
     ],
+    *,
     indices_into: Annotated[
         str | None,
         typer.Option(
@@ -46,18 +40,13 @@ def score_orders(
             "GOLD that has answers, or the documents of the file that the model read.",
         ),
     ] = None,
-    against: Against = None,
-    rows: Rows = None,
+    against: AgainstFlag = None,
+    rows: RowsFlag = None,
     totals: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each pupil's total, as --rows does.")
     ] = None,
-    as_json: Json = False,
-    prose: Prose = None,
-    form: Form = None,
-    columns: Columns = None,
-    header: Header = None,
-    answer: Answer = None,
-    abbreviations: Abbreviations = None,
+    as_json: OneJsonFlag = False,
+    reading: ReadingSettings,
 ) -> None:
     """Score predicted orders with STaCK's metrics, or mark answers against a key.
 
@@ -71,7 +60,6 @@ def score_orders(
     check_table("--totals", totals, inputs)
     if rows and totals and rows.resolve() == totals.resolve():
         raise OrdoError(f"--rows and --totals both name {rows}; name another file for one")
-    reading = reading_of(prose, form, columns, header, answer, abbreviations)
     scores = score_files(predicted, gold, reading, indices_into, others)
     if totals:
         if scores.totals is None:
@@ -99,8 +87,8 @@ def score_sentences(
             help="A reference on each line. Repeatable. Not needed if --concepts holds them."
         ),
     ] = None,
-    against: Against = None,
-    rows: Rows = None,
+    against: AgainstFlag = None,
+    rows: RowsFlag = None,
     java: Annotated[
         bool, typer.Option(help="Compute METEOR and SPICE too, where they can run.")
     ] = True,
@@ -108,18 +96,19 @@ def score_sentences(
         str | None,
         typer.Option(metavar="NAME", help="One of sacrebleu's tokenisers, such as 13a or intl."),
     ] = None,
-    as_json: Json = False,
-    columns: Columns = None,
-    header: Header = None,
+    as_json: OneJsonFlag = False,
+    columns: ColumnsFlag = None,
+    header: HeaderFlag = None,
 ) -> None:
     """Score sentences as CommonGen's official scripts do."""
     from ordo.concepts.evaluation.score import score_files
 
     others = against or []
     check_table("--rows", rows, [predicted, concepts, *(references or []), *others])
-    coco = ["meteor", "spice"] if java else []
+    java_metrics = ["meteor", "spice"] if java else []
+    fields = split_commas(columns)
     scores = score_files(
-        predicted, concepts, references or [], coco, listed(columns), header, others, tokenize
+        predicted, concepts, references or [], java_metrics, fields, header, others, tokenize
     )
     if rows:
         write_rows(scores, str(predicted), rows)

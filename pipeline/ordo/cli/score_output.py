@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", "": "\t"}
 _WRITERS = {".jsonl": "write_ndjson", ".json": "write_json", ".parquet": "write_parquet"}
 _FORMULA = r"^(\s*[=+@-]|[\t\r])"
-"""How a cell starts that a spreadsheet would compute."""
+"""It matches the start of a cell that a spreadsheet would compute."""
 
 
 def check_table(flag: str, path: Path | None, inputs: Iterable[Path | None]) -> None:
@@ -30,46 +30,30 @@ def check_table(flag: str, path: Path | None, inputs: Iterable[Path | None]) -> 
     refuse_overwriting(flag, path, inputs)
 
 
-def print_scores(scores: "Scores", name: str, tested: str, as_json: bool) -> None:
-    """`tested` is the paired test's metric. A class's rows and totals are printed too."""
+def print_scores(scores: "Scores", name: str, tested_metric: str, as_json: bool) -> None:
+    """Print the scores of the system `name` and of any others, after any class's marks."""
     from tabulate import tabulate
 
     for metric, reason in scores.reasons.items():
         print(f"no {metric}: {reason}", file=sys.stderr)
-    tables = {} if scores.totals is None else {"rows": scores.rows, "totals": scores.totals}
-    records = {title: table.to_dicts() for title, table in tables.items()}
+    marks = {}
+    if scores.totals is not None:
+        marks = {"rows": scores.rows.to_dicts(), "totals": scores.totals.to_dicts()}
     if as_json:
-        print(json.dumps(_record(scores) | records))
+        print(json.dumps(_record(scores) | marks))
         return
-    for rows in records.values():
+    for rows in marks.values():
         print(tabulate(rows, "keys", floatfmt=".2f", disable_numparse=[0]), end="\n\n")
-
-    def number(metric: str, value: float | None) -> str:
-        return "-" if value is None else f"{value:.{4 if metric == 'tau' else 2}f}"
-
-    def span(system: "Scores", metric: str) -> str:
-        ends = [number(metric, end) for end in system.intervals.get(metric, [])]
-        return f"[{', '.join(ends)}]" if ends else ""
-
-    if not scores.against:
-        # Scripts read these two columns, so the rest goes to stderr.
-        means = [[metric, number(metric, value)] for metric, value in scores.means.items()]
-        print(tabulate(means, tablefmt="plain", disable_numparse=True), flush=True)
-        spans = (f"{metric:<9}{span(scores, metric)}" for metric in scores.intervals)
-        print("95% intervals:", *spans, f"signature: {scores.signature}", sep="\n", file=sys.stderr)
+    if scores.against:
+        rows_of_metrics = _comparison(scores, tested_metric)
+        print(tabulate(rows_of_metrics, ["", name, *scores.against], disable_numparse=True))
+        print(f"signature: {scores.signature}")
         return
-    others = scores.against.values()
-    lines = [
-        [
-            metric,
-            *(f"{number(metric, x.means[metric])} {span(x, metric)}" for x in [scores, *others]),
-        ]
-        for metric in scores.means
-    ]
-    lines.append([f"first's lead in {tested}", "", *(number(tested, x.difference) for x in others)])
-    lines.append(["p, paired t-test", "", *("-" if x.p is None else f"{x.p:.3g}" for x in others)])
-    print(tabulate(lines, ["", name, *scores.against], disable_numparse=True))
-    print(f"signature: {scores.signature}")
+    # Scripts read these two columns, so the rest goes to stderr.
+    means = [[metric, _number(metric, value)] for metric, value in scores.means.items()]
+    print(tabulate(means, tablefmt="plain", disable_numparse=True), flush=True)
+    lines = (f"{metric:<9}{_interval(scores, metric)}" for metric in scores.intervals)
+    print("95% intervals:", *lines, f"signature: {scores.signature}", sep="\n", file=sys.stderr)
 
 
 def write_rows(scores: "Scores", name: str, path: Path) -> None:
@@ -78,9 +62,11 @@ def write_rows(scores: "Scores", name: str, path: Path) -> None:
 
     table = scores.rows
     if scores.against:
-        systems = [(name, scores), *scores.against.items()]
-        named = [x.rows.select(pl.lit(key).alias("system"), pl.all()) for key, x in systems]
-        table = pl.concat(named, how="diagonal_relaxed")
+        tables = [
+            system.rows.select(pl.lit(system_name).alias("system"), pl.all())
+            for system_name, system in [(name, scores), *scores.against.items()]
+        ]
+        table = pl.concat(tables, how="diagonal_relaxed")
     write_table(table, path)
 
 
@@ -103,8 +89,42 @@ def write_table(table: "pl.DataFrame", path: Path) -> None:
         write_bytes(path, written.getvalue())
 
 
+def _comparison(scores: "Scores", tested_metric: str) -> list[list[str]]:
+    """Make a table with a column for each system, and rows for the metrics and the paired test."""
+    others = list(scores.against.values())
+    rows = []
+    for metric in scores.means:
+        cells = (
+            f"{_number(metric, system.means[metric])} {_interval(system, metric)}"
+            for system in [scores, *others]
+        )
+        rows.append([metric, *cells])
+    leads = [_number(tested_metric, other.difference) for other in others]
+    p_values = ["-" if other.p is None else f"{other.p:.3g}" for other in others]
+    rows.append([f"first's lead in {tested_metric}", "", *leads])
+    rows.append(["p, paired t-test", "", *p_values])
+    return rows
+
+
+def _number(metric: str, value: float | None) -> str:
+    decimals = 4 if metric == "tau" else 2
+    return "-" if value is None else f"{value:.{decimals}f}"
+
+
+def _interval(scores: "Scores", metric: str) -> str:
+    ends = [_number(metric, end) for end in scores.intervals.get(metric, [])]
+    return f"[{', '.join(ends)}]" if ends else ""
+
+
 def _record(scores: "Scores") -> dict[str, Any]:
-    record = {**scores.means, "intervals": scores.intervals, "signature": scores.signature}
-    others = scores.against.items()
-    tested = {name: _record(x) | {"difference": x.difference, "p": x.p} for name, x in others}
-    return record | {"against": tested} if tested else record
+    record: dict[str, Any] = {
+        **scores.means,
+        "intervals": scores.intervals,
+        "signature": scores.signature,
+    }
+    if scores.against:
+        record["against"] = {
+            name: _record(other) | {"difference": other.difference, "p": other.p}
+            for name, other in scores.against.items()
+        }
+    return record

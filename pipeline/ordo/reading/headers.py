@@ -33,9 +33,9 @@ def find_header(
     return title_count, header or _opens_with_names(file, rows[title_count:])
 
 
-def known_header(rows: Sequence[NumberedRow], knows: Knows) -> int | None:
+def known_header(rows: Sequence[tuple[int, list[str]]], knows: Knows) -> int | None:
     """Return the index of the fullest row of known names that has only titles above it."""
-    top = [row.cells for row in rows[: TITLE_ROWS + 1]]
+    top = [cells for _, cells in rows[: TITLE_ROWS + 1]]
     candidates = [index for index, cells in enumerate(top) if knows(cells)]
     if len(candidates) == len(top) and any(cells != top[0] for cells in top):
         return None  # These are documents with stand-ins for sentences, such as `s2 s1 s3`.
@@ -128,8 +128,9 @@ def _has_full_stop(cells: Sequence[str]) -> bool:
     return any(cell.endswith(".") for cell in filled(cells))
 
 
-def _has_gap_below(rows: Sequence[NumberedRow], index: int) -> bool:
+def _has_gap_below(rows: Sequence[tuple[int, list[str]]], index: int) -> bool:
     """Tell whether a blank row comes after this one, in a file that is not double-spaced."""
-    gaps = [below.line > row.line + 1 for row, below in pairwise(rows[index : index + 4])]
+    lines = [line for line, _ in rows[index : index + 4]]
+    gaps = [below > line + 1 for line, below in pairwise(lines)]
     is_double_spaced = len(gaps) > 1 and all(gaps)
     return bool(gaps) and gaps[0] and not is_double_spaced

@@ -356,7 +356,7 @@ def test_one_json_value_and_parquet_have_limits_on_their_size(monkeypatch, tmp_p
     for column in (["A a. " * 1000] * 300, [["A"] * 200_000]):
         pq.write_table(pa.table({"text": column}), tmp_path / "a")
         with pytest.raises(OrdoError, match="unpacks to over 1 MB"):
-            read_documents(tmp_path / "a", columns="text,text")
+            read_documents(tmp_path / "a", ReadingSettings(columns=["text", "text"]))
 
 
 def test_the_settings_and_readers_import_no_heavy_library():

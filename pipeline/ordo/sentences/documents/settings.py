@@ -1,6 +1,6 @@
 """How a file of documents is read."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -60,6 +60,10 @@ class ReadingSettings(Settings):
     abbreviations: list[str] = Field(default_factory=list)
     """Words whose full stop ends no sentence, besides those that Ordo knows. A public corpus's
     form takes none."""
+
+    def as_it_stands(self) -> Self:
+        """Return settings that ignore any answer in a file, unless the user has asked for it."""
+        return self.model_copy(update={"answer": self.answer or "none"})
 
     @property
     def prose(self) -> bool | None:

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def starting() -> Iterator[None]:
-    """Spare the collector the million objects of torch and transformers, which are never freed."""
+def without_garbage_collection() -> Iterator[None]:
+    """Keep the collector from searching the million objects that torch and transformers import."""
     if "torch" in sys.modules or not gc.isenabled():
         yield
         return
