@@ -1,4 +1,4 @@
-"""What scoring anyone's outputs gives in either track, and the paired test between two systems."""
+"""The scores of anyone's outputs in either track, and the paired test between two systems."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,10 +16,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Scores:
+    """A system's scores on some documents or concept sets."""
+
     means: dict[str, float | None]
-    """By metric. One that could not be computed is None."""
+    """Each metric's score, or None if it could not be computed."""
     intervals: dict[str, list[float]]
-    """[low, high]: the middle 95% of 1,000 resamples of the documents or sets."""
+    """Each metric's [low, high]: the middle 95% of 1,000 resamples of the documents or sets."""
     rows: "pl.DataFrame" = field(repr=False, compare=False)
     """A row for each document or set, with its `id`."""
     signature: str
@@ -29,45 +31,53 @@ class Scores:
     against: dict[str, "Scores"] = field(default_factory=dict)
     """The other systems, by name."""
     difference: float | None = None
-    """Of a system in `against`: the first system's tau or CIDEr, less this one's."""
+    """For a system in `against`, the first system's tau or CIDEr less this one's."""
     p: float | None = None
-    """Student's paired t-test of that: two-sided, and not corrected for the number of tests."""
+    """The two-sided p of Student's paired t-test, not corrected for the number of tests."""
     totals: "pl.DataFrame | None" = field(default=None, repr=False, compare=False)
-    """Of a class that was marked against a key: a row for each person."""
+    """A row for each person, if a class was marked against a key."""
 
 
-def compared(ours: Scores, others: Mapping[str, Scores], metric: str) -> Scores:
-    """`ours`, with each of the others tested against it on the rows' `metric`."""
-    tested, first = dict(others), ours.rows[metric].to_numpy()
-    for name, theirs in others.items() if ours.means[metric] is not None else ():
-        second = theirs.rows[metric].to_numpy()
-        gap = float((first - second).mean())
-        tested[name] = replace(theirs, difference=gap, p=paired_p(first, second))
-    return replace(ours, against=tested)
+def compared(first: Scores, others: Mapping[str, Scores], metric: str) -> Scores:
+    """Return the first system's scores, with each other system tested against it on `metric`."""
+    if first.means[metric] is None:
+        return replace(first, against=dict(others))
+    first_values = first.rows[metric].to_numpy()
+    tested = {}
+    for name, other in others.items():
+        other_values = other.rows[metric].to_numpy()
+        difference = float((first_values - other_values).mean())
+        tested[name] = replace(other, difference=difference, p=paired_p(first_values, other_values))
+    return replace(first, against=tested)
 
 
 def paired_p(first: ArrayLike, second: ArrayLike) -> float | None:
+    """Return the two-sided p of a paired t-test, or None for fewer than two pairs."""
     from scipy.stats import ttest_rel
 
-    if len(gaps := np.subtract(first, second)) < 2:
+    differences = np.subtract(first, second)
+    if len(differences) < 2:
         return None
-    return float(ttest_rel(first, second).pvalue if np.ptp(gaps) else not gaps[0])
+    if not np.ptp(differences):  # With no variance, the test is undefined.
+        return 0.0 if differences[0] else 1.0
+    return float(ttest_rel(first, second).pvalue)
 
 
 def signature(**parts: object) -> str:
-    """In sacrebleu's form."""
+    """Say how a score was made, in sacrebleu's form."""
     return "|".join(f"{key}:{value}" for key, value in (parts | {"ordo": __version__}).items())
 
 
 def table(ids: Sequence[object], **columns: Sequence[Any]) -> "pl.DataFrame":
+    """Make a table with a column `id`, which holds text unless every id is an integer."""
     import polars as pl
 
-    numbers = all(isinstance(each, int) and abs(each) < 2**63 for each in ids)
-    return pl.DataFrame({"id": list(ids) if numbers else list(map(str, ids)), **columns})
+    are_integers = all(isinstance(name, int) and abs(name) < 2**63 for name in ids)
+    return pl.DataFrame({"id": list(ids) if are_integers else list(map(str, ids)), **columns})
 
 
 def as_items(given: object, what: str, count: int | None = None) -> list[Any]:
-    """An argument that must be a list, or anything like one, of `count` items."""
+    """Check that the argument named `what` is like a list, of any `count` given, and list it."""
     if isinstance(given, str | bytes | Mapping | set) or not isinstance(given, Iterable):
         raise OrdoError(f"{what} should be a list, not {given!r:.40}")
     items = list(given)
@@ -86,6 +96,7 @@ def predictions_for(given: object, what: str, ids: Sequence[object]) -> list[Any
 
 
 def named_systems(against: object) -> Mapping[str, Any]:
+    """Check the argument `against`, and return its predictions by system."""
     if not isinstance(against, Mapping | None):
         raise OrdoError("against should be a dict, from each system's name to its predictions")
     return against or {}

@@ -35,17 +35,17 @@ def score_files(
     files = [File.at(path) for path in (predicted, *against)]
     if reading == ReadingSettings() and indices_into is None and holds_orders(gold_file):
         key = read_key(gold_file)
-        ours, *theirs = (mark(file, key) for file in files)
+        first, *others = (mark(file, key) for file in files)
     else:
         entries = _scored_entries(gold_file, reading)
-        ours, *theirs = (_score(file, entries, reading, indices_into) for file in files)
-    for path, scores in zip(against, theirs, strict=True):
-        if len(scores.rows) != len(ours.rows):
+        first, *others = (_score(file, entries, reading, indices_into) for file in files)
+    for path, scores in zip(against, others, strict=True):
+        if len(scores.rows) != len(first.rows):
             raise OrdoError(
                 f"{path} has {len(scores.rows):,} answers, and {predicted} has "
-                f"{len(ours.rows):,}; a paired test needs as many in each"
+                f"{len(first.rows):,}; a paired test needs as many in each"
             )
-    return compared(ours, dict(zip(map(str, against), theirs, strict=True)), "tau")
+    return compared(first, dict(zip(map(str, against), others, strict=True)), "tau")
 
 
 def _scored_entries(file: File, reading: ReadingSettings) -> list[Entry]:
@@ -61,13 +61,14 @@ def _scored_entries(file: File, reading: ReadingSettings) -> list[Entry]:
     for entry in entries:
         exercise = entry.exercise
         if exercise and exercise.options and not exercise.answer and exercise.odd_one is None:
-            raise OrdoError(f"{file}:{entry.line}: no answer; add a line such as `Answer: B`")
+            raise OrdoError(f"{entry.place}: no answer; add a line such as `Answer: B`")
     return entries
 
 
 def _score(
     file: File, entries: list[Entry], reading: ReadingSettings, indices_into: str | None
 ) -> Scores:
+    """Score one file against the gold entries. It may hold labels, indices or documents."""
     gold_file = entries[0].file
     if holds_orders(file) and _holds_labels(file, entries, indices_into):
         key = key_of(entries)
@@ -77,15 +78,13 @@ def _score(
                 "as GOLD, give a key with a line such as `C A B` for each document"
             )
         return mark(file, key)
-    if len({extension(file.path), extension(gold_file.path)} - {""}) > 1:
+    extensions = {extension(file.path), extension(gold_file.path)} - {""}
+    if len(extensions) > 1:  # The flags about columns and headers describe only the gold file.
         form = reading.form if reading.form in ("prose", "lines") else "auto"
         reading = ReadingSettings(
             form=form, answer=reading.answer, abbreviations=reading.abbreviations
         )
-    gold = [
-        GoldDocument(entry.gold, entry.sentences, entry.id, f"{gold_file}:{entry.line}")
-        for entry in entries
-    ]
+    gold = [GoldDocument(entry.gold, entry.sentences, entry.id, entry.place) for entry in entries]
     orders = read_predicted_orders(file, gold, indices_into, reading)
     places = [gold_places(order, entry.gold) for order, entry in zip(orders, entries, strict=True)]
     ids = [number if entry.id is None else entry.id for number, entry in enumerate(entries, 1)]
@@ -97,4 +96,6 @@ def _holds_labels(file: File, entries: list[Entry], indices_into: str | None) ->
     lines = (named_labels(response.text)[1] for response in islice(read_responses(file), SAMPLE))
     if share(lambda labels: labels[0].isdigit(), filter(None, lines)) < 0.5:
         return True
-    return indices_into is None and any(x.exercise and x.exercise.answer for x in entries)
+    return indices_into is None and any(
+        entry.exercise and entry.exercise.answer for entry in entries
+    )

@@ -1,24 +1,26 @@
 """The key to some exercises: a file of labels, or documents that show their own answers."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
+from typing import Any
 
 from ordo.errors import OrdoError
-from ordo.reading.cells import key
 from ordo.reading.text import File
 from ordo.sentences.documents.entries import Entry
+from ordo.sentences.documents.exercises.options import option_key
 from ordo.sentences.documents.markers import labels_in
 from ordo.sentences.evaluation.responses import named_labels, read_responses
 
 NUMBER_WORD = r"(?i:(?:question|exercise|ex|q)\.? ?)?"
-"""What may stand before a question's number."""
+"""It matches any word before a question's number."""
 
 
 @dataclass(frozen=True)
 class Question:
+    """One question of a key, with its right answer."""
+
     place: str
     """Its file and line."""
     name: str | None
@@ -43,6 +45,11 @@ def question_name(name: object) -> str | None:
     return None if name is None else re.sub(rf"^{NUMBER_WORD}(?=\d+$)", "", str(name))
 
 
+def first_given(*values: Any) -> Any:
+    """Return the first value that is not None, if there is one."""
+    return next((value for value in values if value is not None), None)
+
+
 def read_key(file: File) -> list[Question]:
     """Read an order of labels for each question, perhaps after its number or id."""
     questions = []
@@ -53,15 +60,15 @@ def read_key(file: File) -> list[Question]:
             name, labels = named_labels(text)
             is_heading = not labels and re.search(r"[^\W\d][a-z]{2}", text) and name is None
             if labels and len(set(labels)) == len(labels):
-                own = next((x for x in (response.id, response.person, name) if x is not None), None)
-                questions.append(Question(place, question_name(own), labels))
+                name = first_given(response.id, response.person, name)
+                questions.append(Question(place, question_name(name), labels))
             elif not (is_heading or text.endswith(":")):
                 raise OrdoError(f"{place}: expected an order such as `C A B`, with each label once")
     return questions
 
 
 def key_of(entries: Sequence[Entry]) -> list[Question] | None:
-    """Make a key in the documents' own labels, or in letters from A. None if they give no order."""
+    """Make a key in the documents' labels or in letters from A, or None if they give no order."""
     questions = list(map(_question, entries))
     is_whole = all(
         len(question.labels) == len(entry.written)
@@ -84,9 +91,9 @@ def _question(entry: Entry) -> Question:
         order = order if exercise.odd_one is None else [exercise.odd_one]
         for option in (option for option in exercise.options if option.name):
             indices = option.order or ([] if option.item is None else [option.item])
-            options[key(unicodedata.normalize("NFKC", option.name))] = [labels[i] for i in indices]
+            options[option_key(option.name)] = [labels[index] for index in indices]
     answer = [labels[index] for index in order if index < len(labels)]
-    return Question(f"{entry.file}:{entry.line}", question_name(entry.id), answer, options)
+    return Question(entry.place, question_name(entry.id), answer, options)
 
 
 def _rank(label: str) -> str:

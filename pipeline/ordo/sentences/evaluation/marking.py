@@ -11,7 +11,7 @@ from ordo.errors import OrdoError
 from ordo.permutations.kendall import gold_places
 from ordo.reading.text import File
 from ordo.scores import Scores, table
-from ordo.sentences.evaluation.keys import Question
+from ordo.sentences.evaluation.keys import Question, first_given
 from ordo.sentences.evaluation.metrics import METRICS, Tallies, tally
 from ordo.sentences.evaluation.papers import Paper, read_papers
 from ordo.sentences.evaluation.score import score_tallies
@@ -26,7 +26,7 @@ def mark(file: File, key: Sequence[Question]) -> Scores:
     """Score each person's answer to each question. One that is missing or is no order scores 0."""
     papers = read_papers(file, key)
     # A lone label with no number stands for a document of one sentence.
-    asked = [n for n, question in enumerate(key) if question.name or len(question.labels) > 1]
+    asked = [index for index, question in enumerate(key) if question.name or question.labels[1:]]
     ids = []
     rows = []
     slips = []
@@ -37,8 +37,7 @@ def mark(file: File, key: Sequence[Question]) -> Scores:
             answer = question.read(text)
             if answer is None:
                 slips.append(f"{file}:{line}: {_describe_slip(text, question)}")
-            names = [paper.person, question.name if len(papers) == 1 else None, line]
-            ids.append(next(name for name in names if name is not None))
+            ids.append(first_given(paper.person, question.name if len(papers) == 1 else None, line))
             rows.append(_tally(answer, question))
     if len(slips) == len(rows):
         raise OrdoError(
@@ -61,6 +60,7 @@ def _describe_slip(text: str, question: Question) -> str:
 
 
 def _tally(answer: list[str] | None, question: Question) -> Tallies:
+    """Tally one answer. One that is no order adds only to the denominators."""
     if answer is not None and sorted(answer) == sorted(question.labels):
         return tally([gold_places(answer, question.labels)])
     wrong = tally([range(len(question.labels))])

@@ -46,6 +46,7 @@ def measure_orders(
 
 
 def write_order_cases(folder: Path, test: Sequence[OrderCase]) -> None:
+    """Store the test predictions as a table, and as lines of indices into the gold order."""
     write_records(folder / FILE, SCHEMA, test)
     lines = (" ".join(map(str, case.order)) + "\n" for case in test)
     write_text(folder / "orders.txt", "".join(lines))
@@ -54,7 +55,9 @@ def write_order_cases(folder: Path, test: Sequence[OrderCase]) -> None:
 def _measure(valid: Sequence[OrderCase], test: Sequence[OrderCase]) -> dict[str, Any]:
     tallies = tally([case.order for case in test])
     scores: dict[str, Any] = {
-        "valid": summarise(tally([x.order for x in valid])) if valid else dict.fromkeys(METRICS),
+        "valid": summarise(tally([case.order for case in valid]))
+        if valid
+        else dict.fromkeys(METRICS),
         "test": summarise(tallies),
         "intervals": intervals(tallies),
     }

@@ -18,7 +18,7 @@ Tallies = NDArray[np.float64]
 
 
 def tally(documents: Sequence[Sequence[int]]) -> Tallies:
-    """From each document's `gold_places`.
+    """Tally each document's order, which gives the gold place of each predicted sentence.
 
     Tau, PMR, First and Last are means over documents. Abs, LCS and D-Win=1 pool the sentences.
     """
@@ -26,19 +26,21 @@ def tally(documents: Sequence[Sequence[int]]) -> Tallies:
     for places in documents:
         size = len(places)
         shifts = [abs(place - index) for index, place in enumerate(places)]
-        whole = [kendall_tau(places, range(size)), not any(shifts), not shifts[0], not shifts[-1]]
+        tau = kendall_tau(places, range(size))
+        per_document = [tau, not any(shifts), shifts[0] == 0, shifts[-1] == 0]
         pooled = [shifts.count(0), _longest_rise(places), sum(shift <= 1 for shift in shifts)]
-        rows.append([whole + pooled, [1] * len(whole) + [size] * len(pooled)])
+        denominators = [1] * len(per_document) + [size] * len(pooled)
+        rows.append([per_document + pooled, denominators])
     return np.array(rows, dtype=np.float64)
 
 
 def summarise(tallies: Tallies) -> dict[str, float]:
-    """On the paper's scales: tau from -1 to 1, and the rest in per cent."""
+    """Return each metric on the paper's scale: tau from -1 to 1, and the rest in per cent."""
     return dict(zip(METRICS, _ratios(tallies.sum(0)).tolist(), strict=True))
 
 
 def intervals(tallies: Tallies) -> dict[str, list[float]]:
-    """95% percentile bootstrap intervals, over documents."""
+    """Return each metric's 95% percentile bootstrap interval, over documents."""
     return dict(zip(METRICS, interval(tallies, _ratios).T.tolist(), strict=True))
 
 
@@ -47,8 +49,8 @@ def _ratios(sums: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _longest_rise(places: Sequence[int]) -> int:
-    """The longest common subsequence with 0, 1, 2, ... is the longest rising one."""
-    ends: list[int] = []
+    """Measure the longest common subsequence with 0, 1, 2, ..., which is the longest rising one."""
+    ends: list[int] = []  # The lowest last value of a rising subsequence of each length.
     for place in places:
         length = bisect_left(ends, place)
         ends[length : length + 1] = [place]
@@ -56,6 +58,6 @@ def _longest_rise(places: Sequence[int]) -> int:
 
 
 def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
-    """The mean gap between confidence and accuracy, in ten bins of equal width."""
+    """Return the mean gap between confidence and accuracy, in ten bins of equal width."""
     bins = np.minimum(np.multiply(confidences, 10).astype(int), 9)
     return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))

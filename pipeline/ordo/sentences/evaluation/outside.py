@@ -24,10 +24,12 @@ logger = logging.getLogger(__name__)
 
 
 class GoldDocument(NamedTuple):
+    """A document of the test file."""
+
     sentences: list[str]
-    """In their true order."""
+    """The sentences in their true order."""
     shown: list[str]
-    """As the test file has them."""
+    """The sentences in the order that the test file has them."""
     id: object = None
     place: str = ""
     """Its file and line, for messages."""
@@ -63,7 +65,7 @@ def _orders_of_documents(
     """Take the order that the sentences stand in, or the one that a field beside them gives."""
 
     def orders(entries: list[Entry]) -> list[list[str]]:
-        return [_respelt(entry.gold, each) for entry, each in zip(entries, gold, strict=True)]
+        return list(map(_respelt, (entry.gold for entry in entries), gold))
 
     entries = _matching(file, gold, reading)
     as_written = orders(entries)
@@ -88,7 +90,8 @@ def _matching(
     file: File, gold: Sequence[GoldDocument], reading: ReadingSettings, guess: bool = False
 ) -> list[Entry]:
     """Find the file's entry for each gold document, by its sentences."""
-    entries = [x for x in read_document_file(file, reading, guess).entries if len(x.written) > 1]
+    every_entry = read_document_file(file, reading, guess).entries
+    entries = [entry for entry in every_entry if len(entry.written) > 1]
     by_content: dict[tuple[str, ...], deque[Entry]] = defaultdict(deque)
     for entry in entries:
         by_content[_content(entry.sentences)].append(entry)
@@ -97,18 +100,18 @@ def _matching(
         copies = by_content[_content(document.sentences)]
         if copies:
             matched.append(copies.popleft())
-        elif len(entries) == len(gold) and (
-            odd := odd_sentence(_spaced(entries[index].gold), _spaced(document.sentences))
-        ):
-            raise OrdoError(
-                f"{file}:{entries[index].line} and {document.description} differ in "
-                f"{odd[:60]!r}; both files need the same documents"
-            )
-        else:
-            raise OrdoError(
-                f"{file} has {len(entries):,} documents of two or more sentences, but not "
-                f"{document.description}; it needs all {len(gold):,}"
-            )
+            continue
+        if len(entries) == len(gold):
+            odd = odd_sentence(_spaced(entries[index].gold), _spaced(document.sentences))
+            if odd:
+                raise OrdoError(
+                    f"{entries[index].place} and {document.description} differ in "
+                    f"{odd[:60]!r}; both files need the same documents"
+                )
+        raise OrdoError(
+            f"{file} has {len(entries):,} documents of two or more sentences, but not "
+            f"{document.description}; it needs all {len(gold):,}"
+        )
     if len(entries) > len(gold) and not guess:
         logger.warning(
             "%s: other documents, which are not scored: %d", file, len(entries) - len(gold)
@@ -121,6 +124,7 @@ def _spaced(sentences: Sequence[str]) -> list[str]:
 
 
 def _content(sentences: Sequence[str]) -> tuple[str, ...]:
+    """Return a key that is the same for any order and spacing of some sentences."""
     return tuple(sorted(_spaced(sentences)))
 
 
@@ -146,7 +150,7 @@ def _indexed(gold: Sequence[GoldDocument], into: str, reading: ReadingSettings) 
     if not Path(into).exists():
         raise OrdoError(f"{into} does not exist; pass {_CHOICES}")
     entries = _matching(File.at(Path(into)), gold, reading)
-    return [_respelt(entry.sentences, each) for entry, each in zip(entries, gold, strict=True)]
+    return list(map(_respelt, (entry.sentences for entry in entries), gold))
 
 
 def _follow_indices(
@@ -156,7 +160,9 @@ def _follow_indices(
     lines = [(response, *named_labels(response.text)) for response in read_responses(file)]
     first = 0 if any("0" in labels for _, _, labels in lines) else 1
     if len(lines) != len(gold):  # A document of one sentence may have a line, but is not scored.
-        lines = [line for line in lines if line[2] != [str(first)]]
+        lines = [
+            (response, name, labels) for response, name, labels in lines if labels != [str(first)]
+        ]
     if len(lines) != len(gold):
         raise OrdoError(
             f"{file} has {len(lines):,} documents of two or more sentences, and the gold file "

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _NUMBER_AMONG_LETTERS = re.compile(rf"(?<!\w){NUMBER_WORD}(\d+)[-.):=]?")
 _BETWEEN_ANSWERS = (r"\t", r"[;|/]", ",", r"\s+")
 _AFTER_NAME = re.compile(r" *[:=\t,;] *|[.)]? +(?:[-\u2013] +)?|$")
 _NUMBERED_PUPIL = re.compile(r"(?!Question|Exercise)([A-Z][a-z]+ \d+) *[\t,;] *")
+_ONE_LABEL = re.compile(r"\W*\w\W*")
 _LONGEST_NAME = 60
 
 logger = logging.getLogger(__name__)
@@ -37,6 +39,15 @@ class Paper:
     def turn(self) -> int:
         """The index of the question that an answer with no number is for."""
         return next(reversed(self.answers), -1) + 1
+
+
+class _Likelihood(IntEnum):
+    """The grounds for taking the start of a line for a name, the strongest first."""
+
+    BEFORE_COLON = auto()
+    NOT_LABELS = auto()
+    NO_NAME = auto()
+    MAY_BE_LABELS = auto()
 
 
 class _Interpretation(NamedTuple):
@@ -59,7 +70,9 @@ def read_papers(file: File, key: Sequence[Question]) -> list[Paper]:
             )
     papers: list[Paper] = []
     for paper in sorter.papers:
-        is_title = not papers and not any(sorter.is_attempt(x) for _, x in paper.answers.values())
+        is_title = not papers and not any(
+            sorter.is_attempt(text) for _, text in paper.answers.values()
+        )
         if paper.answers and not is_title:
             papers.append(paper)
         else:
@@ -81,18 +94,24 @@ def _less_document_ids(
         return responses
     if any(response.person for response in responses):
         return responses
-    order = pair_by_id([question_name(name) for name in ids], [each.name for each in key], file)
+    order = pair_by_id(
+        [question_name(name) for name in ids], [question.name for question in key], file
+    )
     return [Response(responses[index].line, " ".join(lines[index][1])) for index in order]
 
 
 class _Sorter:
+    """It gives each line's answers to a person and to questions, with the key as its guide."""
+
     def __init__(self, key: Sequence[Question]) -> None:
         self.papers: list[Paper] = []
         self.has_numbers = False
         self._key = key
         self._by_person: dict[object, Paper] = {}
         self._current: Paper | None = None
-        self._labels = {x for question in key for x in (*question.labels, *question.options)}
+        self._labels = {
+            label for question in key for label in (*question.labels, *question.options)
+        }
         self._indices: dict[str, list[int]] = {}
         for index, question in enumerate(key):
             self._indices.setdefault(question.name or str(index + 1), []).append(index)
@@ -118,6 +137,7 @@ class _Sorter:
         return sum(self._key[i].read(text) is not None for i, text in reading.answers.items())
 
     def _readings(self, response: Response) -> Iterator[_Interpretation]:
+        """Yield the ways to read a line, the likeliest first."""
         number = question_name(response.id) or ""
         if number in self._indices and (len(self._key) > 1 or response.person):
             yield _Interpretation(
@@ -136,7 +156,7 @@ class _Sorter:
         """List the ways to cut a name off a line, the likeliest first."""
         if pupil := _NUMBERED_PUPIL.match(text):
             return [(pupil[1], text[pupil.end() :])]
-        cuts: list[tuple[int, str | None, str]] = [(2, None, text)]
+        cuts: list[tuple[_Likelihood, str | None, str]] = [(_Likelihood.NO_NAME, None, text)]
         for end in _AFTER_NAME.finditer(text, 1):
             name = text[: end.start()].strip(' "*')
             if end.start() > _LONGEST_NAME or not name:
@@ -144,24 +164,24 @@ class _Sorter:
             rank = self._rank(name, end[0], text[end.end() :])
             if rank is not None:
                 cuts.append((rank, name, text[end.end() :]))
-            if ":" in end[0] or (rank != 1 and not end[0].strip()):
+            if ":" in end[0] or (rank is not _Likelihood.NOT_LABELS and not end[0].strip()):
                 break
         # Of names that cannot be labels, the longest: `Cy Lee`, and not `Cy`.
         cuts.sort(key=lambda cut: (cut[0], -len(cut[1] or "")))
         return [(name, rest) for _, name, rest in cuts]
 
-    def _rank(self, name: str, mark: str, rest: str) -> int | None:
-        """Rank a name: 0 and 1 are likelier than no name, 3 is less so, and None is no name."""
+    def _rank(self, name: str, mark: str, rest: str) -> _Likelihood | None:
+        """Tell how likely the start of a line is to be a name, or None if it cannot be one."""
         word = name.split()[-1]
         if ":" in mark and not self._number.fullmatch(name + ":"):
-            return 0
+            return _Likelihood.BEFORE_COLON
         is_number = rest and self._number.fullmatch(word + mark.strip())
         # Alone on its line, `CAX` is a slip, and `Cax` a name.
         is_written_as_name = word[0].isalnum() and not (name.isupper() or name.islower())
         if not (self.is_attempt(word) or is_number) and (rest or is_written_as_name):
-            return 1
+            return _Likelihood.NOT_LABELS
         is_id = name.isdigit() and mark.strip(" ")
-        return 3 if is_id or (len(word) > 1 and word.isalpha()) else None
+        return _Likelihood.MAY_BE_LABELS if is_id or (len(word) > 1 and word.isalpha()) else None
 
     def _answers(self, text: str, person: object) -> dict[int, str]:
         """Cut a line's answers apart, and find the question of each."""
@@ -198,12 +218,17 @@ class _Sorter:
         splits = [re.split(mark, text.rstrip()) for mark in _BETWEEN_ANSWERS]
         left = len(self._key) - turn
         # A remark may follow the last answer.
-        splits = [x[:left] for x in splits if x[1:] and not any(map(self.is_attempt, x[left:]))]
+        splits = [
+            pieces[:left]
+            for pieces in splits
+            if len(pieces) > 1 and not any(map(self.is_attempt, pieces[left:]))
+        ]
         # A mark between single labels may be inside one answer.
-        marked = [x for x in splits if not all(re.fullmatch(r"\W*\w\W*", each) for each in x)]
+        marked = [pieces for pieces in splits if not all(map(_ONE_LABEL.fullmatch, pieces))]
         if marked:  # A table's cells are never in doubt.
             are_cells = marked[0] == text.rstrip().split("\t")[:left]
             return marked[:1] if are_cells else [*marked, [text]]
+        # With no marks, the questions' own lengths may show where each answer ends.
         labels = labels_in(text.lower(), self._labels)
         sizes = [len(question.labels) for question in self._key[turn : turn + len(labels)]]
         ends = list(accumulate(sizes, initial=0))

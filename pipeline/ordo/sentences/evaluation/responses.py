@@ -26,17 +26,19 @@ _ANSWERS = (*_PREDICTIONS, "labels", "order", "indices", "answer", "answers", "k
 _LABEL = re.compile(r"[a-z]?\d{1,3}|[^\W\d_]|[ivx]+")
 _BETWEEN = re.compile(r"""[\s,;|/>()\[\]"'*\-\u2013\u2192\u3001]+""")
 _FLOAT = re.compile(r"(?<![\w.])\d+\.(?:0+|\d+[eE]\+\d+)(?![\w.])")
-"""A whole number as pandas or NumPy may write it."""
+"""It matches a whole number as pandas or NumPy may write it."""
 _NAME = re.compile(r"([^:=\t,;]{1,80}?)(?:[:=\t,;]|[.)]\s)")
 
 
 class Response(NamedTuple):
+    """A line or a record of such a file."""
+
     line: int
     text: str
     """Its labels, perhaps after a name. A table's cells have tabs between them."""
     person: object = None
     id: object = None
-    """Of the document or the question."""
+    """The id of its document or its question."""
     has_sentences: bool = False
 
 
@@ -85,6 +87,7 @@ def named_labels(text: str) -> tuple[str | None, list[str]]:
 
 
 def _labels(text: str) -> list[str]:
+    """Return a text's labels in lower case, or none if it holds anything else."""
     words = [word for word in _BETWEEN.split(unicodedata.normalize("NFKC", text)) if word]
     if not all(word.isdigit() for word in words) and any(word.isdigit() for word in words):
         return []
@@ -119,9 +122,9 @@ def _cells(record: Record) -> list[str]:
     if record.has_fields:
         return cells
     line = re.sub(r"^(?:[-*+]|#+) |\*\*", "", cells[0])
-    return (
-        list(map(str.strip, line[1:].removesuffix("|").split("|"))) if line[:1] == "|" else [line]
-    )
+    if not line.startswith("|"):
+        return [line]
+    return [cell.strip() for cell in line[1:].removesuffix("|").split("|")]
 
 
 def _is_rule(record: Record) -> bool:
@@ -161,24 +164,25 @@ def _columns_of_orders(records: Sequence[Record]) -> set[str]:
 
 
 def _response(record: Record, columns_of_orders: set[str]) -> Response:
+    """Find a record's answers, and the person and the question that they belong to."""
     if not record.names:
         return Response(record.line, "\t".join(_cells(record)).strip(), id=record.key)
     cells = _cells(record)
     fields = dict(zip(map(_field, record.names), cells, strict=True))
     indices = _answer_fields(record.names)
-    indices = indices or [n for n, name in enumerate(record.names) if name in columns_of_orders]
+    indices = indices or [i for i, name in enumerate(record.names) if name in columns_of_orders]
     text = "\t".join(cells[index] for index in indices)
     people = [name for name in _PEOPLE if fields.get(name)]
     people = [name for name in people if name in _NAME_PARTS] or people[:1]
     person = " ".join(fields[name] for name in people) or None
-    own_id = id_of(record)
+    record_id = id_of(record)
     question = next((fields[name] for name in _QUESTIONS if name in fields), None)
     # Beside a prediction, the sentences are the model's input.
     is_predicted = not fields.keys().isdisjoint(_PREDICTIONS) and _labels(text)
     has_sentences = not is_predicted and any(ends_sentence(cell) and " " in cell for cell in cells)
     if question is not None:
-        return Response(record.line, text, person or own_id, question, has_sentences)
-    return Response(record.line, text, person, None if person else own_id, has_sentences)
+        return Response(record.line, text, person or record_id, question, has_sentences)
+    return Response(record.line, text, person, None if person else record_id, has_sentences)
 
 
 def _answer_fields(names: Sequence[str]) -> list[int]:

@@ -29,25 +29,29 @@ def score_orders(
     count = len(golds)
     inputs = None if indices_into is None else as_documents(indices_into, "indices_into", count)
     names = range(count) if ids is None else as_items(ids, "ids", count)
-    if not (kept := [index for index, each in enumerate(golds) if len(each) > 1]):
+    scored = [index for index, document in enumerate(golds) if len(document) > 1]
+    if not scored:
         raise OrdoError("gold has no document of two or more sentences")
 
     def score(name: str, system: object) -> Scores:
-        given = predictions_for(system, name, names)
-        places = [_places(given[i], golds[i], inputs and inputs[i], f"{name}[{i}]") for i in kept]
-        return score_places(places, [names[index] for index in kept])
+        predictions = predictions_for(system, name, names)
+        places = [
+            _places(predictions[index], golds[index], inputs and inputs[index], f"{name}[{index}]")
+            for index in scored
+        ]
+        return score_places(places, [names[index] for index in scored])
 
-    others = {name: score(name, each) for name, each in named_systems(against).items()}
+    others = {name: score(name, system) for name, system in named_systems(against).items()}
     return compared(score("predicted", predicted), others, "tau")
 
 
 def score_places(places: Sequence[list[int]], ids: Sequence[object], **more: list[Any]) -> Scores:
-    """From each document's `gold_places`. `more` has columns to put after the id."""
+    """Score each document's `gold_places`. `more` has columns to put after the id."""
     return score_tallies(tally(places), ids, **more)
 
 
 def score_tallies(tallies: Tallies, ids: Sequence[object], **more: list[Any]) -> Scores:
-    """From each document's row of `tally`."""
+    """Score each document's row of `tally`. `more` has columns to put after the id."""
     summaries = [summarise(row[None]) for row in tallies]
     columns = {name: [summary[name] for summary in summaries] for name in METRICS}
     sizes = tallies[:, 1, METRICS.index("abs")].astype(int).tolist()
@@ -57,21 +61,25 @@ def score_tallies(tallies: Tallies, ids: Sequence[object], **more: list[Any]) ->
 
 
 def odd_sentence(predicted: Sequence[str], gold: Sequence[str]) -> str | None:
-    """One that the two don't have equally often."""
-    ours, theirs = Counter(predicted), Counter(gold)
-    return next(iter([*(ours - theirs), *(theirs - ours)]), None)
+    """Return a sentence that the two documents don't have equally often, if there is one."""
+    extra = Counter(predicted) - Counter(gold)
+    missing = Counter(gold) - Counter(predicted)
+    return next(iter([*extra, *missing]), None)
 
 
 def as_documents(given: object, what: str, count: int | None = None) -> list[list[str]]:
-    found = [as_items(x, f"{what}[{n}]") for n, x in enumerate(as_items(given, what, count))]
-    if not all(isinstance(sentence, str) for document in found for sentence in document):
+    """Check that the argument named `what` is a list of lists of sentences, and strip them."""
+    items = enumerate(as_items(given, what, count))
+    documents = [as_items(document, f"{what}[{index}]") for index, document in items]
+    if not all(isinstance(sentence, str) for document in documents for sentence in document):
         raise OrdoError(f"each document of {what} should be a list of strings")
-    return [[sentence.strip() for sentence in document] for document in found]
+    return [[sentence.strip() for sentence in document] for document in documents]
 
 
 def _places(given: object, gold: list[str], shown: Sequence[Any] | None, place: str) -> list[int]:
+    """Return the gold place of each sentence of a prediction. Any indices point into `shown`."""
     order = as_items(getattr(given, "sentences", given), place)
-    if order and all(isinstance(each, Integral) for each in order):
+    if order and all(isinstance(item, Integral) for item in order):
         if shown is None:
             raise OrdoError(
                 f"{place} has indices; pass indices_into=, with the documents that they index: "
@@ -80,9 +88,10 @@ def _places(given: object, gold: list[str], shown: Sequence[Any] | None, place: 
         if sorted(order) != list(range(len(shown))):
             raise OrdoError(f"{place}: expected each of 0 to {len(shown) - 1} once")
         order = [shown[index] for index in order]
-    if not all(isinstance(each, str) for each in order):
+    if not all(isinstance(item, str) for item in order):
         raise OrdoError(f"{place} should be an Ordering, or a list of sentences or of integers")
     order = [sentence.strip() for sentence in order]
-    if (odd := odd_sentence(order, gold)) is not None:
+    odd = odd_sentence(order, gold)
+    if odd is not None:
         raise OrdoError(f"{place} and its gold document differ in {odd[:60]!r}")
     return gold_places(order, gold)

@@ -22,12 +22,14 @@ SCHEMA = declare(
 
 @dataclass(frozen=True)
 class OrderCase:
+    """A test document, with a run's prediction for it."""
+
     gold: list[str]
     order: list[int]
     """The predicted order, as indices into `gold`."""
     tau: float
     confidence: float | None
-    """None for a system that gives none."""
+    """The chance that the whole order is right, if the system gives one."""
 
     @classmethod
     def of(cls, predicted: list[str], gold: list[str], confidence: float | None = None) -> Self:
@@ -36,4 +38,5 @@ class OrderCase:
 
 
 def read_order_cases(folder: Path) -> list[OrderCase]:
+    """Read the predictions in a run's folder."""
     return read_records(folder / FILE, SCHEMA, OrderCase)
