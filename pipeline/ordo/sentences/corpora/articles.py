@@ -22,9 +22,9 @@ from ordo.sentences.documents.prose import split_sentences
 Paragraphs = Iterator[tuple[str, str]]
 
 _SHORTEST = 3
-"""Sentences in a passage."""
+"""The fewest sentences in a passage."""
 _STRETCH = 100
-"""Paragraphs of a book that count as one article."""
+"""So many paragraphs of a book count as one article."""
 
 # WikiExtractor deletes templates, which leaves holes: "an area of , about".
 _HOLE = re.compile(r" [,.;:)]|  |[(\uff08][,;. ]*[)\uff09]|\([,; ]|formula_\d|[<>{}|\[\]]")
@@ -35,7 +35,7 @@ _KRAMDOWN = re.compile(r"\{:[^}]*\}| ?\(\[\\\[link\\\]\]\([^)]*\)\)|(?<=\S)\*+|\
 
 
 def read_passages(file: File, collection: Collection, join: int) -> Iterator[tuple[str, list[str]]]:
-    """(article, sentences). Neighbouring paragraphs are joined until there are `join` sentences."""
+    """Yield each passage's article and sentences. Paragraphs are joined until they have `join`."""
     try:
         paragraphs = list(COLLECTIONS[collection](file))
     except (AttributeError, IndexError, KeyError, TypeError, ValueError, csv.Error) as error:
@@ -53,68 +53,70 @@ def read_passages(file: File, collection: Collection, join: int) -> Iterator[tup
 
 
 def _wikiextractor(file: File) -> Paragraphs:
-    """`<doc title="...">` or a JSON line, and a paragraph a line. A heading leaves a blank one."""
+    """Read `<doc>` elements or JSON lines, with a paragraph a line and blank ones for headings."""
     text = _text(file)
-    records = map(json.loads, text.split("\n"))
-    for document in text.split("<doc ")[1:] or map("{title}\n{text}".format_map, records):
+    documents = text.split("<doc ")[1:]
+    if not documents:
+        documents = ["{title}\n{text}".format_map(json.loads(line)) for line in text.split("\n")]
+    for document in documents:
         tag, _title, *lines = document.split("\n")
         for line in map(html.unescape, lines):
             yield tag, "" if _HOLE.search(line) else line
 
 
 def _gutenberg(file: File) -> Paragraphs:
-    """Verse and tables are indented, and notes have square brackets."""
+    """Read a book, less its indented verse and tables, and its notes in square brackets."""
     for number, block in enumerate(_book(file)):
         article = f"{file.path.name} {number // _STRETCH}"
         yield article, "" if block[0].isspace() or "[" in block else block.replace("_", "")
 
 
 def _beeton(file: File) -> Paragraphs:
-    """The Book of Household Management, of which only each recipe's method is taken."""
+    """Read the method of each recipe in The Book of Household Management."""
     for number, block in enumerate(_book(file)):
-        if found := re.fullmatch(r"(?s)_Mode_\.--(.*)", block):
-            yield str(number), found[1].replace("_", "")
+        if method := re.fullmatch(r"(?s)_Mode_\.--(.*)", block):
+            yield str(number), method[1].replace("_", "")
 
 
 def _wikinews(file: File) -> Paragraphs:
-    """CSV with a `url` and a `text`. The turns of an interview start with a name and a colon."""
+    """Read CSV with a `url` and a `text`, less the turns of interviews and the site's notices."""
     for row in csv.DictReader(io.StringIO(file.exact, newline=None)):
         for line in filter(str.strip, row["text"].split("\n")):
-            turn = re.match(r"[^.:]{1,30}:", line) or "Wikinews" in line
-            yield row["url"], "" if turn else line
+            is_aside = re.match(r"[^.:]{1,30}:", line) or "Wikinews" in line
+            yield row["url"], "" if is_aside else line
 
 
 def _ntrex(file: File) -> Paragraphs:
-    """A sentence a line. That line of DOCUMENT_IDS.tsv names its article, headline first."""
+    """Read a sentence a line, less headlines. That line of DOCUMENT_IDS.tsv names its article."""
     names = [name for _, name in read_lines(file.path.with_name("DOCUMENT_IDS.tsv"))]
     for name, before, (_, line) in zip(names, ["", *names[:-1]], file.lines(), strict=True):
         yield name, line if name == before else ""
 
 
 def _state_of_the_union(file: File) -> Paragraphs:
-    """An id, a year and a paragraph, between tabs."""
+    """Read lines of an id, a year and a paragraph, between tabs."""
     for _, line in file.lines():
         _, year, text = line.split("\t")
         yield year, text.replace("(Applause.)", "")
 
 
 def _openstax(file: File) -> Paragraphs:
-    """A section of a textbook in Markdown, up to its exercises."""
+    """Read a section of a textbook in Markdown, up to its exercises."""
     for block in _EXERCISES.split(_text(file))[0].split("\n\n"):
         text = _KRAMDOWN.sub("", block.strip())
         yield file.path.name, "" if re.search(r"\A\W|[<>\[\]{}|\\\n]", text) else text
 
 
 def _squad(file: File) -> Paragraphs:
-    """JSQuAD starts each paragraph with its title, and NorQuAD puts several in one `context`."""
+    """Read SQuAD's JSON. JSQuAD puts a title before each paragraph, and NorQuAD joins several."""
     for article in load_json(file, MAX_BYTES)["data"]:
-        for context in dict.fromkeys(each["context"] for each in article["paragraphs"]):
+        for context in dict.fromkeys(paragraph["context"] for paragraph in article["paragraphs"]):
             lines = context.split("[SEP]")[-1].split("\n")
             yield from ((article.get("title") or lines[0], line) for line in [*lines, ""])
 
 
 def _paragraphs(file: File) -> Paragraphs:
-    """A book with a paragraph a line. Dialogue opens with a dash, and notes have brackets."""
+    """Read a paragraph a line, less dialogue that opens with a dash, and notes in brackets."""
     for number, line in file.lines():
         yield f"{file.path.name} {number // _STRETCH}", "" if _ASIDE.search(line) else line
 
@@ -124,6 +126,7 @@ def _text(file: File) -> str:
 
 
 def _book(file: File) -> list[str]:
+    """Return the blocks of a Project Gutenberg book, between its header and its licence."""
     body = _BOOK.findall(_text(file))[0]
     return list(filter(None, re.split(r"\n\s*\n", body)))
 

@@ -21,32 +21,43 @@ logger = logging.getLogger(__name__)
 
 
 def build_corpus(settings: CorpusSettings, source: Path, folder: Path) -> None:
-    corpus, parts = (
-        prepare_mix(settings, source) if settings.parts else (prepare_corpus(settings, source), {})
-    )
+    """Store a corpus's three splits in a folder, with their counts."""
+    if settings.parts:
+        corpus, part_counts = prepare_mix(settings, source)
+    else:
+        corpus = prepare_corpus(settings, source)
+        part_counts = {}
     for split, documents in corpus.splits.items():
         write_documents(folder, split, documents)
-    counts = {split: len(documents) for split, documents in corpus.splits.items()}
-    about = {"dropped": corpus.dropped, "notes": corpus.notes, "parts": parts}
-    write_card(folder / "counts.json", documents=counts, **about)
+    write_card(
+        folder / "counts.json",
+        documents={split: len(documents) for split, documents in corpus.splits.items()},
+        dropped=corpus.dropped,
+        notes=corpus.notes,
+        parts=part_counts,
+    )
 
 
 def prepare_mix(settings: CorpusSettings, source: Path) -> tuple[Corpus, dict[str, Any]]:
-    """The corpus, and the number of documents that each scored part has in each split."""
+    """Return a corpus of several parts, and how many documents each scored part has in each split.
+
+    No part trains on a copy or a version of a document that another part holds out.
+    """
     parts = {
-        name: _prepare(settings, part, source) for name, part in sorted(settings.parts.items())
+        name: _prepare_part(settings, part, source) for name, part in sorted(settings.parts.items())
     }
-    held_out = {
-        name: {key for split in HELD_OUT for each in part.splits[split] for key in _keys(each)}
-        for name, part in parts.items()
-    }
+    held_out_keys = {name: _held_out_keys(part) for name, part in parts.items()}
     splits: dict[Split, list[Document]] = {split: [] for split in SPLITS}
     dropped: dict[str, int] = {}
-    counts, notes = {}, list[str]()
+    notes: list[str] = []
+    counts = {}
     for name, part in parts.items():
-        reserved = set().union(*(keys for other, keys in held_out.items() if other != name))
-        weight, given = settings.parts[name].weight, part.splits["train"]
-        train = [replace(x, weight=weight) for x in given if reserved.isdisjoint(_keys(x))]
+        reserved = set().union(*(keys for other, keys in held_out_keys.items() if other != name))
+        train = [
+            replace(document, weight=settings.parts[name].weight)
+            for document in part.splits["train"]
+            if reserved.isdisjoint(_overlap_keys(document))
+        ]
         kept = part.splits | {"train": train}
         for split in SPLITS:
             splits[split] += kept[split]
@@ -54,42 +65,54 @@ def prepare_mix(settings: CorpusSettings, source: Path) -> tuple[Corpus, dict[st
             counts[name] = {split: len(kept[split]) for split in SPLITS}
         else:
             notes.append(f"outside data: Also trained on {len(train):,} documents of {name}.")
-        lost = part.dropped | {
-            "train: overlaps what another part holds out": len(given) - len(train)
-        }
-        dropped |= {f"{name}: {reason}": count for reason, count in lost.items() if count}
+        overlapping = len(part.splits["train"]) - len(train)
+        reasons = part.dropped | {"train: overlaps what another part holds out": overlapping}
+        dropped |= {f"{name}: {reason}": count for reason, count in reasons.items() if count}
         notes += (f"{name}: {note}" for note in part.notes)
     if not counts:
         raise OrdoError("every part is outside data, so none would be scored; give one a test")
-    valid, test = (
-        {_whole(each): name for name in counts for each in parts[name].splits[split]}
-        for split in HELD_OUT
-    )
-    if shared := sum(test.get(key, name) != name for key, name in valid.items()):
+    if shared := _count_shared({name: parts[name] for name in counts}):
         notes.append(f"Documents that are in one part's valid and another's test: {shared:,}.")
         logger.warning("%s", notes[-1])
     return Corpus(splits, dropped, notes), counts
 
 
-def _prepare(settings: CorpusSettings, part: PartSettings, source: Path) -> Corpus:
-    keys = part.model_dump(exclude={"weight", "outside"})
-    for key in (key for key in HELD_OUT if part.outside and isinstance(keys[key], str)):
-        logger.warning("%s is not read, as an outside part has no %s split", keys[key], key)
-    keys |= {"valid": 1, "test": 1} if part.outside else {}
-    corpus = prepare_corpus(
-        CorpusSettings(source=settings.source, **keys), source, not part.outside
-    )
+def _prepare_part(settings: CorpusSettings, part: PartSettings, source: Path) -> Corpus:
+    values = part.model_dump(exclude={"weight", "outside"})
+    values["source"] = settings.source
     if not part.outside:
-        return corpus
-    everything = list(chain(*corpus.splits.values()))
+        return prepare_corpus(CorpusSettings(**values), source)
+    for split in HELD_OUT:
+        if isinstance(values[split], str):
+            logger.warning(
+                "%s is not read, as an outside part has no %s split", values[split], split
+            )
+        values[split] = 1  # No split may be empty, so hold out one document and then put it back.
+    corpus = prepare_corpus(CorpusSettings(**values), source, by_article=False)
+    everything = list(chain.from_iterable(corpus.splits.values()))
     return replace(corpus, splits={"train": everything, "valid": [], "test": []})
 
 
-def _keys(document: Document) -> set[str]:
-    """What would show another document to be a copy or a version of this one."""
+def _held_out_keys(part: Corpus) -> set[str]:
+    documents = chain.from_iterable(part.splits[split] for split in HELD_OUT)
+    return set().union(*map(_overlap_keys, documents))
+
+
+def _count_shared(parts: dict[str, Corpus]) -> int:
+    """Count the documents that are in one part's validation split and in another's test split."""
+    valid, test = (
+        {_content(document): name for name in parts for document in parts[name].splits[split]}
+        for split in HELD_OUT
+    )
+    return sum(test.get(content, name) != name for content, name in valid.items())
+
+
+def _overlap_keys(document: Document) -> set[str]:
+    """Return its content and its long sentences. A document that shares one is a version of it."""
     sentences = map(normalise, document.sentences)
-    return {_whole(document), *(x for x in sentences if x.count(" ") >= _TELLING_WORDS)}
+    long_sentences = (sentence for sentence in sentences if sentence.count(" ") >= _TELLING_WORDS)
+    return {_content(document), *long_sentences}
 
 
-def _whole(document: Document) -> str:
+def _content(document: Document) -> str:
     return "".join(sorted(map(normalise, document.sentences)))

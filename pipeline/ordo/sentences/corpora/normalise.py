@@ -19,7 +19,10 @@ _COMPILED = [(re.compile(pattern), text) for pattern, text in _RULES]
 
 
 def normalise(sentence: str) -> str:
-    """It starts with a space, so that its first word has the tokens that it has elsewhere."""
+    """Give a sentence one case, spacing and punctuation.
+
+    The result starts with a space, so that its first word has the tokens that it has elsewhere.
+    """
     text = " ".join(unicodedata.normalize("NFKC", sentence).lower().split())
     for pattern, replacement in _COMPILED:
         text = pattern.sub(replacement, text)

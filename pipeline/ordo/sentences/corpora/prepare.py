@@ -23,7 +23,7 @@ from ordo.sentences.documents.settings import ReadingSettings
 from ordo.sources.members import find_members
 
 SHARE = 0.1
-"""What is held out of training for a split that has no files."""
+"""This share is held out of training for a split that has no files."""
 
 logger = logging.getLogger(__name__)
 _SPLIT_NAMES = {"train": "train|training", "valid": "valid|validation|val|dev", "test": "test"}
@@ -32,6 +32,8 @@ _NOTICE = re.compile(r"(readme|licen[cs]e|copying)(\..*)?|\..*", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Corpus:
+    """Three splits of documents, and what was left out of them."""
+
     splits: dict[Split, list[Document]]
     dropped: dict[str, int]
     """How many documents, rows or files were left out, by reason."""
@@ -40,89 +42,106 @@ class Corpus:
 
 
 def prepare_corpus(settings: CorpusSettings, source: Path, by_article: bool = True) -> Corpus:
-    given: dict[Split, str | int | float | Fold | None]
-    given = {"train": settings.train, "valid": settings.valid, "test": settings.test}
-    files, passed_over = assign_files(source, given, settings)
+    """Read a source's documents, and hold out of training each split that has no files.
+
+    With `by_article`, the passages of one article all land in one split.
+    """
+    requested: dict[Split, str | int | float | Fold | None]
+    requested = {"train": settings.train, "valid": settings.valid, "test": settings.test}
+    files, passed_over = assign_files(source, requested, settings)
     dropped = Counter({"files not read": len(passed_over)})
     if passed_over:
         logger.warning("not read: %s", ", ".join(file.name for file in passed_over[:10]))
 
-    splits: dict[Split, list[list[str]]] = {split: [] for split in SPLITS}
-    read: dict[Split, int] = {}
-    articles: dict[str, str] = {}
+    splits: dict[Split, list[list[str]]] = {}
+    counts_read: dict[Split, int] = {}
+    article_by_key: dict[str, str] = {}
     for split in SPLITS:
-        documents, lost = _read(files.get(split, []), settings, articles if by_article else {})
+        documents, reasons, articles = _read_split(files.get(split, []), settings)
+        if by_article:
+            article_by_key |= articles
+        counts_read[split] = len(documents)
+        most = settings.max_sentences
         # One sentence has no pair to learn from, and no tau.
-        splits[split] = [each for each in documents if 1 < len(each) <= settings.max_sentences]
-        lost["one sentence"] = sum(len(document) == 1 for document in documents)
-        too_long = len(documents) - len(splits[split]) - lost["one sentence"]
-        lost[f"over {settings.max_sentences} sentences"] = too_long
-        dropped.update({f"{split}: {reason}": count for reason, count in lost.items()})
-        read[split] = len(documents)
+        splits[split] = [document for document in documents if 1 < len(document) <= most]
+        reasons["one sentence"] = sum(len(document) == 1 for document in documents)
+        reasons[f"over {most} sentences"] = (
+            len(documents) - len(splits[split]) - reasons["one sentence"]
+        )
+        dropped.update({f"{split}: {reason}": count for reason, count in reasons.items()})
 
-    valid, test = ({_key(document) for document in splits[split]} for split in HELD_OUT)
-    reserved = valid | test
-    pool = [(key, each) for each in splits["train"] if (key := _key(each)) not in reserved]
+    valid_keys = set(map(_content_key, splits["valid"]))
+    test_keys = set(map(_content_key, splits["test"]))
+    reserved = valid_keys | test_keys
+    keyed = ((_content_key(document), document) for document in splits["train"])
+    pool = [(key, document) for key, document in keyed if key not in reserved]
     dropped["train: also in valid or test"] = len(splits["train"]) - len(pool)
-    # Test first, so that it stays the same whatever is asked of validation.
-    parts = {split: _part(given[split]) for split in reversed(HELD_OUT) if split not in files}
+
+    # Test is drawn first, so that it stays the same whatever is asked of validation.
+    sizes = {split: _size(requested[split]) for split in reversed(HELD_OUT) if split not in files}
+    drawn = _draw_splits([article_by_key.get(key, key) for key, _ in pool], sizes, settings.test)
     splits["train"] = []
-    drawn = _draw([articles.get(key, key) for key, _ in pool], parts, settings.test)
     for (_, document), split in zip(pool, drawn, strict=True):
         splits[split].append(document)
-    for split, most in settings.limit.items():
-        dropped[f"{split}: over the limit"] = max(len(splits[split]) - most, 0)
-        splits[split] = _sample(splits[split], most)
+    for split, limit in settings.limit.items():
+        dropped[f"{split}: over the limit"] = max(len(splits[split]) - limit, 0)
+        splits[split] = _sample(splits[split], limit)
 
-    for reason, count in (+dropped).items():
+    reasons_left_out = {reason: count for reason, count in dropped.items() if count}
+    for reason, count in reasons_left_out.items():
         logger.warning("left out %d (%s)", count, reason)
     for split, documents in splits.items():
         if not documents:
-            raise OrdoError(_explain_empty(source, split, len(pool) if split in parts else None))
+            raise OrdoError(_explain_empty(source, split, len(pool) if split in sizes else None))
         logger.info("%s: %d documents", split, len(documents))
-    notes = _compare(settings.published, splits, read, list(parts))
+    notes = _compare(settings.published, splits, counts_read, list(sizes))
     if isinstance(settings.test, Fold):
         notes.append(f"The test split is fold {settings.test.fold} of {settings.test.of}.")
-    if valid & test:
-        notes.append(f"Documents that are in both valid and test: {len(valid & test):,}.")
+    if in_both := valid_keys & test_keys:
+        notes.append(f"Documents that are in both valid and test: {len(in_both):,}.")
     for note in notes:
         logger.warning("%s", note)
     shuffled = {split: list(map(Document.shuffle, splits[split])) for split in SPLITS}
-    return Corpus(shuffled, dict(+dropped), notes)
+    return Corpus(shuffled, reasons_left_out, notes)
 
 
-def _read(
-    files: list[Path], settings: CorpusSettings, articles: dict[str, str]
-) -> tuple[list[list[str]], Counter[str]]:
-    """As `read_files`. `articles` learns the digest of each passage's article, by its key."""
-    if not (layout := settings.articles):
-        return read_files(files, settings)
-    passages = [x for path in files for x in read_passages(File.at(path), layout, settings.join)]
-    articles |= {_key(sentences): digest(article) for article, sentences in passages}
-    return [sentences for _, sentences in passages], Counter()
+def _read_split(
+    files: list[Path], settings: CorpusSettings
+) -> tuple[list[list[str]], Counter[str], dict[str, str]]:
+    """Return what `read_files` does, and the digest of each passage's article by its key."""
+    if not settings.articles:
+        return *read_files(files, settings), {}
+    passages = [
+        passage
+        for path in files
+        for passage in read_passages(File.at(path), settings.articles, settings.join)
+    ]
+    articles = {_content_key(sentences): digest(article) for article, sentences in passages}
+    return [sentences for _, sentences in passages], Counter(), articles
 
 
 def _sample(documents: list[list[str]], count: int) -> list[list[str]]:
-    """Chosen by digits of their keys that no split draws on, and left in their order."""
-    chosen = sorted(range(len(documents)), key=lambda index: _key(documents[index])[24:])
+    """Choose documents by digits of their keys that no split draws on, and keep their order."""
+    chosen = sorted(range(len(documents)), key=lambda index: _content_key(documents[index])[24:])
     return [documents[index] for index in sorted(chosen[:count])]
 
 
-def _part(given: object) -> int | float:
-    return given if isinstance(given, int | float) else SHARE
+def _size(requested: object) -> int | float:
+    return requested if isinstance(requested, int | float) else SHARE
 
 
-def _draw(keys: list[str], parts: dict[Split, int | float], test: object) -> list[Split]:
+def _draw_splits(keys: list[str], sizes: dict[Split, int | float], test: object) -> list[Split]:
+    """Give each key its split. `sizes` has the count or the share of each that is held out."""
     if not isinstance(test, Fold):
-        return hold_out(keys, parts)
-    tested = [fold == test.fold for fold in folds(keys, test.of)]
-    rest = [key for key, taken in zip(keys, tested, strict=True) if not taken]
-    drawn = iter(hold_out(rest, {"valid": parts["valid"]} if "valid" in parts else {}))
-    return ["test" if taken else next(drawn) for taken in tested]
+        return hold_out(keys, sizes)
+    are_tested = [fold == test.fold for fold in folds(keys, test.of)]
+    rest = [key for key, is_tested in zip(keys, are_tested, strict=True) if not is_tested]
+    drawn = iter(hold_out(rest, {"valid": sizes["valid"]} if "valid" in sizes else {}))
+    return ["test" if is_tested else next(drawn) for is_tested in are_tested]
 
 
-def _key(sentences: list[str]) -> str:
-    """The same for documents that differ only in order, case, spacing or how accents are stored."""
+def _content_key(sentences: list[str]) -> str:
+    """Make a key that ignores order, case, spacing and how accents are stored."""
     texts = (unicodedata.normalize("NFC", sentence).casefold() for sentence in sentences)
     return digest(sorted("".join(text.split()) for text in texts))
 
@@ -142,56 +161,64 @@ def _explain_empty(source: Path, split: Split, pool: int | None) -> str:
 def _compare(
     published: dict[Split, int],
     splits: dict[Split, list[list[str]]],
-    read: dict[Split, int],
+    counts_read: dict[Split, int],
     held_out: list[Split],
 ) -> list[str]:
     """Say how the splits differ from the paper's."""
     notes = []
     for split in (split for split in SPLITS if split in published):
-        kept, theirs = len(splits[split]), published[split]
+        kept = len(splits[split])
+        expected = published[split]
         if split in held_out:
             notes.append(
                 f"The {split} split is {kept:,} documents held out at random, "
-                f"not the paper's {theirs:,}."
+                f"not the paper's {expected:,}."
             )
-        elif kept != theirs == read[split]:
-            notes.append(f"The {split} split keeps {kept:,} of the paper's {theirs:,} documents.")
-        elif kept != theirs:
-            notes.append(f"The {split} split has {kept:,} documents; the paper's has {theirs:,}.")
+        elif kept != expected and counts_read[split] == expected:
+            notes.append(f"The {split} split keeps {kept:,} of the paper's {expected:,} documents.")
+        elif kept != expected:
+            notes.append(f"The {split} split has {kept:,} documents; the paper's has {expected:,}.")
     return notes
 
 
 def assign_files(
-    source: Path, given: Mapping[Split, object], settings: CorpusSettings
+    source: Path, requested: Mapping[Split, object], settings: CorpusSettings
 ) -> tuple[dict[Split, list[Path]], list[Path]]:
-    """The files of each split that has any, and those passed over without being asked to.
+    """Return the files of each split that has any, and those passed over without being asked to.
 
     Where the training files are not given, files and folders that are named for a split make
     that split. If none is named for training, all the others do.
     """
-    named = {split: name for split, name in given.items() if isinstance(name, str)}
-    found = {split: find_members(source, name) for split, name in named.items()}
-    taken = {file for files in found.values() for file in files}
-    if "train" not in found:
-        rest = [file for file in find_members(source, None) if file not in taken]
-        called = {split: [f for f in rest if _is_named(f, source, split)] for split in SPLITS}
-        found |= {s: files for s, files in called.items() if files and given[s] is None}
-        if len(rest) == 1 or not called["train"]:
-            found = {split: found[split] for split in named}
-            found["train"] = rest
-        taken.update(rest)
+    files_by_split = {
+        split: find_members(source, name)
+        for split, name in requested.items()
+        if isinstance(name, str)
+    }
+    considered = {file for files in files_by_split.values() for file in files}
+    if "train" not in files_by_split:
+        rest = [file for file in find_members(source, None) if file not in considered]
+        considered.update(rest)
+        named = {
+            split: [file for file in rest if _is_named(file, source, split)] for split in SPLITS
+        }
+        if len(rest) > 1 and named["train"]:
+            for split, files in named.items():
+                if files and requested[split] is None:
+                    files_by_split[split] = files
+        else:
+            files_by_split["train"] = rest
     # A file that stands alone is read whatever its name.
     chosen = {
         split: [file for file in files if len(files) == 1 or _holds_documents(file, settings)]
-        for split, files in found.items()
+        for split, files in files_by_split.items()
     }
-    return chosen, sorted(taken.difference(*chosen.values()))
+    return chosen, sorted(considered.difference(*chosen.values()))
 
 
 def read_files(
     files: Sequence[Path], reading: ReadingSettings
 ) -> tuple[list[list[str]], Counter[str]]:
-    """The documents of `files`, and how many rows or files gave none, by reason."""
+    """Return the documents of some files, and how many rows or files gave none, by reason."""
     documents: list[list[str]] = []
     dropped: Counter[str] = Counter()
     for path in tqdm(files, desc="reading", unit="file", delay=2):
@@ -209,8 +236,8 @@ def _is_named(file: Path, source: Path, split: Split) -> bool:
 def _holds_documents(file: Path, settings: CorpusSettings) -> bool:
     if settings.form == "nsf":
         return bool(re.fullmatch(r"a\d+\.txt", file.name))
+    if settings.form == "listed":
+        return True
     form = form_named(file)
-    known = settings.articles is not None or bool(
-        form and not form.refusal and form is not MARKDOWN
-    )
-    return settings.form == "listed" or (known and not _NOTICE.fullmatch(file.name))
+    has_known_form = form is not None and not form.refusal and form is not MARKDOWN
+    return (has_known_form or settings.articles is not None) and not _NOTICE.fullmatch(file.name)

@@ -17,14 +17,17 @@ _WEIGHTED = SCHEMA.append(pa.field("weight", pa.float64()))
 
 @dataclass(frozen=True)
 class Document:
+    """A document's shuffled sentences, and their true places."""
+
     sentences: list[str]
-    """In canonical order, which says nothing about the gold one."""
+    """The sentences in canonical order, which says nothing about the gold one."""
     positions: list[int]
     """Where each sentence stands in the gold order."""
     weight: float = 1.0
 
     @classmethod
     def shuffle(cls, gold: Sequence[str]) -> Self:
+        """Make a document of sentences that are in their true order."""
         positions = canonical_order(gold)
         return cls([gold[position] for position in positions], positions)
 
@@ -34,13 +37,14 @@ class Document:
 
 
 def document_id(sentences: Sequence[str]) -> str:
-    """A key that joins a document to its vectors and scores."""
+    """Make the key that joins a document to its vectors and scores."""
     return digest(sorted(sentences))[:16]
 
 
 def write_documents(corpus: Path, split: str, documents: Iterable[Document]) -> None:
+    """Store a split. It has a column of weights only if some are not 1."""
     listed = list(documents)
-    schema = _WEIGHTED if any(each.weight != 1 for each in listed) else SCHEMA
+    schema = _WEIGHTED if any(document.weight != 1 for document in listed) else SCHEMA
     write_records(corpus / f"{split}.parquet", schema, listed)
 
 
@@ -49,5 +53,5 @@ def read_documents(corpus: Path, split: str) -> list[Document]:
 
 
 def read_shuffled(corpus: Path, split: str) -> list[list[str]]:
-    """The sentences alone: all that an encoder may see."""
+    """Read the sentences alone, which are all that an encoder may see."""
     return read_table(corpus / f"{split}.parquet", SCHEMA)["sentences"].to_pylist()
