@@ -20,6 +20,7 @@ PIECES = [*"aB.!?\"'()“”。…😀é\n\xa0\u3000", " ", ". ", "Mr. ", " A. "
         ["We met Ms. Ode.", "Add 2 tsp. salt.", "Lee et al. [4] agree.", "It hurt me.", "I left."],
         ['Take a 12" pan.', "Oil it.", 'Cut 1" strips.', "Heat to 90 degrees C.", "Wait."],
         ["'Twas the '80s.", "We danced.", "The boys' band played.", "He said, 'Go. Now.'"],
+        ["In the \u201870s, we danced.", "It\u2019s over."],
         ["We drove to Ft. Worth.", "Sgt. Lee met us.", "It was 9 ft.", "We left."],
         ["It opened in 1821.\u00b9", "It burned.[^fire]", "It fell.[1][2]", "It is gone.[who?]"],
         ["It cut the rate.12", "Two disagreed.13,14", "Use version 3.12 Beta or v1.2 Pro."],

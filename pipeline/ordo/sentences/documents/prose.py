@@ -41,6 +41,7 @@ _DISGUISES = [
     r'(?<![\d\u00bc-\u00be])"[^"]*"|[\d\u00bc-\u00be](")',
     r"(?<!\w)'(?!\d\ds)(?:[^']|(?<=\w)'(?=\w)){1,1000}?(?:[.,!?]'|'[.,])(?!\w)"
     r"|(?<=\w)'(?=\w)|''|(?<![.!?])(')",
+    r"(\u2018)(?=\d\ds)",
 ]
 # A footnote after a full stop belongs to the sentence before it. The copy has spaces in its place.
 _NOTES = re.compile(

@@ -38,7 +38,8 @@ _OPENS_PROSE = re.compile(
 _ITEM_LABEL = re.compile(r"(?:\(?(?:[A-Za-z]|[ivx]{2,4}|[IVX]{2,4}|\d{1,3})[.)]|\(@\w*\))\s")
 # These open a line and are no part of a sentence: a task's box, `Note:`, or a heading in bold.
 _LEAD = re.compile(
-    r"(?:\[[ xX]\] +|[A-Z][A-Za-z]{2,}:\s+|(\*\*|__)(?=\S)[^*_.!?\n]{1,40}(?:[.:]\1|\1[.:])\s+"
+    r"(?:\[[ xX]\] +|(?:[A-Z]{3,}:\s+|[A-Z][a-z]{2,}: +(?=[A-Z]))"
+    r"|(\*\*|__)(?=\S)[^*_.!?\n]{1,40}(?:[.:]\1|\1[.:])\s+"
     r"|(\*\*|__)(?=\S)[^*_\n]*[^*_.!?\s]\2 *\n(?![a-z]))+"
 )
 _UNKNOWN_MARKUP = "{"
