@@ -49,7 +49,7 @@ FORMS = (
 )
 
 _JSON_START = re.compile(r'\s*((\{\s*"|\[\s*["\[{]).*[\[\]{},]|[\[{])\s*$')
-_FRONT_MATTER = re.compile(r"(?ms)(---|\+\+\+) *\n\s*\w+ ?[:=].*?^\1")
+FRONT_MATTER = re.compile(r"(?ms)(---|\+\+\+) *\n\s*\w+ ?[:=].*?^\1")
 _MARKUP = re.compile(
     r"(?m)^(?:#{1,6} \S|```|~~~\w|> \S|\|? ?:?-{3,}:? ?\||<!--|\{[{%]|:::|!!! |\$\$|\[\^\w+\]:)"
     r"|\]\((?:https?:|[#.])"
@@ -134,7 +134,7 @@ def _is_markdown(text: str, is_named_text: bool) -> bool:
     # A lone comment may stand above a table, and a text file of lists may have headings.
     if is_named_text or re.search(r"\.[,;]\S", text):
         first_characters.discard("#")
-    return bool(first_characters or _FRONT_MATTER.match(text))
+    return bool(first_characters or FRONT_MATTER.match(text))
 
 
 def _opens_with_header(lines: list[str], knows: Knows) -> bool:

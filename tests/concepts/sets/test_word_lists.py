@@ -27,6 +27,8 @@ def concepts(path, **options):
         ("a.txt", "a) Animals: {}\nb) Monday - {}\n"),
         ("a.txt", "Animals\t{}\nTowns\t{}\n"),
         ("a.csv", "Week 1: {}\nWeek 2: {}\n"),
+        ("a.md", "---\ntitle: Words\ntags: [a, b]\n---\n- {}\n- {}\n"),
+        ("a.txt", "Name: ________\n{}\n{}\n"),
         ("a.txt", "Spring term,,\n{}\n{}\n"),
         ("a.csv", "Week 1,{}\nWeek 2,{}\n"),
         ("a.csv", 'Week,Words\nWeek 1,"{}"\nWeek 2,"{}"\n'),
@@ -34,6 +36,11 @@ def concepts(path, **options):
 )
 def test_headings_bullets_and_labels_are_no_words(write, name, form):
     assert concepts(write(name, form.format(*map(", ".join, SETS)))) == SETS
+
+
+@pytest.mark.parametrize("line", ["otter, river, and swim", "otter / river / swim"])
+def test_what_joins_the_words_of_a_line_is_no_word(write, line):
+    assert concepts(write("a.txt", line)) == SETS[:1]
 
 
 def test_bold_and_parts_of_speech_are_no_part_of_a_word(write):
@@ -68,7 +75,12 @@ def test_a_column_is_chosen_by_its_number(write, mark):
 
 @pytest.mark.parametrize(
     "line",
-    ["Write a sentence for each of these.", "nutria - otter", "brisk,very quick;hue,a colour"],
+    [
+        "Write a sentence for each of these.",
+        "to stop trying",
+        "nutria - otter",
+        "brisk,very quick;hue,a colour",
+    ],
 )
 def test_a_line_that_fits_nothing_is_refused_with_the_flags_that_settle_it(write, line):
     with pytest.raises(OrdoError, match=r"a\.txt:4: .*--columns.*--skip-bad"):

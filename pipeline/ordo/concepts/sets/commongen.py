@@ -19,16 +19,24 @@ _LISTED = """
     tweezer:tweezers woode:wooded
 """
 FALSE_LEMMAS: dict[str, str] = dict(re.findall(r"(\w+):(\w+)", _LISTED))
-"""Those of its train and dev splits, each with the word that was meant."""
+"""The false lemmas of its train and dev splits, each with the word that was meant."""
 
 
 def mended(concepts: Sequence[str], references: Sequence[str] = ()) -> list[str]:
-    """A real word, such as `singe`, is mended only if a reference has the other in its place."""
-    found = list(concepts)
-    for place, false in enumerate(map(untagged, concepts)):
-        if (true := FALSE_LEMMAS.get(false)) and true not in map(plain, found):
-            used = [{x for word in split_words(text) for x in lemmas(word)} for text in references]
-            meant = any(true in each and false not in each for each in used)
-            if meant or not (readings(false) or any(false in each for each in used)):
-                found[place] = found[place].replace(false, true)
-    return found
+    """Replace each false lemma with the word that was meant, unless the set has that already."""
+    result = list(concepts)
+    for index, lemma in enumerate(map(untagged, concepts)):
+        meant = FALSE_LEMMAS.get(lemma)
+        if meant and meant not in map(plain, result) and _is_false(lemma, meant, references):
+            result[index] = result[index].replace(lemma, meant)
+    return result
+
+
+def _is_false(lemma: str, meant: str, references: Sequence[str]) -> bool:
+    """A real word, such as `singe`, is false only if a reference has the other in its place."""
+    lemmas_by_reference = [
+        set().union(*map(lemmas, split_words(reference))) for reference in references
+    ]
+    if any(meant in used and lemma not in used for used in lemmas_by_reference):
+        return True
+    return not readings(lemma) and not any(lemma in used for used in lemmas_by_reference)

@@ -16,14 +16,17 @@ from ordo.reading.cells import as_list, filled
 MAX_CONCEPTS = 32
 MAX_CONCEPT_CHARACTERS = 100
 
-_FEWEST, _MOST = 2, 5
+_FEWEST_DERIVED = 2
+_MOST_DERIVED = 5
 # The marks in `C#` and `1,000` separate nothing.
-_SEPARATORS = (r"(?<!\b[A-GJa-gj])#|#(?=\w)", r"\t", r"\|", ";", r"(?<!\d),|,(?!\d{3}\b)")
+_SEPARATORS = (r"(?<!\b[A-GJa-gj])#|#(?=\w)", r"\t", r"\|", ";", r"(?<!\d),|,(?!\d{3}\b)", " / ")
 _BRACKETED = re.compile(r"^[\[({]\s*(.*)[\])}]$", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Row:
+    """A concept set and its reference sentences, as one record of a file gives them."""
+
     concepts: list[str]
     references: list[str]
     id: object = field(default=None, compare=False)
@@ -37,11 +40,11 @@ class Row:
 
 def on_one_line(references: Sequence[str]) -> list[str]:
     """Put each sentence on one line, as in a file of predictions, with plain spaces."""
-    return [re.sub(r"\s", " ", each.strip()) for each in references if each.strip()]
+    return [re.sub(r"\s", " ", reference) for reference in filled(references)]
 
 
 def parse_concepts(given: str | Sequence[str], place: str) -> list[str]:
-    """Distinct concepts with their capitals and tags, from a list or text like `dog_N#run_V`."""
+    """Return the distinct concepts of a list, or of text like `dog_N#run_V`, with any tags."""
     distinct: dict[str, str] = {}
     for item in map(str.strip, _split(given.strip()) if isinstance(given, str) else given):
         try:
@@ -66,34 +69,44 @@ def parse_concepts(given: str | Sequence[str], place: str) -> list[str]:
 
 
 def parse_arguments(arguments: Sequence[str]) -> list[str]:
-    """A command's concepts. One argument may hold them all; among several, each is one concept."""
+    """Read a command's concepts. One argument may hold them all; among several, each is one."""
     given: str | Sequence[str] = arguments[0] if len(arguments) == 1 else arguments
     # `dog, ice cream, lick` reaches a command cut at its spaces.
-    if any(each.rstrip().endswith(",") for each in arguments[:-1]):
+    if any(argument.rstrip().endswith(",") for argument in arguments[:-1]):
         given = re.split(r",(?:\s|$)", " ".join(arguments))
     return parse_concepts(given, "the arguments")
 
 
 def _split(text: str) -> list[str]:
+    """Cut a set at the first kind of separator that it has, or else at its spaces."""
     text = _BRACKETED.sub(r"\1", re.sub(r"^\d+[.)]\s", "", text))
-    if text.startswith(("'", '"')) and (items := as_list(f"[{text}]")):
+    items = as_list(f"[{text}]") if text.startswith(("'", '"')) else None
+    if items:
         return filled(items)
+    text = re.sub(r", and (?=[^,]+$)", ", ", text)  # As in `cat, mat, and sit`.
     return re.split(next((mark for mark in _SEPARATORS if re.search(mark, text)), r"\s+"), text)
 
 
 def concepts_of(sentence: str) -> list[str]:
-    """Two to five of its nouns, verbs and names, as in CommonGen, shuffled. Else none."""
-    text = split_words(sentence)
-    typed = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", sentence))
+    """Return up to five of a sentence's nouns, verbs and names, shuffled, or none if under two."""
+    words = split_words(sentence)
+    typed_words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", sentence))
     # The capital that opens a sentence makes no name of a common word.
-    names = {x.lower(): x for n, x in enumerate(typed) if n or not readings(x.lower())}
-    found = set()
-    for place, word in enumerate(text):
+    spellings = {
+        word.lower(): word
+        for index, word in enumerate(typed_words)
+        if index or not readings(word.lower())
+    }
+    concepts = set()
+    for index, word in enumerate(words):
         if word in FUNCTION_WORDS or len(word) < 2 or not word.isalpha():
             continue
-        if not names.get(word, word).islower() or not readings(word):
-            found.add(names.get(word, word))
-        elif part := part_of_speech(text, place):
+        spelling = spellings.get(word, word)
+        if not spelling.islower() or not readings(word):
+            concepts.add(spelling)
+        elif part := part_of_speech(words, index):
             # "leaves" is also the plural of `leave`, but an irregular form is the likelier.
-            found.add(min(readings(word)[part], key=lambda lemma: word == lemma + "s"))
-    return canonical(sorted(found), sentence)[:_MOST] if len(found) >= _FEWEST else []
+            concepts.add(min(readings(word)[part], key=lambda lemma: word == lemma + "s"))
+    if len(concepts) < _FEWEST_DERIVED:
+        return []
+    return canonical(sorted(concepts), sentence)[:_MOST_DERIVED]

@@ -22,64 +22,57 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Dataset:
+    """The splits of some concept sets, and what was left out of them."""
+
     splits: dict[str, list[ConceptSet]]
     dropped: dict[str, int]
     """How many sets were left out, by reason."""
 
 
 def prepare_dataset(settings: ConceptSetSettings, source: Path) -> Dataset:
+    """Read a source's sets, and hold out of training each split that has no files."""
     splits: dict[str, list[ConceptSet]] = {split: [] for split in SPLITS}
-    dropped = {}
-    parts: dict[Split, int | float] = {}
-    given: dict[Split, list[str] | int | float | PartOfTest | None]
-    given = {"train": settings.train, "test": settings.test, "valid": settings.valid}
-    for split, files in given.items():
-        if isinstance(files, int | float):
-            parts[split] = files
-        if isinstance(files, int | float | PartOfTest):
-            continue
-        paths = [find_member(source, name) for name in files or [None]]  # type: ignore[list-item]
-        references = paths[1] if len(paths) > 1 else None
-        rows = read_concept_file(paths[0], references, settings.columns, settings.header, True)
-        dropped[f"{split}: a sentence of under two concepts"] = sum(not x.concepts for x in rows)
-        sets = group_rows([row for row in rows if row.concepts])
-        splits[split] = [each for each in sets if each.references]
-        dropped[f"{split}: no reference"] = len(sets) - len(splits[split])
-        if not splits[split]:
-            raise OrdoError(
-                f"{paths[0]} has no reference sentences; add them, give [concepts file, "
-                "references file], or name it under `submission`. If its lines are sentences, "
-                "put a line `sentence` above them"
-            )
+    dropped: dict[str, int] = {}
+    sizes: dict[Split, int | float] = {}
+    requested: dict[Split, list[str] | int | float | PartOfTest | None]
+    requested = {"train": settings.train, "test": settings.test, "valid": settings.valid}
+    for split, request in requested.items():
+        if isinstance(request, int | float):
+            sizes[split] = request
+        elif not isinstance(request, PartOfTest):
+            splits[split], reasons = _read_split(settings, source, request)
+            dropped |= {f"{split}: {reason}": count for reason, count in reasons.items()}
     if settings.submission:
-        rows = read_concept_file(
-            find_member(source, settings.submission), None, settings.columns[:1], settings.header
-        )
+        path = find_member(source, settings.submission)
+        rows = read_concept_file(path, None, settings.columns[:1], settings.header)
         splits["submission"] = group_rows([Row(row.concepts, []) for row in rows])
 
-    reserved = set(map(_key, splits["valid"] + splits["test"]))
-    pool = [each for each in splits["train"] if _key(each) not in reserved]
+    reserved = set(map(_concepts_key, splits["valid"] + splits["test"]))
+    pool = [
+        concept_set for concept_set in splits["train"] if _concepts_key(concept_set) not in reserved
+    ]
     dropped["train: also in valid or test"] = len(splits["train"]) - len(pool)
     splits["train"] = []
-    for each, split in zip(pool, hold_out(_groups(pool), parts), strict=True):
-        splits[split].append(each)
+    for concept_set, split in zip(pool, hold_out(_group_keys(pool), sizes), strict=True):
+        splits[split].append(concept_set)
     if isinstance(settings.valid, PartOfTest):
-        whole, splits["test"] = splits["test"], []
-        drawn = hold_out(list(map(_key, whole)), {"valid": settings.valid.of_test})
-        for each, split in zip(whole, drawn, strict=True):
-            splits["valid" if split == "valid" else "test"].append(each)
+        whole_test = splits["test"]
+        splits["test"] = []
+        drawn = hold_out(list(map(_concepts_key, whole_test)), {"valid": settings.valid.of_test})
+        for concept_set, split in zip(whole_test, drawn, strict=True):
+            splits["valid" if split == "valid" else "test"].append(concept_set)
 
     dropped = {reason: count for reason, count in dropped.items() if count}
     for reason, count in dropped.items():
         logger.warning("left out %d concept sets (%s)", count, reason)
-    for split in given:
+    for split in requested:
         if not splits[split]:
             raise OrdoError(
                 f"the source {source.name} leaves no {split} concept set; "
                 "add sets, or change valid and test under concept_sets"
             )
         logger.info("%s: %d concept sets", split, len(splits[split]))
-    # Last, so that a set's split depends on its concepts as they are published.
+    # Mending comes last, so that a set's split depends on its concepts as they are published.
     return Dataset({split: mend_sets(sets) for split, sets in splits.items()}, dropped)
 
 
@@ -89,39 +82,70 @@ def group_rows(rows: Sequence[Row]) -> list[ConceptSet]:
     line = 0
     for row in rows:
         concepts = list(map(untagged, row.concepts))
-        found = sets.setdefault(tuple(map(plain, concepts)), ConceptSet(concepts, [], [], []))
-        found.references.extend(row.references)
-        found.orders.extend(mentioned(found.concepts, sentence) for sentence in row.references)
-        found.rows.extend(range(line, line := line + max(len(row.references), 1)))
+        concept_set = sets.setdefault(tuple(map(plain, concepts)), ConceptSet(concepts, [], [], []))
+        for reference in row.references:
+            concept_set.references.append(reference)
+            concept_set.orders.append(mentioned(concept_set.concepts, reference))
+        line_count = max(len(row.references), 1)
+        concept_set.rows.extend(range(line, line + line_count))
+        line += line_count
     return list(sets.values())
 
 
 def mend_sets(sets: Sequence[ConceptSet]) -> list[ConceptSet]:
-    found, changed = list(sets), set[str]()
-    for place, each in enumerate(sets):
-        if (concepts := mended(each.concepts, each.references)) != each.concepts:
-            orders = [mentioned(concepts, sentence) for sentence in each.references]
-            found[place] = replace(each, concepts=concepts, orders=orders)
-            changed |= {*each.concepts} - {*concepts}
-    if changed:
-        logger.info("mended the false lemmas %s", ", ".join(sorted(changed)))
-    return found
+    """Replace CommonGen's false lemmas, and find those sets' orders again."""
+    result = []
+    false_lemmas: set[str] = set()
+    for concept_set in sets:
+        concepts = mended(concept_set.concepts, concept_set.references)
+        if concepts == concept_set.concepts:
+            result.append(concept_set)
+            continue
+        orders = [mentioned(concepts, reference) for reference in concept_set.references]
+        result.append(replace(concept_set, concepts=concepts, orders=orders))
+        false_lemmas |= set(concept_set.concepts) - set(concepts)
+    if false_lemmas:
+        logger.info("mended the false lemmas %s", ", ".join(sorted(false_lemmas)))
+    return result
 
 
-def _key(concept_set: ConceptSet) -> str:
+def _read_split(
+    settings: ConceptSetSettings, source: Path, names: list[str] | None
+) -> tuple[list[ConceptSet], dict[str, int]]:
+    """Return the sets in a split's files that have references, and how many don't, by reason."""
+    path = find_member(source, names[0] if names else None)
+    references = find_member(source, names[1]) if names and len(names) > 1 else None
+    rows = read_concept_file(path, references, settings.columns, settings.header, derive=True)
+    sets = group_rows([row for row in rows if row.concepts])
+    with_references = [concept_set for concept_set in sets if concept_set.references]
+    if not with_references:
+        raise OrdoError(
+            f"{path} has no reference sentences; add them, give [concepts file, "
+            "references file], or name it under `submission`. If its lines are sentences, "
+            "put a line `sentence` above them"
+        )
+    return with_references, {
+        "a sentence of under two concepts": sum(not row.concepts for row in rows),
+        "no reference": len(sets) - len(with_references),
+    }
+
+
+def _concepts_key(concept_set: ConceptSet) -> str:
     return digest(sorted(map(plain, concept_set.concepts)))
 
 
-def _groups(sets: Sequence[ConceptSet]) -> list[str]:
-    """A digest for each set, shared by those that a sentence or their concepts link."""
+def _group_keys(sets: Sequence[ConceptSet]) -> list[str]:
+    """Give each set a digest, shared by those that a sentence or their concepts link."""
     from networkx.utils import UnionFind
 
-    keys = list(map(_key, sets))
+    keys = list(map(_concepts_key, sets))
     linked = UnionFind()
-    first_with: dict[str, str] = {}
-    for key, each in zip(keys, sets, strict=True):
-        for sentence in each.references:
-            text = "".join(filter(str.isalnum, words(sentence)))
-            linked.union(key, first_with.setdefault(text, key))
-    names = {key: name for group in linked.to_sets() for name in [min(group)] for key in group}
-    return [names[key] for key in keys]
+    first_key_by_sentence: dict[str, str] = {}
+    for key, concept_set in zip(keys, sets, strict=True):
+        for reference in concept_set.references:
+            sentence = "".join(filter(str.isalnum, words(reference)))
+            linked.union(key, first_key_by_sentence.setdefault(sentence, key))
+    group_key: dict[str, str] = {}
+    for group in linked.to_sets():
+        group_key |= dict.fromkeys(group, min(group))
+    return [group_key[key] for key in keys]

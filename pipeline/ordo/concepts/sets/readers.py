@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from ordo.concepts.sets.parsing import Row, concepts_of, on_one_line
 from ordo.concepts.sets.word_lists import WordList, with_sentence
@@ -17,16 +18,25 @@ from ordo.reading.pairing import id_of
 from ordo.reading.records import Record, read_records
 from ordo.reading.text import File
 
-# Alone in a row, the later ones may be concepts themselves.
-_SURE = ("conceptset", "concepts", "keywords", "inputtext", "sourcetext")
-_CONCEPTS = (*_SURE[:2], "concept", *_SURE[2:], "source", "src", "input", "words")
+# These names make a row a header by themselves. The others could be concepts.
+_SURELY_CONCEPTS = ("conceptset", "concepts", "keywords", "inputtext", "sourcetext")
+_CONCEPTS = (
+    *_SURELY_CONCEPTS[:2],
+    "concept",
+    *_SURELY_CONCEPTS[2:],
+    "source",
+    "src",
+    "input",
+    "words",
+)
 _REFERENCES = (
     *("scene", "references", "reference", "target", "sentences", "sentence", "text", "tgt"),
     *("targettext", "output", "caption"),
 )
+_ONLY_COLUMN = {"sentence", "sentences", "text", "reference", "input"}
 _TERMS = ("term", "word", "front", "vocabulary")
 _BESIDE_TERMS = {"definition", "meaning", "back", "translation", "week", "unit", "lesson"}
-_WORDS = re.compile(r"\w[\s#|;,']+\w").search
+_has_several_words = re.compile(r"\w[\s#|;,']+\w").search
 _CURE = "--columns, with the concepts first (in params, `columns`)"
 
 logger = logging.getLogger(__name__)
@@ -39,7 +49,7 @@ def read_concept_file(
     header: bool | None = None,
     derive: bool = False,
 ) -> list[Row]:
-    """A row for each record. Each file of `references` has a line for each of them.
+    """Read a row for each record. Each file of `references` has a line for each of them.
 
     With `derive`, sentences that come without concepts get their own, or none if they are short.
     """
@@ -59,7 +69,7 @@ def read_concept_file(
             f"{file} has {len(rows)} lines and {paths[0]} has {len(sentences)}; "
             "give a line of concepts for each reference"
         )
-    return [replace(row, references=own) for row, own in zip(rows, sentences, strict=True)]
+    return [replace(row, references=texts) for row, texts in zip(rows, sentences, strict=True)]
 
 
 def read_references(paths: Sequence[Path]) -> list[list[str]]:
@@ -68,11 +78,11 @@ def read_references(paths: Sequence[Path]) -> list[list[str]]:
     lines = [on_one_line(texts) for texts in zip_longest(*files, fillvalue="")]
     while lines and not lines[-1]:
         lines.pop()
-    for path, own in zip(paths, files, strict=True):
-        if len(own) < len(lines):
+    for path, file_lines in zip(paths, files, strict=True):
+        if len(file_lines) < len(lines):
             raise OrdoError(
-                f"{path} has {len(own)} lines, and another file of references has {len(lines)}; "
-                "give a blank line where it has no reference"
+                f"{path} has {len(file_lines)} lines, and another file of references has "
+                f"{len(lines)}; give a blank line where it has no reference"
             )
     return lines
 
@@ -87,7 +97,7 @@ def stream_concept_sets(
     if header is None and records.form is TEXT and _knows(file.start.lstrip().split("\n")[:1]):
         records = read_records(file, _knows, header=True)  # One column, under its name.
     is_empty = True
-    for record, read in records.each_with(partial(_reader, columns, header, derive)):
+    for record, read in records.each_with(partial(_choose_reader, columns, header, derive)):
         try:
             rows = read(record)
         except OrdoError as error:
@@ -100,110 +110,138 @@ def stream_concept_sets(
         raise OrdoError(f"{file} has no concept set; put one on each line")
 
 
-def _reader(
+def _choose_reader(
     columns: Sequence[str], header: bool | None, derive: bool, sample: list[Record]
 ) -> Callable[[Record], list[Row]]:
-    """Choose how to read the records that have these names."""
+    """Choose how to read the records that have the same names as these."""
     first = sample[0]
     if columns and (first.names or derive or len(columns) > 1):
-        concepts, *references = first.find(columns)
-        if derive and not references:
-            return partial(_derived, [concepts])
-        return partial(_named, [concepts], references, False)
+        concept_field, *reference_fields = first.find(columns)
+        if derive and not reference_fields:
+            return partial(_rows_of_sentences, [concept_field])
+        return partial(_rows_of_fields, [concept_field], reference_fields)
     if first.names:
-        named, references = _roles(derive, sample)
-        return partial(_named, named, references, True) if named else partial(_derived, references)
+        concept_fields, reference_fields = _find_fields(derive, sample)
+        if concept_fields:
+            return partial(_rows_of_guessed_fields, concept_fields, reference_fields)
+        return partial(_rows_of_sentences, reference_fields)
     if not isinstance(first.values[0], str):
-        return partial(_named, [0], [], False)
-    texts = filled(record.values[0] for record in sample if not filled(record.values[1:]))
-    sentences = [x for x in texts if ends_sentence(x) and not with_sentence(x, sure=False)]
-    if derive and len(sentences) >= len(sample) / 2:
-        return partial(_derived, [0])
+        return partial(_rows_of_fields, [0], [])
+    lines = filled(record.values[0] for record in sample if not filled(record.values[1:]))
+    sentence_count = sum(
+        ends_sentence(line) and not with_sentence(line, sure=False) for line in lines
+    )
+    if derive and sentence_count >= len(sample) / 2:
+        return partial(_rows_of_sentences, [0])
     word_list = WordList.study(sample, int(columns[0]) - 1 if columns else None, header)
-    return lambda record: [row] if (row := word_list.read(record)) else []
+    return lambda record: list(filter(None, [word_list.read(record)]))
 
 
-def _named(concepts: list[int], references: list[int], guessed: bool, record: Record) -> list[Row]:
-    if guessed:
-        concepts = _held(record, concepts, _SURE, "concepts")
-        references = _held(record, references, _REFERENCES, "references")
-    sentences = _texts(record, references, "references")
-    given = _texts(record, concepts, "concepts")
-    is_one_cell = len(concepts) == 1 and as_list(record.values[concepts[0]]) is None
-    is_term = is_one_cell and record.names and key(record.names[concepts[0]]) in _TERMS
-    as_text = is_one_cell and not (is_term and "," not in "".join(given))
-    return [Row.parse("".join(given) if as_text else given, sentences, record.place)]
+def _rows_of_fields(
+    concept_fields: list[int], reference_fields: list[int], record: Record
+) -> list[Row]:
+    """Read a record's set. Text in one field is cut into concepts, unless it is a card's term."""
+    references = _texts(record, reference_fields, "references")
+    texts = _texts(record, concept_fields, "concepts")
+    field = concept_fields[0]
+    if len(concept_fields) > 1 or as_list(record.values[field]) is not None:
+        return [Row.parse(texts, references, record.place)]
+    text = "".join(texts)
+    is_one_term = record.names and key(record.names[field]) in _TERMS and "," not in text
+    return [Row.parse(texts if is_one_term else text, references, record.place)]
 
 
-def _derived(references: list[int], record: Record) -> list[Row]:
+def _rows_of_guessed_fields(
+    concept_fields: list[int], reference_fields: list[int], record: Record
+) -> list[Row]:
+    concept_fields = _filled_fields(record, concept_fields, _SURELY_CONCEPTS, "concepts")
+    reference_fields = _filled_fields(record, reference_fields, _REFERENCES, "references")
+    return _rows_of_fields(concept_fields, reference_fields, record)
+
+
+def _rows_of_sentences(fields: list[int], record: Record) -> list[Row]:
+    """Give each of a record's sentences its own concepts, or none if it is too short."""
     rows = []
-    for sentence in filled(_texts(record, references, "references")):
-        concepts = concepts_of(sentence)
-        rows.append(
-            Row.parse(concepts, [sentence], record.place) if concepts else Row([], [sentence])
-        )
+    for sentence in filled(_texts(record, fields, "references")):
+        if concepts := concepts_of(sentence):
+            rows.append(Row.parse(concepts, [sentence], record.place))
+        else:
+            rows.append(Row([], [sentence]))
     return rows
 
 
-def _held(record: Record, fields: list[int], wanted: Sequence[str], what: str) -> list[int]:
-    """`fields` or, if this record leaves them empty, those under the next name that it fills."""
+def _filled_fields(
+    record: Record, fields: list[int], wanted: Sequence[str], what: str
+) -> list[int]:
+    """Return `fields` or, if this record leaves them empty, those of the next name it fills."""
     if filled(_texts(record, fields, what)):
         return fields
-    for others in (_fields(record.names, [name]) for name in wanted):
-        for value in (record.values[index] for index in others):
-            if filled([value] if (items := as_list(value)) is None else items):
-                return others
+    for name in wanted:
+        others = _fields_named(record.names, [name])
+        if any(filled(_items(record.values[index])) for index in others):
+            return others
     return fields
 
 
 def _knows(names: Sequence[str]) -> bool:
-    keys = set(map(key, names))
+    """Tell whether a row is a header, by its names alone."""
     if any(map(ends_sentence, names)) and any(map(is_text, names)):
         return False
-    paired = _fields(names, _CONCEPTS) and _fields(names, _REFERENCES)
-    alone = keys - {"", "id"} in [
-        {x} for x in ("sentence", "sentences", "text", "reference", "input")
-    ]
+    keys = set(map(key, names))
+    names_concepts = keys & {*_SURELY_CONCEPTS, "concept1"}
+    names_both = _fields_named(names, _CONCEPTS) and _fields_named(names, _REFERENCES)
+    besides_id = keys - {"", "id"}
+    is_one_column = len(besides_id) == 1 and besides_id <= _ONLY_COLUMN
     are_cards = keys & {*_TERMS, "words"} and keys & {*_BESIDE_TERMS, "sentence", "example"}
-    return bool(keys & {*_SURE, "concept1"} or paired or alone or are_cards)
+    return bool(names_concepts or names_both or is_one_column or are_cards)
 
 
-def _roles(derive: bool, sample: list[Record]) -> tuple[list[int], list[int]]:
+def _find_fields(derive: bool, sample: list[Record]) -> tuple[list[int], list[int]]:
     """Find the fields of concepts, and those of references."""
-    place, names = sample[0].place, sample[0].names
-    named = _fields(names, (*_CONCEPTS, *_TERMS))
-    references = _fields(names, _REFERENCES)
-    if named and (references or not derive):
-        return named, references
+    place = sample[0].place
+    names = sample[0].names
+    concepts = _fields_named(names, (*_CONCEPTS, *_TERMS))
+    references = _fields_named(names, _REFERENCES)
+    if concepts and (references or not derive):
+        return concepts, references
+
     # Under other names, the set is in numbered fields of words, or in the shortest of several.
-    cells = {i: filled(str(each.values[i] or "") for each in sample) for i in range(len(names))}
-    wordy = [i for i in cells if i not in named + references and share(_WORDS, cells[i]) > 0.5]
+    indices = range(len(names))
+    cells = [filled(str(record.values[index] or "") for record in sample) for index in indices]
+    unnamed = [index for index in indices if index not in concepts + references]
+    wordy = [index for index in unnamed if share(_has_several_words, cells[index]) > 0.5]
     wordy.sort(key=lambda index: len("".join(cells[index])))
-    short = [i for i in cells if numbered(names[i])[1] is not None and not share(is_text, cells[i])]
-    if not named and len(short) > 1:
-        named = short
-    elif not named and wordy and share(ends_sentence, cells[wordy[0]]) < 0.5:
-        named = [wordy.pop(0)]
+    numbered_words = [
+        index
+        for index in indices
+        if numbered(names[index])[1] is not None and not any(map(is_text, cells[index]))
+    ]
+    if not concepts and len(numbered_words) > 1:
+        concepts = numbered_words
+    elif not concepts and wordy and share(ends_sentence, cells[wordy[0]]) < 0.5:
+        concepts = [wordy.pop(0)]
     references = references or [index for index in wordy if share(is_text, cells[index]) >= 0.5]
-    if not named and not (derive and references):
+    if not concepts and not (derive and references):
         raise OrdoError(f'{place}: needs "concepts" or "concept_set"; to name others, pass {_CURE}')
-    chosen = [", ".join(names[index] for index in each) or "none" for each in (named, references)]
-    logger.warning("%s: concepts: %s; references: %s; to choose, pass %s", place, *chosen, _CURE)
-    return named, references
+    shown = [", ".join(names[i] for i in fields) or "none" for fields in (concepts, references)]
+    logger.warning("%s: concepts: %s; references: %s; to choose, pass %s", place, *shown, _CURE)
+    return concepts, references
 
 
-def _fields(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
-    """Those under the first of the `wanted` names that is there, numbered or not."""
+def _fields_named(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """Find the fields under the first of the `wanted` names that is there, numbered or not."""
     stems = [numbered(name)[0] for name in names]
     first = next((name for name in wanted if name in stems), None)
     return [index for index, stem in enumerate(stems) if stem == first]
 
 
 def _texts(record: Record, fields: Sequence[int], what: str) -> list[str]:
-    texts = []
-    for value in (record.values[index] for index in fields):
-        items = as_list(value)
-        texts += [text for text in ([value] if items is None else items) if text is not None]
-    if not all(isinstance(text, str) for text in texts):
+    items = [item for index in fields for item in _items(record.values[index]) if item is not None]
+    if not all(isinstance(item, str) for item in items):
         raise OrdoError(f"{record.place}: the {what} should be text, or a list of it")
-    return texts
+    return items
+
+
+def _items(value: Any) -> list[Any]:
+    items = as_list(value)
+    return [value] if items is None else items

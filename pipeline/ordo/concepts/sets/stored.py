@@ -26,8 +26,10 @@ SCHEMA = declare(
 
 @dataclass(frozen=True)
 class ConceptSet:
+    """Some concepts, and the sentences that people wrote with them."""
+
     concepts: list[str]
-    """In the file's own order."""
+    """The concepts in the file's own order."""
     references: list[str]
     orders: list[list[str]]
     """For each reference, the concepts found in it, in its order."""

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Self
 
 from ordo.concepts.sets.parsing import Row, parse_concepts
@@ -14,19 +13,20 @@ from ordo.concepts.words.alignment import mentioned, words
 from ordo.concepts.words.grammar import FUNCTION_WORDS
 from ordo.errors import OrdoError
 from ordo.reading.cells import ends_sentence, filled, is_text, share
+from ordo.reading.forms import FRONT_MATTER
 from ordo.reading.records import Record
 
-# What stands between a set and its sentence. A colon or a dash may be a sentence's own.
+# These stand between a set and its sentence. A colon or a dash may be a sentence's own.
 _SURE_MARK = re.compile(r"\s{0,9}(?:=+>?|-{1,9}>|\u2192|\|\|+)\s*")
 MARK = re.compile(_SURE_MARK.pattern + r"|\s{0,9}(?::\s|\uff1a)\s*|\s{1,9}[-|\u2013\u2014]+\s+")
-_SEPARATOR = re.compile(r"[,;|#]")
+_SEPARATOR = re.compile(r"[,;|#]| / ")
 
 _BULLET = re.compile(
     r"(?:[-*+>\u2013]\s+|[\u2022\u2023\u25aa\u25cf\u25e6\u2610]\s*|\[[ xX]\]\s+"
     r"|\(?(?:\d{1,4}|[a-zA-Z])[.)](?:\s+|$))*"
 )
 _DECORATION = re.compile(r"\*+|__|`| ?\((?:n|v|adj|adv|noun|verb|adjective|adverb)\.?\)")
-_HEADING = re.compile(r"#+ .*|[^\w]+|.*:\**")
+_HEADING = re.compile(r"#+ .*|[^\w]+|.*:[\s_*.]*")
 _UNDERLINE = re.compile(r"[-=|: ]*[-=]{3}[-=|: ]*")
 _SECTION = re.compile(
     r"(?i)(?:week|unit|lesson|list|set|term|chapter|day|grade|year|level|group|module|part)"
@@ -55,32 +55,32 @@ class WordList:
     has_marks: bool
     """Whether most sets have bullets, labels or commas, so that a line with none is a heading."""
     has_titles: bool
-    """False if the user said that every line is data."""
-    underlined: frozenset[int]
-    """The lines that are headings, as the line under them shows."""
+    """Whether a line may be a title. It is false if the user said that every line is data."""
+    passed_over: frozenset[int]
+    """The numbers of the underlined headings, and of the lines of any front matter."""
 
     @classmethod
     def study(cls, sample: Sequence[Record], column: int | None, header: bool | None) -> Self:
-        """`column` is the one that the user chose, from 0."""
+        """Study a file's first lines. `column` is any that the user chose, counted from 0."""
         lines = {record.line: "\t".join(filled(record.values)) for record in sample}
-        underlined = frozenset(
-            number
-            for (number, _), (next_number, below) in pairwise(lines.items())
-            if next_number == number + 1 and _UNDERLINE.fullmatch(below)
-        )
+        start = sample[0].file.start[:1000]
+        passed_over = {
+            number for number in lines if _UNDERLINE.fullmatch(lines.get(number + 1, ""))
+        }
+        if front_matter := FRONT_MATTER.match(start):
+            passed_over.update(range(1, front_matter[0].count("\n") + 2))
         body = [
             record
             for record in sample
-            if record.line not in underlined
+            if record.line not in passed_over
             and not _HEADING.fullmatch(lines[record.line])
             and not _SECTION.fullmatch(lines[record.line])
         ]
         has_marks = share(_is_marked, (lines[record.line] for record in body)) >= 0.5
-        start = sample[0].file.start[:1000]
         has_cards = bool(_ANKI.match(start)) or _are_cards([_sides(record) for record in body])
         if has_cards and column is None:
-            about = {int(number) - 1 for number in _ANKI_COLUMN.findall(start)}
-            column = min(set(range(len(about) + 1)) - about)
+            metadata = {int(number) - 1 for number in _ANKI_COLUMN.findall(start)}
+            column = min(set(range(len(metadata) + 1)) - metadata)
             logger.info(
                 "%s: read as flash cards, with terms in column %d; to choose, pass --columns N",
                 sample[0].file,
@@ -90,15 +90,15 @@ class WordList:
         if column is None and body and all(pairs):
             cure = "if they are flash cards, pass --columns 1"
             logger.info("%s: both cells of a row are read as concepts; %s", sample[0].file, cure)
-        return cls(column, has_cards, has_marks, header is not False, underlined)
+        return cls(column, has_cards, has_marks, header is not False, frozenset(passed_over))
 
     def read(self, record: Record) -> Row | None:
         """Read a line or a row as a set and any sentences. A heading gives None."""
         cells = _cells(record)
-        if not cells or record.line in self.underlined or self._is_heading(record, cells):
+        if not cells or record.line in self.passed_over or self._is_heading(record, cells):
             return None
         if self.column is not None:
-            return self._chosen(record, self.column)
+            return self._read_column(record, self.column)
         if len(cells) == 1:
             if pair := with_sentence(cells[0]):
                 return Row.parse(pair[0], [pair[1]], record.place)
@@ -118,15 +118,21 @@ class WordList:
             return False
         if _SECTION.fullmatch(cells[0]):
             return True
-        is_phrase = _SECTION.match(cells[0]) or _is_phrase(cells[0])
-        is_title = cells[0][0].isupper() and not (_is_marked(line) or ends_sentence(line))
-        is_title = is_title and self.has_titles and bool(self.has_marks or is_phrase)
+        if (
+            not self.has_titles
+            or not cells[0][0].isupper()
+            or _is_marked(line)
+            or ends_sentence(line)
+        ):
+            return False
+        is_title = bool(self.has_marks or _SECTION.match(cells[0]) or _is_phrase(cells[0]))
         if is_title:
             cure = "if not, pass --no-header"
             logger.info("%s: `%.40s` is read as a heading; %s", record.place, line, cure)
         return is_title
 
-    def _chosen(self, record: Record, column: int) -> Row:
+    def _read_column(self, record: Record, column: int) -> Row:
+        """Read one column as the set, and any sentences to its right as references."""
         sides = _sides(record)
         if column >= len(sides) or not sides[column]:
             raise OrdoError(f"{record.place}: nothing in column {column + 1}; check --columns")
@@ -140,12 +146,13 @@ class WordList:
 
 
 def with_sentence(line: str, sure: bool = True) -> tuple[str, str] | None:
-    """The two parts of a line like `kite run = A girl runs with a kite.`
+    """Cut apart the concepts and the sentence of a line like `kite run = A girl runs with a kite.`
 
     Unless the mark is `sure` to mean that, the sentence must have most of the concepts.
     """
     for mark in MARK.finditer(line[:500]):
-        left, right = line[: mark.start()].strip(), line[mark.end() :].strip()
+        left = line[: mark.start()].strip()
+        right = line[mark.end() :].strip()
         if not left or not is_text(right) or (MARK.search(right) and not ends_sentence(right)):
             continue
         if sure and _SURE_MARK.fullmatch(mark[0]):
@@ -195,10 +202,12 @@ def _are_cards(rows: Sequence[list[str]]) -> bool:
 
 
 def _is_phrase(text: str) -> bool:
+    """Tell several words with a function word among them."""
     return " " in text.strip() and not FUNCTION_WORDS.isdisjoint(words(text))
 
 
 def _is_marked(line: str) -> bool:
+    """Tell whether a line has a bullet, or anything but spaces between its words."""
     bullet = _BULLET.match(line)
     return bool(
         (bullet and bullet[0]) or "\t" in line or _SEPARATOR.search(line) or MARK.search(line)
@@ -219,7 +228,8 @@ def _less_label(line: str) -> str:
     marks = list(MARK.finditer(line))
     if not marks:
         return line
-    label, rest = line[: marks[-1].start()], line[marks[-1].end() :]
+    label = line[: marks[-1].start()]
+    rest = line[marks[-1].end() :]
     is_list = _SEPARATOR.search(rest) and not _SEPARATOR.search(label)
     is_named = label[:1].isupper() and ":" in marks[-1][0]
     return rest if is_list or is_named or _is_label(label, []) else line
@@ -239,8 +249,9 @@ def _set_alone(given: str | list[str], place: str) -> Row:
 
 
 def _is_sentence(text: str) -> bool:
-    """`dog frisbee catch throw park.` is a set with a stray full stop."""
-    return ends_sentence(text) and text.count(" ") > 3 and _is_phrase(text)
+    """Tell a sentence or a definition. `dog frisbee catch throw park.` is a set all the same."""
+    is_definition = re.fullmatch(r"(?:to|an?|the)(?: [\w'-]+){2,}", text)
+    return bool(is_definition) or (ends_sentence(text) and text.count(" ") > 3 and _is_phrase(text))
 
 
 def _unclear(place: str) -> OrdoError:
