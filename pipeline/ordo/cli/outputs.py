@@ -13,7 +13,6 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ordo.artifacts.atomic import new_file, replace_file, touch_for
-from ordo.artifacts.cards import read_card, write_card
 from ordo.errors import OrdoError
 
 _SYNONYMS = {".ndjson": ".jsonl", ".tab": ".tsv", ".markdown": ".md"}
@@ -86,12 +85,16 @@ class PartialOutput:
 
     def checkpoint(self, batches: int, answers: int) -> None:
         """Note that a later run may go on from here."""
+        from ordo.artifacts.cards import write_card
+
         self.batches = batches
         self.answers = answers
         counts = {"batches": batches, "parts": answers, "bytes": self._size}
         write_card(self.progress, job=self._job, sha256=self._hash.hexdigest(), **counts)
 
     def _resume(self) -> None:
+        from ordo.artifacts.cards import read_card
+
         cure = "delete it to start again, or name another --output"
         try:
             card = read_card(self.progress)
