@@ -10,7 +10,7 @@ from unittest.mock import patch
 from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
 from benchmarks.trainer import trainer
-from ordo.concepts.generators.examples import Example, training_examples
+from ordo.concepts.generators.examples import TrainingPair, training_examples
 from ordo.concepts.generators.network import Network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.generators.train import finetune
@@ -21,7 +21,7 @@ _BATCH, _STEPS = 32, 10
 
 def training(inputs: Inputs) -> Iterator[Figure]:
     """Each side loads the model and trains for an epoch with fused AdamW, clipping, no dropout."""
-    rows = [Example(each.concepts, text) for each in inputs.sets for text in each.references]
+    rows = [TrainingPair(each.concepts, text) for each in inputs.sets for text in each.references]
     drawn = training_examples(rows, inputs.cpu.generators["bart-base"].examples, seed=0)
     examples, model = random.Random(0).sample(drawn, _BATCH * _STEPS), inputs.model("bart-base")
     # The few sentences that are timed would give a shorter, faster shortlist than the preset's.
@@ -38,7 +38,7 @@ def training(inputs: Inputs) -> Iterator[Figure]:
     yield speed_up("Generator, with only sort_by_size", plain, peer)
 
 
-def _ours(folder: Path, examples: list[Example], **options: bool) -> None:
+def _ours(folder: Path, examples: list[TrainingPair], **options: bool) -> None:
     training = {"epochs": 1, "batch_size": _BATCH, "clip": 1.0, "sort_by_size": True}
     slots = {"sets": "s", "plan": "p", "model": "m", "format": "spaces", "dropout": 0.0}
     settings = GeneratorSettings.parse(slots | options | {"training": training}, "benchmark")

@@ -4,12 +4,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ordo.concepts.generators.examples import Example
+from ordo.concepts.generators.examples import TrainingPair
 from ordo.training.devices import cpu_only
 from ordo.training.pretrained import load_config, load_model, load_tokeniser, quiet_transformers
 
 
-def trainer(folder: Path, examples: list[Example], dropout: bool = True, **options: Any) -> None:
+def trainer(
+    folder: Path, examples: list[TrainingPair], dropout: bool = True, **options: Any
+) -> None:
     """Load the model, and train for an epoch with fused AdamW."""
     library, tokeniser, config = quiet_transformers(), load_tokeniser(folder), load_config(folder)
     if not dropout:

@@ -9,14 +9,14 @@ import torch
 
 from benchmarks.figures import Figure, race, seconds, speed_up
 from benchmarks.inputs import Inputs
-from ordo.cli.workspace import presets
-from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.settings import GenerationSettings
+from ordo.concepts.generations.writer import LocalWriter
 from ordo.concepts.generator import Generator
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.sets.prepare import prepare_dataset
 from ordo.params.presets import preset_params
+from ordo.workspace.template import presets
 
 
 def calls(inputs: Inputs) -> Iterator[Figure]:
@@ -51,7 +51,9 @@ def beams(inputs: Inputs) -> Iterator[Figure]:
     generator = GeneratorSettings(**slots, model="m", format="spaces")
     network = load_network(inputs.model("bart-base"), generator)
     network.model.final_logits_bias[0, network.end] = -1000
-    decoder = Decoder(network, generator, GenerationSettings(**slots, generator="g", max_tokens=16))
+    writer = LocalWriter(
+        network, generator, GenerationSettings(**slots, generator="g", max_tokens=16)
+    )
     options = {"num_beams": 4, "max_new_tokens": 16, "no_repeat_ngram_size": 3}
     options |= {"eos_token_id": network.end, "decoder_start_token_id": network.opening[0]}
 
@@ -65,7 +67,7 @@ def beams(inputs: Inputs) -> Iterator[Figure]:
     for count, rounds in ((1, 5), (32, 2)):
         sets = [each.concepts for each in inputs.sets[::1000][:count]]
         times = race(
-            partial(decoder.write, sets),
+            partial(writer.write, sets),
             partial(theirs, sets),
             rounds=rounds,
             clock=time.process_time,

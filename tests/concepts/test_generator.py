@@ -11,8 +11,9 @@ from itertools import combinations
 import pytest
 
 from ordo.concepts.export import GeneratorParts
-from ordo.concepts.generations.stored import read_outputs
+from ordo.concepts.generations.stored import read_rankings
 from ordo.concepts.generator import Generator
+from ordo.concepts.generators.examples import TrainingPair
 from ordo.concepts.sets.stored import read_sets
 from ordo.errors import OrdoError
 from ordo.ready.pins import add_models
@@ -57,7 +58,6 @@ PARAMS = {
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory, tiny_generator):
-    from ordo.concepts.generators.examples import Example
     from ordo.concepts.generators.train import finetune
 
     folder = tmp_path_factory.mktemp("workspace")
@@ -65,7 +65,7 @@ def workspace(tmp_path_factory, tiny_generator):
         shutil.copytree(tiny_generator(name)[0], folder / "data/models" / name)
     training = {"epochs": 4, "batch_size": 12, "learning_rate": 0.01, "schedule": "linear"}
     model, settings = tiny_generator("bart", training=training, dropout=0.0)
-    examples = [Example(x.split(), y) for x, found in SENTENCES.items() for y in found]
+    examples = [TrainingPair(x.split(), y) for x, found in SENTENCES.items() for y in found]
     network, _ = finetune(settings, model, examples * 40, examples, folder / "checkpoint.pt")
     network.save(folder / "data/models/learned")
     (sets := folder / "data/sources/s").mkdir(parents=True)
@@ -98,7 +98,7 @@ def writer(workspace):
 def test_pretrained_weights_are_stored_once_and_an_export_writes_the_same(workspace, name, own):
     assert [x.name for x in (workspace / name / "generator").glob("*.safetensors")] == own
     (held_out,) = read_sets(workspace / "data/concept_sets/s", "test")
-    (output,) = read_outputs(workspace / "data/generations" / name, "test")
+    (output,) = read_rankings(workspace / "data/generations" / name, "test")
     assert Generator.load(workspace / name).generate(held_out.concepts).sentence == output.sentence
 
 
@@ -140,7 +140,7 @@ def test_an_avoided_word_is_in_no_sentence(workspace, name):
 
 
 def test_a_ban_that_leaves_no_sentence_is_broken_with_a_warning(ordo, workspace, monkeypatch):
-    monkeypatch.setattr("ordo.concepts.generations.bans.Ban.allows", lambda *_: False)
+    monkeypatch.setattr("ordo.concepts.generations.constraints.Ban.allows", lambda *_: False)
     found = ordo("generate", "Priya", "run", "--avoid", "girl", "--model", workspace / "untrained")
     assert found.out == "A girl and Priya run.\n"
     assert found.err == "set 1: the sentence has `girl`, which it was to avoid\n"
@@ -208,7 +208,7 @@ def test_a_missing_adapter_is_an_error_in_one_line(workspace, tmp_path):
 
 
 def test_plain_beam_search_gives_the_stages_sentence_though_another_covers_more(workspace):
-    (output,) = read_outputs(workspace / "data/generations/plain", "valid")
+    (output,) = read_rankings(workspace / "data/generations/plain", "valid")
     assert output.candidates[0].coverage < max(each.coverage for each in output.candidates)
     assert Generator.load(workspace / "plain").generate("man run").sentence == output.sentence
 

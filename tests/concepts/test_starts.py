@@ -10,9 +10,10 @@ from safetensors.torch import load_file, save_file
 
 from ordo.artifacts.cards import write_card
 from ordo.concepts.export import GeneratorParts
-from ordo.concepts.generations.stored import read_outputs
-from ordo.concepts.generators.examples import Example
-from ordo.concepts.generators.settings import read_generator_settings
+from ordo.concepts.generations.settings import GenerationSettings
+from ordo.concepts.generations.stored import read_rankings
+from ordo.concepts.generators.examples import TrainingPair
+from ordo.concepts.generators.settings import GeneratorSettings, read_generator_settings
 from ordo.concepts.generators.train import finetune
 from ordo.errors import OrdoError
 from ordo.params.checks import read_params
@@ -54,16 +55,25 @@ def exports(tmp_path_factory, tiny_generator):
     (source / "sets.jsonl").write_text("".join(lines[:20]))
     # Training can spoil only a model that knows something.
     model, settings = tiny_generator("bart", training={"epochs": 3, "learning_rate": 0.01})
-    known = [Example(["x"], text) for line in lines[20:40] for text in json.loads(line)["scene"]]
+    known = [
+        TrainingPair(["x"], text) for line in lines[20:40] for text in json.loads(line)["scene"]
+    ]
     network, _ = finetune(settings, model, known, known, folder / "checkpoint.pt")
     network.save(folder / "data/models/bart")
     (folder / "params.yaml").write_text(json.dumps(PARAMS))
     train(folder, *GENERATORS)
+    # An export records every key that has a value, defaults included.
+    recorded = PARAMS | {
+        table: {
+            name: kind(**keys).model_dump(exclude_none=True) for name, keys in PARAMS[table].items()
+        }
+        for table, kind in (("generators", GeneratorSettings), ("generations", GenerationSettings))
+    }
     for name in GENERATORS:
         parts = GeneratorParts.of_run(name, lambda *key: folder.joinpath("data", *key))
         parts.export(folder / name)
         add_models(folder / name, parts.models)
-        write_card(folder / name / "provenance.json", run=name, params=PARAMS)
+        write_card(folder / name / "provenance.json", run=name, params=recorded)
     return folder
 
 
@@ -85,7 +95,7 @@ def start(exports, ordo, tmp_path):
 
 
 def sentences(data, name):
-    return [each.candidates for each in read_outputs(data / "generations" / name, "test")]
+    return [each.candidates for each in read_rankings(data / "generations" / name, "test")]
 
 
 def test_a_writer_with_an_adapter_goes_on_from_it(start, exports):
@@ -99,7 +109,7 @@ def test_a_writer_with_an_adapter_goes_on_from_it(start, exports):
 
 def test_a_share_of_an_adapter_changes_each_weight_by_that_share(exports, tmp_path):
     settings = read_generator_settings(exports / "adapted/generator")
-    known, changes = [Example(["dog"], "A dog runs.")] * 4, []
+    known, changes = [TrainingPair(["dog"], "A dog runs.")] * 4, []
     for share in (1.0, 0.25):
         own = settings.model_copy(update={"adapter_share": share})
         network, _ = finetune(
@@ -128,7 +138,7 @@ def test_an_adapter_that_does_not_fit_is_refused(exports, tmp_path, name, rank, 
     theirs = read_generator_settings(exports / "adapted/generator")
     lora = theirs.lora.model_copy(update={"rank": rank})
     settings = theirs.model_copy(update={"start_from": str(exports / name), "lora": lora})
-    examples = [Example(["dog"], "A dog.")]
+    examples = [TrainingPair(["dog"], "A dog.")]
     with pytest.raises(OrdoError, match=fault):
         finetune(settings, model, examples, examples, tmp_path / "checkpoint.pt")
 

@@ -15,8 +15,8 @@ from ordo.artifacts.digests import path_digest
 from ordo.cli.generate import generate
 from ordo.concepts.evaluation.stored import read_cases
 from ordo.concepts.export import GeneratorParts
-from ordo.concepts.generations.decoding import Decoder
-from ordo.concepts.generations.stored import read_outputs
+from ordo.concepts.generations.stored import read_rankings
+from ordo.concepts.generations.writer import LocalWriter
 from ordo.concepts.generator import Generator
 from ordo.concepts.plans.stored import read_orders
 from ordo.concepts.words.alignment import mentioned
@@ -139,7 +139,7 @@ def test_a_broken_generation_resumes_from_its_finished_shards(workspace, tmp_pat
     copy = shutil.copytree(workspace, tmp_path / "copy")
     shutil.rmtree(copy / ".dvc")
     shutil.rmtree(copy / "data/generations/oracle")
-    write, shards = Decoder.write, []
+    write, shards = LocalWriter.write, []
 
     def failing_once(self, orders):
         shards.append(orders)
@@ -147,7 +147,7 @@ def test_a_broken_generation_resumes_from_its_finished_shards(workspace, tmp_pat
             raise KeyboardInterrupt
         return write(self, orders)
 
-    monkeypatch.setattr(Decoder, "write", failing_once)
+    monkeypatch.setattr(LocalWriter, "write", failing_once)
     with pytest.raises(KeyboardInterrupt):
         run(copy, ("generate", "oracle"))
     assert not (copy / "data/generations/oracle").exists()
@@ -160,7 +160,7 @@ def test_a_broken_generation_resumes_from_its_finished_shards(workspace, tmp_pat
 def test_an_exported_model_writes_the_pipelines_sentences_from_any_order(workspace, tmp_path, name):
     generator = Generator.load(exported(workspace, name, tmp_path))
     sets = [case.concepts[::-1] for case in read_cases(workspace / "results" / name)]
-    outputs = read_outputs(workspace / "data/generations" / name, "test")
+    outputs = read_rankings(workspace / "data/generations" / name, "test")
     assert [x.sentence for x in generator.generate_batch(sets)] == [x.sentence for x in outputs]
     assert not [*tmp_path.rglob("examples*.jsonl"), *tmp_path.rglob("train.parquet")]
 

@@ -8,9 +8,9 @@ import pytest
 import torch
 from accelerate.state import AcceleratorState
 
-from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.settings import GenerationSettings
-from ordo.concepts.generators.examples import Example
+from ordo.concepts.generations.writer import LocalWriter
+from ordo.concepts.generators.examples import TrainingPair
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.generators.train import finetune
 from ordo.sentences.corpora.stored import Document, write_documents
@@ -32,8 +32,8 @@ DOCUMENTS = [
     for name in ("dog", "cat", "girl", "cook", "bird", "king", "frog", "baby")
 ]
 EXAMPLES = [
-    Example(["dog", "throw"], "The dog throws a ball."),
-    Example(["cat", "sleep"], "A cat sleeps."),
+    TrainingPair(["dog", "throw"], "The dog throws a ball."),
+    TrainingPair(["cat", "sleep"], "A cat sleeps."),
 ]
 
 
@@ -163,5 +163,5 @@ def test_a_generator_learns_and_writes_in_bf16_with_its_weights_in_fp32(tuned, d
     settings, network, _ = tuned(epochs=25, precision="bf16")
     assert {(p.device.type, p.dtype) for p in network.parameters()} == {(device, torch.float32)}
     generation = GenerationSettings(sets="s", generator="g", plan="p", guarantee=True)
-    written = Decoder(network, settings, generation).write([each.order for each in EXAMPLES])
+    written = LocalWriter(network, settings, generation).write([each.order for each in EXAMPLES])
     assert [each.sentence for each in written] == [each.sentence for each in EXAMPLES]

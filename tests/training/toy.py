@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from ordo.training.devices import processes, shared_map
-from ordo.training.loop import Task, train
+from ordo.training.loop import TrainingTask, train
 from ordo.training.settings import TrainingSettings
 
 SIZES = [1 + index % 4 for index in range(13)]
@@ -29,7 +29,7 @@ def toy_task(dropout=0.0):
     def validate():
         return sum(shared_map(lambda index: loss(network, [index], 0).item(), range(len(SIZES))))
 
-    return Task(network, loss, SIZES, SIZES, validate, "loss")
+    return TrainingTask(network, loss, SIZES, SIZES, validate, "loss")
 
 
 def weights(task):

@@ -25,54 +25,64 @@ class GeneratorParts:
     generator: Path
     plan: Path
     planner: "GeneratorParts | None"
-    """Whose sentences give the orders, under the strategy `generated`."""
+    """The generator whose sentences give the orders, under the strategy `generated`."""
     locate: Callable[[str], Path]
-    """Finds a pretrained model by its name in params."""
+    """It finds a pretrained model by its name in params."""
     exported: bool
-    """If so, somebody else may have chosen its settings."""
+    """Whether it is from an export, so that somebody else may have chosen its settings."""
     critic: Path | None = None
 
     @cached_property
     def models(self) -> dict[str, Path]:
         """The pretrained models that it and its planner use unchanged."""
-        own = read_generator_settings(self.generator)
-        names = {own.model if own.shares_model else NONE, self.settings.language_model}
-        names.add(read_critic_card(self.critic).model if self.critic else NONE)
-        found = {name: self.locate(name) for name in sorted(names - {NONE})}
-        return found | (self.planner.models if self.planner else {})
+        generator = read_generator_settings(self.generator)
+        names = {self.settings.language_model}
+        if generator.shares_model:
+            names.add(generator.model)
+        if self.critic:
+            names.add(read_critic_card(self.critic).model)
+        folders = {name: self.locate(name) for name in sorted(names - {NONE})}
+        return folders | (self.planner.models if self.planner else {})
 
     @classmethod
     def of_run(cls, name: str, artifact: Callable[[str, str], Path]) -> Self:
-        """From a generation's artifacts. `artifact(table, name)` finds each."""
+        """Find the parts of a generation in a workspace. `artifact(table, name)` finds each."""
         card = read_generation_card(artifact("generations", name))
         if card.oracle:
             raise OrdoError(f"{name} takes its orders from the references; export another run")
         settings = GenerationSettings.parse(card.settings, name)
-        drafts = read_plan_card(plan := artifact("plans", settings.plan)).settings.generation
-        first = None if drafts == NONE else cls.of_run(drafts, artifact)
+        plan = artifact("plans", settings.plan)
+        planning_run = read_plan_card(plan).settings.generation
+        planner = None if planning_run == NONE else cls.of_run(planning_run, artifact)
         generator = artifact("generators", settings.generator)
         critic = None if settings.critic == NONE else artifact("critics", settings.critic)
-        return cls(settings, generator, plan, first, partial(artifact, "models"), False, critic)
+        return cls(settings, generator, plan, planner, partial(artifact, "models"), False, critic)
 
     @classmethod
     def of_export(cls, folder: Path, root: Path | None = None) -> Self:
-        """A planner lies inside an export, whose `root` has the models of both."""
-        card, generator, plan = folder / CARD, folder / "generator", folder / "plan"
+        """Find the parts of an export. A planner lies inside one, whose `root` has its models."""
+        card = folder / CARD
+        generator = folder / "generator"
+        plan = folder / "plan"
         if not card.is_file() or not generator.is_dir():
             raise OrdoError(f"{folder} is not an exported generator; make one with `ordo export`")
         settings = GenerationSettings.parse(read_card(card)["settings"], str(card))
         root = root or folder
         generated = read_plan_card(plan).settings.strategy == "generated"
-        first = cls.of_export(plan / "generation", root) if generated else None
+        planner = cls.of_export(plan / "generation", root) if generated else None
         critic = None if settings.critic == NONE else folder / "critic"
-        return cls(settings, generator, plan, first, partial(pretrained, root), True, critic)
+        return cls(settings, generator, plan, planner, partial(pretrained, root), True, critic)
 
     @property
     def files(self) -> list[Path | str]:
         """All that its answers depend on, with its settings as text."""
-        own: list[Path | str] = [self.settings.model_dump_json(), self.generator, self.plan]
-        own += [self.critic] if self.critic else []
-        return [*own, *self.models.values(), *(self.planner.files if self.planner else [])]
+        files: list[Path | str] = [self.settings.model_dump_json(), self.generator, self.plan]
+        if self.critic:
+            files.append(self.critic)
+        files += self.models.values()
+        if self.planner:
+            files += self.planner.files
+        return files
 
     def export(self, folder: Path) -> None:
         """Copy its own files. `ordo export` adds the pretrained models."""

@@ -5,14 +5,13 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from typing import Any, Self, TypedDict, Unpack
 
 from ordo import shell
 from ordo.concepts.export import GeneratorParts
-from ordo.concepts.generations.bans import Ban
-from ordo.concepts.generations.wishes import PLAIN, Request, Wishes
-from ordo.concepts.generations.writer import open_writer, write
+from ordo.concepts.generations.constraints import Ban
+from ordo.concepts.generations.request import PLAIN, Request
+from ordo.concepts.generations.writer import open_writer
 from ordo.concepts.generators.settings import EndpointSettings, read_generator_settings
 from ordo.concepts.plans.plan import Planner
 from ordo.concepts.plans.stored import read_plan_card
@@ -42,7 +41,7 @@ class Style(TypedDict, total=False):
 @dataclass(frozen=True)
 class Sentence:
     concepts: list[str]
-    """In the sentence's order, and then any that it lacks."""
+    """The concepts in the sentence's order, followed by any that it lacks."""
     sentence: str
     coverage: float
     """The share of the concepts that it has, from 0 to 100."""
@@ -50,58 +49,77 @@ class Sentence:
     """The chance that it makes sense, from 0 to 1. None if the model has no critic."""
 
 
-class Model:
-    """A planner and a writer, loaded: what the API and the command ask."""
+class LoadedGenerator:
+    """A planner and a writer in memory, which both the API and the command use."""
 
     def __init__(
         self,
         parts: GeneratorParts,
         url: str | None,
-        variable: str | None,
+        key_variable: str | None,
         device: str | None = None,
     ):
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         with loading(parts.generator):
-            own = read_generator_settings(parts.generator)
-            if own.endpoint and (parts.exported or url or variable):
-                own = own.model_copy(update={"endpoint": _named(own.endpoint, url, variable)})
+            settings = read_generator_settings(parts.generator)
+            if settings.endpoint and (parts.exported or url or key_variable):
+                endpoint = _confirmed_endpoint(settings.endpoint, url, key_variable)
+                settings = settings.model_copy(update={"endpoint": endpoint})
             self._writer = open_writer(
-                parts.generator, own, parts.settings, parts.models, None, device, parts.critic
+                parts.generator, settings, parts.settings, parts.models, None, device, parts.critic
             )
             self._planner = (
-                Model(parts.planner, url, variable, device)
+                LoadedGenerator(parts.planner, url, key_variable, device)
                 if parts.planner
                 else Planner(read_plan_card(parts.plan).settings, parts.plan)
             )
 
     def answer(self, sets: list[list[str]], request: Request) -> list[list[Sentence]]:
-        with self._turn:
-            outputs = write(self._writer, sets if request.keep_order else self._plan(sets), request)
-            pools = [output.candidates[: request.count] for output in outputs]
-            critic, texts = self._writer.critic, [x.sentence for pool in pools for x in pool]
-            senses = (round(each, 2) for each in critic(texts)) if critic else repeat(None)
+        """Return each set's sentences, best first."""
+        with self._lock:
+            orders = sets if request.keep_order else self._plan(sets)
+            rankings = self._writer.write(orders, request)
+            chosen = [ranking.candidates[: request.count] for ranking in rankings]
+            senses = self._senses([best.sentence for candidates in chosen for best in candidates])
         return [
             [
-                Sentence(list(map(untagged, x.order)), x.sentence, 100 * x.coverage, next(senses))
-                for x in pool
+                Sentence(
+                    concepts=list(map(untagged, candidate.order)),
+                    sentence=candidate.sentence,
+                    coverage=100 * candidate.coverage,
+                    sense=senses.get(candidate.sentence),
+                )
+                for candidate in candidates
             ]
-            for pool in pools
+            for candidates in chosen
         ]
+
+    def _senses(self, sentences: list[str]) -> dict[str, float]:
+        if not self._writer.critic:
+            return {}
+        chances = self._writer.critic(sentences)
+        return {text: round(chance, 2) for text, chance in zip(sentences, chances, strict=True)}
 
     def _plan(self, sets: list[list[str]]) -> list[list[str]]:
         if isinstance(self._planner, Planner):
             return list(map(self._planner.order, sets))
-        drafts = zip(sets, self._planner.answer(sets, PLAIN), strict=True)
-        return [sorted(x, key=lambda each: y.concepts.index(untagged(each))) for x, (y,) in drafts]
+        # Under the strategy `generated`, another generator's sentence gives the order.
+        return [
+            sorted(concepts, key=lambda concept: draft.concepts.index(untagged(concept)))
+            for concepts, (draft,) in zip(sets, self._planner.answer(sets, PLAIN), strict=True)
+        ]
 
 
-class Generator(Loadable[Model]):
+Model = LoadedGenerator  # OLD NAME
+
+
+class Generator(Loadable[LoadedGenerator]):
     """Plans an order for a set of concepts, and writes a sentence with all of them.
 
     Threads may share one. Their calls take turns.
     """
 
-    def __init__(self, model: Model):
+    def __init__(self, model: LoadedGenerator):
         self._model = model
 
     @classmethod
@@ -113,13 +131,14 @@ class Generator(Loadable[Model]):
         key_variable: str | None = None,
         device: str | None = None,
     ) -> Self:
-        """Load an exported folder, a ready model or a hub repository. By default, `writer`.
+        """Load an exported folder, a ready model or a hub repository: by default, `writer-large`.
 
         One that writes through a server needs its URL, and the environment variable with its key.
         """
         folder = open_export(path, "concepts")
         with loading(folder):
-            generator = cls(Model(GeneratorParts.of_export(folder), endpoint, key_variable, device))
+            parts = GeneratorParts.of_export(folder)
+            generator = cls(LoadedGenerator(parts, endpoint, key_variable, device))
             generator._origin = Origin.of(
                 path, folder, endpoint=endpoint, key_variable=key_variable, device=device
             )
@@ -128,14 +147,14 @@ class Generator(Loadable[Model]):
     def generate(
         self, concepts: Concepts, keep_order: bool = False, **style: Unpack[Style]
     ) -> Sentence:
-        """The best sentence. With `keep_order`, it has the concepts in the order given."""
+        """Return the best sentence. With `keep_order`, it has the concepts in the order given."""
         return self.generate_batch([concepts], keep_order, **style)[0]
 
     def generate_batch(
         self, sets: Iterable[Concepts], keep_order: bool = False, **style: Unpack[Style]
     ) -> list[Sentence]:
-        """The best sentence for each set."""
-        return [found[0] for found in self.suggest_batch(sets, 1, keep_order, **style)]
+        """Return the best sentence for each set."""
+        return [sentences[0] for sentences in self.suggest_batch(sets, 1, keep_order, **style)]
 
     def generate_stream(
         self,
@@ -145,10 +164,10 @@ class Generator(Loadable[Model]):
         batch_size: int = 32,
         **style: Unpack[Style],
     ) -> Iterator[Sentence]:
-        """The best sentence for any number of sets lazily, taking `batch_size` at a time."""
+        """Yield the best sentence for each of any number of sets, taking `batch_size` at a time."""
         request = _request(1, keep_order, False, **style)
         batches = batched(_parsed(sets, request.ban), batch_size)
-        return (found[0] for batch in batches for found in self._answer(batch, request))
+        return (sentences[0] for batch in batches for sentences in self._answer(batch, request))
 
     def suggest(
         self,
@@ -159,7 +178,7 @@ class Generator(Loadable[Model]):
         varied: bool = False,
         **style: Unpack[Style],
     ) -> list[Sentence]:
-        """Up to `count` different sentences, best first. `varied` ones differ in three words."""
+        """Return up to `count` sentences, best first. `varied` ones differ in three words."""
         return self.suggest_batch([concepts], count, keep_order, varied=varied, **style)[0]
 
     def suggest_batch(
@@ -171,22 +190,22 @@ class Generator(Loadable[Model]):
         varied: bool = False,
         **style: Unpack[Style],
     ) -> list[list[Sentence]]:
-        """Up to `count` different sentences for each set."""
+        """Return up to `count` different sentences for each set."""
         request = _request(count, keep_order, varied, **style)
         return self._answer(list(_parsed(sets, request.ban)), request)
 
     def _answer(self, sets: list[list[str]], request: Request) -> list[list[Sentence]]:
         answers = self._model.answer(sets, request)
-        for concepts, found in zip(sets, answers, strict=True):
-            for each in found:
-                for fault in request.faults(concepts, each.sentence):
-                    logger.warning("the sentence %r %s", each.sentence, fault)
+        for concepts, sentences in zip(sets, answers, strict=True):
+            for written in sentences:
+                for fault in request.faults(concepts, written.sentence):
+                    logger.warning("the sentence %r %s", written.sentence, fault)
         return answers
 
 
 def _request(count: int, keep_order: bool, varied: bool, **style: Any) -> Request:
     ban = Ban.parse(style.pop("avoid", None))
-    return Request(count, keep_order, varied, Wishes(**style), ban)
+    return Request(count, keep_order, varied, ban=ban, **style)
 
 
 def _parsed(sets: Iterable[Concepts], ban: Ban) -> Iterator[list[str]]:
@@ -200,10 +219,12 @@ def _parsed(sets: Iterable[Concepts], ban: Ban) -> Iterator[list[str]]:
 
     if isinstance(sets, str) or not isinstance(sets, Iterable):
         raise OrdoError("a batch is a list of concept sets; for one set, use `generate`")
-    return (parse(f"concept set {number}", each) for number, each in enumerate(sets, 1))
+    return (parse(f"concept set {number}", given) for number, given in enumerate(sets, 1))
 
 
-def _named(stored: EndpointSettings, url: str | None, key_variable: str | None) -> EndpointSettings:
+def _confirmed_endpoint(
+    stored: EndpointSettings, url: str | None, key_variable: str | None
+) -> EndpointSettings:
     """A folder may be a stranger's, so it decides neither which secret is sent nor where."""
     if not url or (stored.key_variable and not key_variable):
         key = ["--key-variable", stored.key_variable] if stored.key_variable else []

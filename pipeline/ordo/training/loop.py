@@ -25,7 +25,7 @@ _UNREAD_STEPS = 32
 
 
 @dataclass(frozen=True)
-class Task:
+class TrainingTask:
     """What the loop needs to know of a model and its data."""
 
     model: torch.nn.Module
@@ -49,7 +49,7 @@ class Task:
 
 
 def train(
-    task: Task, settings: TrainingSettings, checkpoint_path: Path, logs: Path | None = None
+    task: TrainingTask, settings: TrainingSettings, checkpoint_path: Path, logs: Path | None = None
 ) -> Curve:
     """Train `task.model`, and leave it with the weights that validated best.
 
@@ -110,7 +110,7 @@ def train(
 
 
 def _backward(
-    task: Task,
+    task: TrainingTask,
     settings: TrainingSettings,
     accelerator: Accelerator,
     model: torch.nn.Module,
@@ -165,7 +165,7 @@ def _update(optimiser: torch.optim.Optimizer, settings: TrainingSettings, factor
     optimiser.zero_grad()
 
 
-def _validate_start(task: Task, settings: TrainingSettings, progress: Progress) -> None:
+def _validate_start(task: TrainingTask, settings: TrainingSettings, progress: Progress) -> None:
     """The curve's point at step 0, with the loss on one pass's examples."""
     batch = epoch_batches(task.sizes, settings, 0)[0][:: settings.accumulation]
     with torch.no_grad():
@@ -174,7 +174,7 @@ def _validate_start(task: Task, settings: TrainingSettings, progress: Progress) 
     _validate(task, progress, 0)
 
 
-def _validate(task: Task, progress: Progress, epoch: float) -> Point:
+def _validate(task: TrainingTask, progress: Progress, epoch: float) -> Point:
     task.model.eval()
     with torch.no_grad():
         valid = task.validate()
@@ -187,17 +187,17 @@ def _validate(task: Task, progress: Progress, epoch: float) -> Point:
     return point
 
 
-def _best(task: Task, points: list[Point]) -> Point:
+def _best(task: TrainingTask, points: list[Point]) -> Point:
     return (min if task.measure == "loss" else max)(points, key=lambda point: point.valid)
 
 
-def _out_of_patience(task: Task, settings: TrainingSettings, points: list[Point]) -> bool:
+def _out_of_patience(task: TrainingTask, settings: TrainingSettings, points: list[Point]) -> bool:
     if not settings.patience or len(points) <= settings.patience:
         return False
     return _best(task, points) not in points[-settings.patience :]
 
 
-def _optimiser(task: Task, settings: TrainingSettings) -> torch.optim.Optimizer:
+def _optimiser(task: TrainingTask, settings: TrainingSettings) -> torch.optim.Optimizer:
     groups: dict[float, list[torch.Tensor]] = {}
     for name, value in task.model.named_parameters():
         if value.requires_grad:
@@ -230,3 +230,6 @@ def _require_finite(value: float, what: str, step: int) -> None:
         raise OrdoError(
             f"the {what} is {value} at step {step}; lower the learning rate, or set training.clip"
         )
+
+
+Task = TrainingTask  # OLD NAME

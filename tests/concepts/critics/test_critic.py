@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from ordo.concepts.critics.critic import Critic, SentenceEncoder
 from ordo.concepts.critics.settings import CriticSettings, read_critic_card
-from ordo.concepts.critics.train import Labelled, auc, fit_head, read_labels, train_critic
+from ordo.concepts.critics.train import LabelledSentence, auc, fit_head, read_labels, train_critic
 from ordo.concepts.export import GeneratorParts
-from ordo.concepts.generations.stored import read_outputs
+from ordo.concepts.generations.stored import read_rankings
 from ordo.concepts.generator import Generator
 from ordo.errors import OrdoError
 from ordo.ready.pins import add_models
@@ -40,7 +40,7 @@ def test_the_head_recovers_the_log_odds_that_made_the_labels():
     random, truth = np.random.default_rng(0), np.array([0.5, -0.25, 0.0])
     vectors = random.normal(1, 3, (3000, 3))
     sound = random.logistic(vectors @ truth + 0.4) > 0
-    rows = [Labelled(str(k // 4), "x", float(each)) for k, each in enumerate(sound)]
+    rows = [LabelledSentence(str(k // 4), "x", float(each)) for k, each in enumerate(sound)]
     weights, bias, _ = fit_head(vectors, rows)
     assert [*weights, bias] == pytest.approx([*truth, 0.4], abs=0.08)
 
@@ -48,7 +48,7 @@ def test_the_head_recovers_the_log_odds_that_made_the_labels():
 def test_its_score_gains_nothing_from_a_set_that_it_has_seen():
     random = np.random.default_rng(0)
     vectors, sound = random.normal(size=(150, 200)).repeat(5, 0), random.random(150) < 0.5
-    rows = [Labelled(str(k // 5), "x", float(sound[k // 5])) for k in range(750)]
+    rows = [LabelledSentence(str(k // 5), "x", float(sound[k // 5])) for k in range(750)]
     assert fit_head(vectors, rows)[2]["auc"] < 0.65
 
 
@@ -56,7 +56,7 @@ def test_its_score_gains_nothing_from_a_set_that_it_has_seen():
 @torch.no_grad()
 def test_a_vector_is_the_mean_state_of_its_sentence_alone(tiny_generator, name):
     folder, _ = tiny_generator(name)
-    model, encoder = transformers.AutoModel.from_pretrained(folder), SentenceEncoder(folder)
+    model, encoder = transformers.AutoModel.from_pretrained(folder), SentenceEncoder.load(folder)
     model = model.get_encoder() if model.config.is_encoder_decoder else model
     alone = [model(torch.tensor([encoder.tokeniser.encode(x)]))[0][0].mean(0) for x in SENTENCES]
     assert encoder(SENTENCES) == pytest.approx(np.stack(alone), abs=1e-5)
@@ -132,12 +132,14 @@ def workspace(tmp_path_factory, tiny_generator):
 
 
 def critic(workspace):
-    return Critic(workspace / "data/critics/sense", {"bert": workspace / "data/models/bert"})
+    return Critic(
+        workspace / "data/critics/sense", SentenceEncoder.load(workspace / "data/models/bert")
+    )
 
 
 def test_the_critic_chooses_among_the_same_candidates(workspace):
     plain, judged = (
-        read_outputs(workspace / "data/generations" / x, "test") for x in ("plain", "judged")
+        read_rankings(workspace / "data/generations" / x, "test") for x in ("plain", "judged")
     )
     sense = critic(workspace)
     for before, after in zip(plain, judged, strict=True):

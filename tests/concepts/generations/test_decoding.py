@@ -6,12 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from ordo.concepts.generations.beams import Beam, Hypothesis, ban_repeats, run_beams
-from ordo.concepts.generations.decoding import Decoder, shard_size
-from ordo.concepts.generations.margins import Margin
-from ordo.concepts.generations.search import likely_plans, ranked
+from ordo.concepts.generations.beams import Beam, BeamLimits, ban_repeats, run_beams
+from ordo.concepts.generations.constraints import Constraint
+from ordo.concepts.generations.proposers import likely_plans
+from ordo.concepts.generations.ranking import ranked
+from ordo.concepts.generations.request import Request
+from ordo.concepts.generations.search import shard_size
 from ordo.concepts.generations.settings import GenerationSettings, SearchSettings
 from ordo.concepts.generations.stored import Candidate
+from ordo.concepts.generations.writer import LocalWriter
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.words.alignment import mentioned
 
@@ -23,9 +26,17 @@ def generation(**more):
     return GenerationSettings.parse(slots | more, "test")
 
 
-def decoder(tiny_generator, name, in_order=False, **more):
+def local_writer(tiny_generator, name, **more):
     folder, generator = tiny_generator(name)
-    return Decoder(load_network(folder, generator), generator, generation(**more), in_order)
+    return LocalWriter(load_network(folder, generator), generator, generation(**more))
+
+
+class OnlyFirst(Constraint):
+    def __init__(self, token):
+        self.token = token
+
+    def allows(self, prefix):
+        return self.token not in prefix.tokens[1:]
 
 
 @torch.no_grad()
@@ -35,44 +46,28 @@ def test_a_wide_beam_finds_the_likeliest_of_all_sentences(tiny_generator):
     source = [0, 300, 2]
     every = [(*x, network.end) for n in (1, 2, 3) for x in product([300, 301, 302], repeat=n)]
     scores = dict(zip(every, network.score([source] * len(every), every).tolist(), strict=True))
-    run_beams(network, [beam := Beam(source)], generation(beams=60, max_tokens=4, no_repeat=0))
+    run_beams(network, [beam := Beam(network, source)], BeamLimits(60, max_tokens=4))
     best = sorted(every, key=lambda tokens: -scores[tokens] / len(tokens))
     assert [each.tokens for each in beam.best(1.0)] == best
 
 
 @torch.no_grad()
-def test_a_wide_beam_finds_all_the_sentences_that_a_rule_allows(tiny_generator):
+def test_a_wide_beam_finds_all_the_sentences_that_a_constraint_allows(tiny_generator):
     network = load_network(*tiny_generator("t5"))
     network.restrict([network.end, 300, 301, 302])
     every = [(*x, network.end) for n in (1, 2, 3) for x in product([300, 301, 302], repeat=n)]
-    beams = [Beam([300, 2], rule=lambda x, no=no: no not in x.tokens[1:]) for no in (301, 302)]
-    run_beams(network, beams, generation(beams=30, max_tokens=4, no_repeat=0))
+    beams = [Beam(network, [300, 2], constraints=[OnlyFirst(no)]) for no in (301, 302)]
+    run_beams(network, beams, BeamLimits(30, max_tokens=4))
     for beam, no in zip(beams, (301, 302), strict=True):
         kept = [tokens for tokens in every if no not in tokens[1:]]
         scores = dict(zip(kept, network.score([[300, 2]] * len(kept), kept).tolist(), strict=True))
         assert dict(beam.finished) == pytest.approx(scores, abs=1e-4)
 
 
-def test_a_margin_drops_only_what_is_far_behind_a_rival_with_as_many_concepts():
-    margin = Margin(2.0, ["dog", "run"], lambda words: " ".join(words).strip(), "")
-    asked = [
-        (("A", "dog"), -1.0, True),
-        (("A", "cat"), -2.5, True),
-        (("The", "dog"), -3.5, False),
-        (("Dogs", "run"), -4.0, True),
-        (("A", "dog", "sits."), -1.5, True),
-        (("A", "dog", "that"), -4.0, True),
-        (("Dogs", "run", "off."), -4.5, True),
-        (("Dogs", "run", "off.", ""), -9.0, True),
-        (("A", "dog", "that", "runs"), -7.0, False),
-    ]
-    assert [margin(Hypothesis(x, total)) for x, total, _ in asked] == [kept for *_, kept in asked]
-
-
 def test_a_narrow_margin_saves_rows_and_a_wide_one_changes_nothing(tiny_generator):
     found, rows = {}, {}
     for margin in (None, 1000, 0.1):
-        writer, seen = decoder(tiny_generator, "bart", beams=4, margin=margin), []
+        writer, seen = local_writer(tiny_generator, "bart", beams=4, margin=margin), []
         head = writer.network.model.lm_head
         head.register_forward_hook(lambda *call, seen=seen: seen.append(len(call[-1])))
         found[margin], rows[margin] = writer.write([["dog", "ball"], ["cat"]]), sum(seen)
@@ -99,7 +94,7 @@ def test_a_shard_does_not_cap_a_batch(device, keys, size):
 def test_one_beam_writes_what_transformers_greedy_search_writes(tiny_generator):
     network = load_network(*tiny_generator("gpt2"))
     [source] = network.sources(["dog ball"])
-    run_beams(network, [beam := Beam(source)], generation(beams=1, max_tokens=13, no_repeat=0))
+    run_beams(network, [beam := Beam(network, source)], BeamLimits(1, max_tokens=13))
     theirs = network.model.generate(
         torch.tensor([source]), max_new_tokens=12, suppress_tokens=[0, 1, 2], pad_token_id=1
     )
@@ -118,8 +113,8 @@ def test_four_beams_find_what_transformers_beam_search_finds(tiny_generator, nam
         )
     )
     sources = network.sources(["dog ball", "girl throw ball park", "cat"])
-    options = generation(beams=4, max_tokens=30, no_repeat=2, length_penalty=penalty)
-    run_beams(network, beams := list(map(Beam, sources)), options)
+    beams = [Beam(network, source) for source in sources]
+    run_beams(network, beams, BeamLimits(4, max_tokens=30, no_repeat=2, length_penalty=penalty))
     opening = network.opening
     for source, beam in zip(sources, beams, strict=True):
         theirs = network.model.generate(
@@ -140,7 +135,7 @@ def test_four_beams_find_what_transformers_beam_search_finds(tiny_generator, nam
             return_dict_in_generate=True,
         )
         # Ours may go on after the fourth sentence, while a better one is in sight.
-        ours = {each.tokens: each.merit(penalty) for each in beam.finished}
+        ours = {each.tokens: each.score(penalty) for each in beam.finished}
         for row, merit in zip(theirs.sequences.tolist(), theirs.sequences_scores, strict=True):
             tokens = tuple(row[len(opening) : row.index(network.end, len(opening)) + 1])
             assert ours[tokens] == pytest.approx(merit.item(), abs=1e-4)
@@ -150,7 +145,9 @@ def test_four_beams_find_what_transformers_beam_search_finds(tiny_generator, nam
 def test_a_step_brings_the_host_a_number_for_each_beam_in_one_transfer(tiny_generator, monkeypatch):
     network, sizes = load_network(*tiny_generator("bart")), []
     monkeypatch.setattr(torch.Tensor, "cpu", lambda tensor: sizes.append(tensor.numel()) or tensor)
-    run_beams(network, [Beam([0, 300 + n, 2]) for n in range(3)], generation(beams=4))
+    run_beams(
+        network, [Beam(network, [0, 300 + n, 2]) for n in range(3)], BeamLimits(4, 6, no_repeat=3)
+    )
     assert sizes[:-1] == [3 * 4] * 6
 
 
@@ -169,33 +166,33 @@ def test_a_run_of_tokens_may_not_come_twice(written, data):
 @settings(max_examples=8, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=4, unique=True))
 def test_even_an_untrained_model_is_made_to_use_every_concept(tiny_generator, concepts):
-    (output,) = decoder(tiny_generator, "bart", guarantee=True).write([concepts])
+    (output,) = local_writer(tiny_generator, "bart", guarantee=True).write([concepts])
     assert sorted(mentioned(concepts, output.sentence)) == sorted(concepts)
 
 
 @pytest.mark.parametrize("name", ["t5", "gpt2", "bert", "bert-masked"])
 def test_an_order_can_be_enforced(tiny_generator, name):
     order = ["throw", "ice cream", "dog"]
-    (output,) = decoder(tiny_generator, name, in_order=True, guarantee=True).write([order])
+    (output,) = local_writer(tiny_generator, name).write([order], Request(keep_order=True))
     assert mentioned(order, output.sentence) == order
 
 
 def test_twelve_concepts_are_all_used_after_a_search(tiny_generator):
     concepts = ["dog", "throw", "cat", "catch", "ball", "girl"]
     concepts += ["park", "run", "tree", "boy", "man", "water"]
-    (output,) = decoder(tiny_generator, "bart", guarantee=True, search={"drafts": 2}).write(
+    (output,) = local_writer(tiny_generator, "bart", guarantee=True, search={"drafts": 2}).write(
         [concepts]
     )
     assert len(mentioned(concepts, output.sentence)) == 12
 
 
 def test_a_concept_that_the_tokeniser_cannot_write_is_reported_missing(tiny_generator):
-    (output,) = decoder(tiny_generator, "bert", guarantee=True).write([["🐕", "dog"]])
+    (output,) = local_writer(tiny_generator, "bert", guarantee=True).write([["🐕", "dog"]])
     assert (output.candidates[0].coverage, output.order) == (0.5, ["dog", "🐕"])
 
 
 def test_a_sentence_does_not_depend_on_the_rest_of_its_batch(tiny_generator):
-    writer = decoder(tiny_generator, "bart", search={"drafts": 2}, guarantee=True)
+    writer = local_writer(tiny_generator, "bart", search={"drafts": 2}, guarantee=True)
     writer.network.restrict(range(2, 300))
     sets = [["dog", "throw", "ball"], ["cat"], ["ice cream", "leaf"]]
     alone = [writer.write([each])[0].sentence for each in sets]

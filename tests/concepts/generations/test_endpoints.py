@@ -4,7 +4,7 @@ import json
 import pytest
 import requests
 
-from ordo.concepts.generations.endpoints import Endpoint, find_sentence
+from ordo.concepts.generations.endpoints import EndpointWriter, find_sentence
 from ordo.concepts.generators.settings import EndpointSettings
 from ordo.endpoints.replies import Reply
 from ordo.errors import OrdoError
@@ -19,7 +19,7 @@ RELEASED_NAMES = {
 
 
 def endpoint(url, replies=None, max_tokens=40, **more):
-    return Endpoint(EndpointSettings(url=url, model="m", **more), SHOTS, max_tokens, replies)
+    return EndpointWriter(EndpointSettings(url=url, model="m", **more), SHOTS, max_tokens, replies)
 
 
 def test_a_few_shot_prompt_shows_its_examples_and_the_order(server):

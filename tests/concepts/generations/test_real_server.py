@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from ordo.concepts.generations.stored import read_outputs
+from ordo.concepts.generations.stored import read_rankings
 from tests.concepts.test_track import PLAN, run
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -63,6 +63,6 @@ def test_a_served_model_writes_sentences_about_the_concepts(served, tmp_path):
     (tmp_path / "data/models/none").touch()
     steps = [("prepare_concepts", "demo"), ("plan", "original"), ("train_generator", "chat")]
     run(tmp_path, *steps, ("generate", "chat"))
-    (output,) = read_outputs(tmp_path / "data/generations/chat", "test")
+    (output,) = read_rankings(tmp_path / "data/generations/chat", "test")
     assert output.candidates[0].coverage > 0, output.sentence
     assert len(list((tmp_path / ".dvc/scratch/replies").iterdir())) == 2

@@ -1,9 +1,9 @@
 import pytest
 
-from ordo.concepts.generators.examples import Example, tidy, training_examples
+from ordo.concepts.generators.examples import TrainingPair, tidy, training_examples
 from ordo.concepts.generators.settings import ExampleSettings, ordered_input, unordered_input
 
-ROWS = [Example([f"a{n}", f"b{n}"], f"{'Tt'[n % 2]}he a{n} b{n}") for n in range(400)]
+ROWS = [TrainingPair([f"a{n}", f"b{n}"], f"{'Tt'[n % 2]}he a{n} b{n}") for n in range(400)]
 
 
 def test_the_formats_are_table_5s():
@@ -24,7 +24,7 @@ def test_by_default_every_row_is_kept_as_it_is():
 
 
 def test_every_plan_draws_the_same_sentences():
-    turned = [Example(row.order[::-1], row.sentence) for row in ROWS]
+    turned = [TrainingPair(row.order[::-1], row.sentence) for row in ROWS]
     first, second = (training_examples(x, ExampleSettings(limit=50), 0) for x in (ROWS, turned))
     assert len(first) == 50
     assert [each.sentence for each in first] == [each.sentence for each in second]

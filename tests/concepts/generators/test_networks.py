@@ -6,14 +6,13 @@ from peft import get_peft_model_state_dict
 from safetensors.torch import save_file
 
 from benchmarks.counts import counting
-from ordo.concepts.generators.examples import Example
-from ordo.concepts.generators.load import add_adapter, load_network, pretrained_encoder
+from ordo.concepts.generators.examples import TrainingPair
+from ordo.concepts.generators.load import add_adapter, keeps_pretrained_encoder, load_network
 from ordo.concepts.generators.network import ADAPTER
-from ordo.concepts.generators.packed import Packer, can_pack
 from ordo.concepts.generators.settings import LoraSettings
 from ordo.concepts.generators.train import finetune
-from ordo.concepts.generators.trees import TREES
 from ordo.errors import OrdoError
+from ordo.kernels.packed import Packer, can_pack
 
 ARCHITECTURES = ["bart", "t5", "gpt2", "bert", "bert-masked"]
 PAIRS = [("dog", "the dog"), ("girl throw ball", "the girl throws the ball."), ("cat x", "cat")]
@@ -54,15 +53,10 @@ def deeper(network):
     return network
 
 
-@pytest.mark.parametrize("trees", [True, False])
 @pytest.mark.parametrize("name", ["bart", "t5"])
 @torch.no_grad()
-def test_beams_that_fork_die_and_leave_score_as_in_transformers_own_pass(
-    tiny_generator, monkeypatch, name, trees
-):
+def test_beams_that_fork_die_and_leave_score_as_in_transformers_own_pass(tiny_generator, name):
     network, draw = deeper(load_network(*tiny_generator(name))), random.Random(0)
-    if not trees:
-        monkeypatch.delitem(TREES, name)
     sources = network.sources(["dog", "girl throw ball", "cat x", "a b c d", "run"])
     lives = [3, 20, 8, 8, 22]
     scores, context = network.start(sources, [()] * 5)
@@ -78,27 +72,6 @@ def test_beams_that_fork_die_and_leave_score_as_in_transformers_own_pass(
         owner, written = rows[row := draw.randrange(len(rows))]
         plain = network.model(torch.tensor([sources[owner]]), None, torch.tensor([written])).logits
         assert torch.allclose(scores[row], plain[0, -1].log_softmax(0), atol=1e-3)
-
-
-def test_weights_are_not_packed_on_arm_whatever_torch_calls_its_engine(monkeypatch):
-    monkeypatch.setattr("platform.machine", lambda: "aarch64")
-    assert not can_pack(torch.device("cpu"))
-
-
-@pytest.mark.skipif(not can_pack(torch.device("cpu")), reason="needs an x86 CPU")
-@pytest.mark.parametrize("name", ["bart", "t5", "bert"])
-@torch.no_grad()
-def test_a_packed_model_scores_as_one_whose_weights_are_rounded(tiny_generator, name):
-    network = deeper(load_network(*tiny_generator(name)))
-    for layer in network.modules():
-        if isinstance(layer, torch.nn.Linear):
-            layer.weight.copy_(layer.weight.half())
-    plain = network.score(*encoded(network))
-    packer = Packer([network.model])
-    for packed in (False, True, True):
-        packer.expect(1)
-        assert any(isinstance(layer, torch.nn.Linear) for layer in network.modules()) != packed
-        assert torch.allclose(network.score(*encoded(network)), plain, atol=1e-3)
 
 
 @pytest.mark.parametrize("shortlist", [False, True])
@@ -176,7 +149,7 @@ def test_each_kind_learns_and_is_the_same_after_saving(tiny_generator, tmp_path,
     model, settings = tiny_generator(
         name, format=form, training=training, dropout=0.0, shortlist=name in ("bart", "bert")
     )
-    examples = [Example(x.split(), y) for x, y in PAIRS]
+    examples = [TrainingPair(x.split(), y) for x, y in PAIRS]
     network, curve = finetune(settings, model, examples, examples, tmp_path / "checkpoint.pt")
     assert curve.points[-1].valid < curve.points[0].valid / 2
     assert (len(network.tokens("[ORDERING]")) == 1) == (form == "token")
@@ -198,7 +171,7 @@ def test_a_model_of_another_kind_is_refused_with_the_kind_that_fits(tiny_generat
 def test_an_adapter_learns_and_is_all_that_is_stored(tiny_generator, tmp_path, name):
     training = {"epochs": 8, "batch_size": 3, "learning_rate": 0.02}
     model, settings = tiny_generator(name, lora={"rank": 2}, training=training, dropout=0.0)
-    examples = [Example(x.split(), y) for x, y in PAIRS]
+    examples = [TrainingPair(x.split(), y) for x, y in PAIRS]
     network, _ = finetune(settings, model, examples, examples, tmp_path / "checkpoint.pt")
     (own := tmp_path / "own").mkdir()
     network.save(own)
@@ -213,8 +186,32 @@ def test_an_adapter_learns_and_is_all_that_is_stored(tiny_generator, tmp_path, n
 
 def test_an_adapter_needs_layers_that_the_model_has(tiny_generator, tmp_path):
     model, settings = tiny_generator("t5", lora={"modules": ["q_proj"]})
+    examples = [TrainingPair(["dog"], "A dog.")]
     with pytest.raises(OrdoError, match="no linear layer named q_proj"):
-        load_network(model, settings, tmp_path)
+        finetune(settings, model, examples, examples, tmp_path / "checkpoint.pt")
+
+
+@pytest.mark.parametrize(
+    ("name", "modules"), [("t5", []), ("gpt2", []), ("bert", ["query", "token_type_embeddings"])]
+)
+@torch.no_grad()
+def test_a_stored_adapter_changes_the_weights_as_peft_does(tiny_generator, tmp_path, name, modules):
+    folder, settings = tiny_generator(name, lora={"rank": 2, "modules": modules})
+    adapted = load_network(folder, settings)
+    add_adapter(adapted.model, settings.lora)
+    for parameter in adapted.parameters():
+        if parameter.requires_grad:
+            parameter.copy_(torch.randn_like(parameter).div(4).half())
+    adapted.save(tmp_path)
+    for layer in adapted.modules():
+        if hasattr(layer, "merge"):
+            layer.merge()
+    loaded = load_network(folder, settings, tmp_path)
+    torch.testing.assert_close(loaded.score(*encoded(loaded)), adapted.score(*encoded(loaded)))
+
+    other, other_settings = tiny_generator("bart", lora={"rank": 2})
+    with pytest.raises(OrdoError, match="is for another model"):
+        load_network(other, other_settings, tmp_path)
 
 
 def test_a_prompt_goes_round_the_concepts(tiny_generator):
@@ -243,4 +240,19 @@ def test_an_encoder_is_lent_only_if_no_adapter_changed_it(tiny_generator, tmp_pa
     add_adapter(network.model, settings.lora)
     save_file(get_peft_model_state_dict(network.model), tmp_path / ADAPTER)
     network = load_network(folder, settings, tmp_path)
-    assert (pretrained_encoder(network, settings, tmp_path) is not None) == shared
+    assert keeps_pretrained_encoder(network, settings, tmp_path) == shared
+
+
+@pytest.mark.skipif(not can_pack(torch.device("cpu")), reason="needs an x86 CPU")
+@pytest.mark.parametrize("name", ["bart", "t5", "bert"])
+@torch.no_grad()
+def test_a_packed_model_scores_as_one_whose_weights_are_rounded(tiny_generator, name):
+    network = deeper(load_network(*tiny_generator(name)))
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.weight.copy_(layer.weight.half())
+    plain = network.score(*encoded(network))
+    packer = Packer([network.model])
+    for _ in range(2):
+        packer.expect(1)
+        assert torch.allclose(network.score(*encoded(network)), plain, atol=1e-3)

@@ -1,14 +1,11 @@
 """Fit a critic's head to labelled sentences."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import log_expit
 from scipy.stats import mannwhitneyu
 
 from ordo.artifacts.cards import write_card
@@ -20,91 +17,128 @@ from ordo.errors import OrdoError
 from ordo.reading.records import read_records
 from ordo.reading.text import File
 from ordo.ready.find import open_export, pretrained
+from ordo.regression import fit_logistic
 
 Array = NDArray[np.float64]
 
 _COLUMNS = ("concepts", "sentence", "label")
-_LABELS = {"odd": 0.0, "doubtful": 0.5, "fine": 1.0}
-_FOLDS, _PENALTIES = 5, (100, 300, 1000, 3000, 10_000, 30_000)
-_RIVALS = 2.0
+_RATINGS = {"odd": 0.0, "doubtful": 0.5, "fine": 1.0}
+_FOLDS = 5
+_PENALTIES = (100, 300, 1000, 3000, 10_000, 30_000)
+_WITHIN_SET_WEIGHT = 2.0
 """The added weight of the differences among one set's sentences, which are what ranking needs."""
 
 
-class Labelled(NamedTuple):
+class LabelledSentence(NamedTuple):
     concepts: str
     sentence: str
-    worth: float
+    rating: float
+
+
+class FittedHead(NamedTuple):
+    weights: list[float]
+    bias: float
+    scores: dict[str, float]
 
 
 def train_critic(settings: CriticSettings, model: Path, folder: Path) -> None:
     if settings.start_from:
-        export = open_export(settings.start_from, "concepts")
-        if not (export / "critic").is_dir():
-            raise OrdoError(f"start_from: {settings.start_from} has no critic")
-        card = read_critic_card(export / "critic")
-        if not same_weights(model, pretrained(export, card.model)):
-            raise OrdoError(f"start_from: {settings.start_from} reads with {card.model}; use that")
-        card = card.model_copy(update={"model": settings.model})
+        card = _exported_critic(settings.start_from, model)
+        head = FittedHead(card.weights, card.bias, card.scores)
     else:
-        rows = list(read_labels(path := Path(settings.path)))
-        if len({x.concepts for x in rows}) < _FOLDS or len({x.worth > 0 for x in rows}) < 2:
+        path = Path(settings.path)
+        rows = list(read_labels(path))
+        set_count = len({row.concepts for row in rows})
+        if set_count < _FOLDS or len({row.rating > 0 for row in rows}) < 2:
             raise OrdoError(f"{path} needs {_FOLDS} concept sets, with odd and fine sentences")
-        vectors = SentenceEncoder(model)([row.sentence for row in rows], quiet=False)
-        weights, bias, scores = fit_head(vectors, rows)
-        card = CriticCard(model=settings.model, weights=weights, bias=bias, scores=scores)
-    write_card(folder / CARD, **card.model_dump())
+        vectors = SentenceEncoder.load(model)([row.sentence for row in rows], quiet=False)
+        head = fit_head(vectors, rows)
+    write_card(folder / CARD, **CriticCard(model=settings.model, **head._asdict()).model_dump())
 
 
-def read_labels(path: Path) -> Iterator[Labelled]:
+def _exported_critic(name: str, model: Path) -> CriticCard:
+    """Return the critic of a ready or exported generator, which must read with `model`."""
+    export = open_export(name, "concepts")
+    if not (export / "critic").is_dir():
+        raise OrdoError(f"start_from: {name} has no critic")
+    card = read_critic_card(export / "critic")
+    if not same_weights(model, pretrained(export, card.model)):
+        raise OrdoError(f"start_from: {name} reads with {card.model}; use that")
+    return card
+
+
+def read_labels(path: Path) -> Iterator[LabelledSentence]:
     for record in read_records(File.at(path), lambda _: False, columns=_COLUMNS).stream:
-        values = [*record.values, *[""] * len(record.names)]
-        concepts, sentence, label = (str(values[k] or "").strip() for k in record.find(_COLUMNS))
-        if not sentence or label.lower() not in _LABELS:
-            raise OrdoError(f"{record.place}: give a sentence, and a label: {', '.join(_LABELS)}")
-        yield Labelled(concepts, sentence, _LABELS[label.lower()])
+        cells = dict(enumerate(record.values))  # A short row lacks its last cells.
+        concepts, sentence, label = (
+            str(cells.get(column) or "").strip() for column in record.find(_COLUMNS)
+        )
+        if not sentence or label.lower() not in _RATINGS:
+            raise OrdoError(f"{record.place}: give a sentence, and a label: {', '.join(_RATINGS)}")
+        yield LabelledSentence(concepts, sentence, _RATINGS[label.lower()])
 
 
-def fit_head(vectors: Array, rows: list[Labelled]) -> tuple[list[float], float, dict[str, float]]:
-    """Ridge regression, scaled to the log odds of not being odd. Returns weights, bias and scores.
+def fit_head(vectors: Array, rows: list[LabelledSentence]) -> FittedHead:
+    """Fit the ratings to (sentences, width) vectors, and scale that to the log odds of not `odd`.
 
-    Cross-validation, which keeps each set whole, chooses the penalty and the scale.
+    The fit is a ridge regression. Cross-validation, which keeps each set's sentences in one fold,
+    chooses its penalty and gives the predictions that the scale is fitted on.
     """
-    names, sets = np.unique([row.concepts for row in rows], return_inverse=True)
-    worth, fold = np.array([row.worth for row in rows]), np.array(folds([*names], _FOLDS))[sets]
-    centre, spread = vectors.mean(0), vectors.std(0) + 1e-6
-    table = np.column_stack([(vectors - centre) / spread, worth - worth.mean()])
-    means = np.array([table[sets == each].mean(0) for each in range(len(names))])
-    rivals = math.sqrt(_RIVALS) * (table - means[sets])
-
-    def solve(used: NDArray[np.bool_]) -> Array:
-        """(width, penalties)"""
-        gram = table[used].T @ table[used] + rivals[used].T @ rivals[used]
-        values, axes = np.linalg.eigh(gram[:-1, :-1])
-        return axes @ ((axes.T @ gram[:-1, -1:]) / (values[:, None] + _PENALTIES))
+    set_names, set_of_row = np.unique([row.concepts for row in rows], return_inverse=True)
+    fold_of_row = np.array(folds([*set_names], _FOLDS))[set_of_row]
+    ratings = np.array([row.rating for row in rows])
+    is_sound = ratings > 0
+    centre = vectors.mean(0)
+    spread = vectors.std(0) + 1e-6
+    features = (vectors - centre) / spread
+    targets = ratings - ratings.mean()
 
     held_out = np.zeros((len(rows), len(_PENALTIES)))
-    for each in np.unique(fold):
-        held_out[fold == each] = table[fold == each, :-1] @ solve(fold != each)
-    sound = worth > 0
-    best = int(np.argmax([auc(each, sound) for each in held_out.T]))
-    found, signs = held_out[:, best], np.where(sound, 1, -1)
-    slope, bias = minimize(lambda x: -log_expit(signs * (x[0] * found + x[1])).mean(), [1, 0]).x
-    weights = slope * solve(np.ones(len(rows), bool))[:, best] / spread
+    for fold in np.unique(fold_of_row):
+        used = fold_of_row != fold
+        held_out[~used] = features[~used] @ _ridge(features[used], targets[used], set_of_row[used])
+    best_penalty = int(np.argmax([auc(column, is_sound) for column in held_out.T]))
+    predictions = held_out[:, best_penalty]
+
+    # The ratings' scale is small, so the predictions are standardised for the optimiser.
+    scale = predictions.std() or 1.0
+    intercept, slope = fit_logistic(predictions / scale, is_sound, penalty=0.0)
+    weights = slope / scale * _ridge(features, targets, set_of_row)[:, best_penalty] / spread
     lengths = np.array([len(row.sentence.split()) for row in rows], float)
     scores = {
         "sentences": len(rows),
-        "auc": auc(found, sound),
-        "auc_at_one_length": auc(found, sound, lengths),
-        "auc_of_shortness": auc(-lengths, sound),
+        "auc": auc(predictions, is_sound),
+        "auc_at_one_length": auc(predictions, is_sound, lengths),
+        "auc_of_shortness": auc(-lengths, is_sound),
     }
-    return weights.round(6).tolist(), round(bias - centre @ weights, 6), scores
+    return FittedHead(weights.round(6).tolist(), round(intercept - centre @ weights, 6), scores)
 
 
-def auc(scores: Array, sound: NDArray[np.bool_], groups: Array | None = None) -> float:
-    """The chance that a sound sentence scores above an odd one, of the same group if given."""
-    wins = pairs = 0.0
-    for inside in [np.ones_like(sound)] if groups is None else groups == np.unique(groups)[:, None]:
-        good, odd = scores[inside & sound], scores[inside & ~sound]
-        if count := len(good) * len(odd):
-            wins, pairs = wins + mannwhitneyu(good, odd).statistic, pairs + count
+def _ridge(features: Array, targets: Array, set_of_row: NDArray[np.intp]) -> Array:
+    """Return the (width, penalties) weights of a ridge regression under each penalty.
+
+    Each row counts twice: as it is, and as its difference from the mean of its set.
+    """
+    table = np.column_stack([features, targets])
+    within_set = table.copy()
+    for concept_set in np.unique(set_of_row):
+        members = set_of_row == concept_set
+        within_set[members] -= table[members].mean(0)
+    gram = table.T @ table + _WITHIN_SET_WEIGHT * within_set.T @ within_set
+    eigenvalues, eigenvectors = np.linalg.eigh(gram[:-1, :-1])
+    return eigenvectors @ ((eigenvectors.T @ gram[:-1, -1:]) / (eigenvalues[:, None] + _PENALTIES))
+
+
+def auc(scores: Array, is_sound: NDArray[np.bool_], groups: Array | None = None) -> float:
+    """Return the chance that a sound sentence outscores an odd one, of its own group if given."""
+    if groups is None:
+        groups = np.zeros(len(scores))
+    wins = 0.0
+    pairs = 0
+    for group in np.unique(groups):
+        sound = scores[(groups == group) & is_sound]
+        odd = scores[(groups == group) & ~is_sound]
+        if len(sound) and len(odd):
+            wins += mannwhitneyu(sound, odd).statistic
+            pairs += len(sound) * len(odd)
     return round(float(wins / pairs), 4) if pairs else 0.5

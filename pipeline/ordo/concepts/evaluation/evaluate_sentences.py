@@ -10,7 +10,7 @@ from ordo.concepts.evaluation.metrics import score_text
 from ordo.concepts.evaluation.statistics import Scores, mean, tau
 from ordo.concepts.evaluation.stored import Case, write_cases, write_scores
 from ordo.concepts.generations.settings import GenerationSettings
-from ordo.concepts.generations.stored import Output, read_generation_card, read_outputs
+from ordo.concepts.generations.stored import Ranking, read_generation_card, read_rankings
 from ordo.concepts.sets.stored import WRITTEN, ConceptSet, read_sets
 from ordo.concepts.words.alignment import completed, mentioned
 from ordo.training.curves import read_curve, write_curve
@@ -27,7 +27,7 @@ def score_generation(
 ) -> None:
     """Store the run of one of Ordo's generators, whose plans and candidates are measured too."""
     sets = {split: read_sets(sets_folder, split) for split in WRITTEN}
-    outputs = {split: read_outputs(generation, split) for split in WRITTEN}
+    outputs = {split: read_rankings(generation, split) for split in WRITTEN}
     sentences = {}
     for split in WRITTEN:
         pairs = zip(sets[split], outputs[split], strict=True)
@@ -98,7 +98,7 @@ def _lines(sets: Sequence[ConceptSet], sentences: Sequence[Sequence[str]]) -> li
     return sorted(line for one, written in pairs for line in zip(one.rows, written, strict=True))
 
 
-def _add_decoding(scores: Scores, sets: Sequence[ConceptSet], outputs: Sequence[Output]) -> None:
+def _add_decoding(scores: Scores, sets: Sequence[ConceptSet], outputs: Sequence[Ranking]) -> None:
     pairs = zip(sets, outputs, strict=True)
     free = [[_free_coverage(output)] * len(one.references) for one, output in pairs]
     constrained = [[output.candidates[0].constrained] for output in outputs]
@@ -109,9 +109,9 @@ def _add_decoding(scores: Scores, sets: Sequence[ConceptSet], outputs: Sequence[
     )
 
 
-def _plan(output: Output) -> list[str]:
+def _plan(output: Ranking) -> list[str]:
     return output.candidates[0].plan or output.order
 
 
-def _free_coverage(output: Output) -> float:
+def _free_coverage(output: Ranking) -> float:
     return next((each.coverage for each in output.candidates if not each.constrained), 0.0)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 
-from ordo.concepts.generations.stored import Candidate, Output
+from ordo.concepts.generations.request import PLAIN, Request
+from ordo.concepts.generations.stored import Candidate, Ranking
 from ordo.concepts.generators.settings import EndpointSettings, messages, ordered_input
 from ordo.concepts.words.alignment import covered
 from ordo.endpoints.client import Client, UnusableReply
@@ -35,7 +36,9 @@ _SENTENCE_END = re.compile(r"[.!?][\"”']?$")
 _QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 
 
-class Endpoint:
+class EndpointWriter:
+    """`shots` are the examples that the model is shown first: an order, and its sentence."""
+
     critic = None
 
     def __init__(
@@ -50,8 +53,13 @@ class Endpoint:
         self.max_tokens = max_tokens
         self._client = Client(settings, replies)
 
-    def write(self, orders: Sequence[Sequence[str]]) -> list[Output]:
-        return [Output([Candidate.of(order, self._sentence(order), order)]) for order in orders]
+    def write(self, orders: Sequence[Sequence[str]], request: Request = PLAIN) -> list[Ranking]:
+        """Return one sentence for each set."""
+        if request != Request(request.count, request.keep_order):
+            raise OrdoError(
+                "an endpoint takes no tense, length, variety or words to avoid; use a local model"
+            )
+        return [Ranking([Candidate.of(order, self._sentence(order), order)]) for order in orders]
 
     def _sentence(self, order: Sequence[str]) -> str:
         read = partial(find_sentence, concepts=order)
@@ -77,7 +85,7 @@ class _Line(NamedTuple):
 
 
 def find_sentence(reply: Reply, concepts: Sequence[str]) -> str | None:
-    """The first line that reads as the answer, past any greeting, heading or lead-in.
+    """Return the first line that reads as the answer, past any greeting, heading or lead-in.
 
     A line with more of the concepts does not beat an earlier one, which would flatter the model.
     """
@@ -103,7 +111,7 @@ def find_sentence(reply: Reply, concepts: Sequence[str]) -> str | None:
 
 
 def _plain_lines(markdown: str) -> Iterator[_Line]:
-    """Each line with words in it, without its markup, lead-in and quotation marks."""
+    """Yield each line with words in it, without its markup, lead-in and quotation marks."""
     for line in _rendered_lines(markdown):
         text = _LEAD_IN.sub("", line.text.strip())
         quoted = _QUOTED.fullmatch(text)
@@ -124,7 +132,7 @@ def _rendered_lines(markdown: str) -> Iterator[_Line]:
 
 
 def _is_about_the_task(text: str, concepts: Sequence[str]) -> bool:
-    """Whether it has a word such as `sentence` that is not one of the concepts."""
+    """Return whether it has a word such as `sentence` that is not one of the concepts."""
     return any(not covered(concepts, match[0]) for match in _ABOUT_THE_TASK.finditer(text))
 
 

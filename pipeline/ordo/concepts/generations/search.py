@@ -1,79 +1,133 @@
-"""Search over plans: which orders are worth realising, and which sentence is best."""
+"""From orders of concepts to candidate sentences, by a free or a forced beam search."""
 
-import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
+import torch
 
-from ordo.concepts.generations.settings import SearchSettings
+from ordo.concepts.generations.beams import Beam, BeamLimits, run_beams
+from ordo.concepts.generations.constraints import Constraint
+from ordo.concepts.generations.forced import ForcedBeam, run_forced_beams
+from ordo.concepts.generations.pruning import Margin
+from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import Candidate
-from ordo.concepts.words.alignment import mentioned, words
-from ordo.permutations.best import best_orders
-from ordo.permutations.canonical import canonical
-from ordo.permutations.scores import Matrix, OrderScores
+from ordo.concepts.generators.examples import tidy
+from ordo.concepts.generators.network import Network
+from ordo.concepts.generators.settings import Format, model_input
+from ordo.concepts.words.alignment import with_capitals
+from ordo.concepts.words.lexicon import tag
+from ordo.errors import OrdoError
+from ordo.training.batches import chunks
 
-_OWN, _GIVEN = 100.0, 0.25
-"""The weights of a draft's own order and of the given plan, beside 1 for all the drafts."""
+_AnyBeam = TypeVar("_AnyBeam", bound=Beam)
 
-
-def likely_plans(
-    given: Sequence[str], drafts: Sequence[Candidate], settings: SearchSettings
-) -> list[list[str]]:
-    """The best drafts' orders, with the concepts that they lack put where the others have them."""
-    items = canonical(given)
-    votes = [_precedence(mentioned(items, draft.sentence), items) for draft in drafts]
-    pooled = np.tensordot(_shares(drafts), votes, 1) + _GIVEN * _precedence(given, items)
-    found = []
-    for rank, draft in enumerate(drafts[: settings.plans]):
-        if draft.coverage == 1 and settings.realise == "incomplete":
-            break
-        scores = OrderScores.of(_OWN * votes[rank] + pooled)
-        orders = best_orders(scores, settings.plans - rank if draft.coverage < 1 else 1)
-        found += [(rank + place, place, tuple(order)) for place, order in enumerate(orders)]
-    distinct = dict.fromkeys(order for _, _, order in sorted(found))
-    return [[items[index] for index in order] for order in distinct][: settings.plans]
+_CUDA_ROWS = 1024
+"""The hypotheses in a batch on CUDA, where `batch_size` is not set."""
+_OTHER_ROWS = 128
 
 
-def ranked(
-    candidates: Sequence[Candidate],
-    length_penalty: float,
-    agreement: float = 0.0,
-    opinions: Mapping[str, float] | None = None,
-) -> list[Candidate]:
-    """Best first: by coverage, and then by likelihood, a judge's `opinions` and agreement."""
-    scores = [each.log_probability + (opinions or {}).get(each.sentence, 0) for each in candidates]
-    merits = np.array(scores) / [each.tokens**length_penalty for each in candidates]
-    if agreement and candidates:
-        grams = [_grams(each.sentence) for each in candidates]
-        likeness = np.array([[_likeness(one, other) for other in grams] for one in grams])
-        merits += agreement * likeness @ _shares(candidates)
-    places = range(len(candidates))
-    return [
-        candidates[i] for i in sorted(places, key=lambda i: (-candidates[i].coverage, -merits[i]))
-    ]
+class SetTooLongError(OrdoError):
+    """One concept set is more than the model reads."""
 
 
-def _precedence(order: Sequence[str], items: Sequence[str]) -> Matrix:
-    """(m, m): 1 where `order` has item i before item j."""
-    places = np.array([order.index(item) if item in order else np.nan for item in items])
-    return (places[:, None] < places).astype(float)
+class Query(NamedTuple):
+    """Concepts in the order to write from, and the constraints on their sentence."""
+
+    order: Sequence[str]
+    constraints: Sequence[Constraint] = ()
 
 
-def _shares(candidates: Sequence[Candidate]) -> NDArray[np.float64]:
-    """Weights that sum to 1, by probability for each token."""
-    weights = np.array([each.log_probability / each.tokens for each in candidates])
-    weights = np.exp(weights - weights.max())
-    return weights / weights.sum()
+@dataclass(frozen=True)
+class BeamSearch:
+    """A network, how it is shown concepts, and how widely it searches."""
+
+    network: Network
+    format: Format
+    prompt: str
+    limits: BeamLimits
+    as_set: bool = False
+    """Whether the concepts are shown as a set, so that the network chooses their order."""
+    margin: float | None = None
+    tidy: bool = False
+    """Whether each candidate is given a capital and a full stop."""
+    batch_size: int | None = None
+
+    def free(self, queries: Sequence[Query]) -> list[list[Candidate]]:
+        """Return each query's likeliest sentences, best first. They may lack concepts."""
+        beams = []
+        for (order, constraints), source in zip(queries, self._sources(queries), strict=True):
+            size = self.margin_for(order)
+            margin = Margin(size) if size else None
+            beams.append(Beam(self.network, source, order, constraints, margin))
+        for batch in self._batches(beams):
+            run_beams(self.network, batch, self.limits)
+        return list(map(self._candidates, beams))
+
+    def forced(self, queries: Sequence[Query], keep_order: bool) -> list[list[Candidate]]:
+        """Return each query's likeliest sentences among those with every concept, best first."""
+        beams = [
+            ForcedBeam(self.network, source, order, constraints, self.limits, keep_order)
+            for (order, constraints), source in zip(queries, self._sources(queries), strict=True)
+        ]
+        for batch in self._batches(beams):
+            run_forced_beams(self.network, batch, self.limits)
+        return list(map(self._candidates, beams))
+
+    def rescored(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Return the candidates with their log-probability under this search's input."""
+        rescored = []
+        for batch in chunks(candidates, self._sets_per_batch()):
+            targets = self.network.targets([candidate.sentence for candidate in batch])
+            targets = [target[: self.network.longest] for target in targets]
+            sources = self._sources([Query(candidate.order) for candidate in batch])
+            scores = self.network.score(sources, targets).tolist()
+            for candidate, score, target in zip(batch, scores, targets, strict=True):
+                rescored.append(replace(candidate, log_probability=score, tokens=len(target)))
+        return rescored
+
+    def margin_for(self, order: Sequence[str]) -> float | None:
+        """A tag such as `_V` is met by choosing among the candidates, so it needs them all."""
+        return None if any(map(tag, order)) else self.margin
+
+    def _sources(self, queries: Sequence[Query]) -> list[list[int]]:
+        orders = [query.order for query in queries]
+        texts = [model_input(order, self.format, self.prompt, self.as_set) for order in orders]
+        sources = self.network.sources(texts)
+        for order, source in zip(orders, sources, strict=True):
+            if len(source) > self.network.longest:
+                raise SetTooLongError(
+                    f"the set that starts with `{order[0]}` takes {len(source)} tokens, and the "
+                    f"model {self.network.longest}; give fewer or shorter concepts"
+                )
+        return sources
+
+    def _batches(self, beams: Sequence[_AnyBeam]) -> list[list[_AnyBeam]]:
+        return chunks(sorted(beams, key=lambda beam: len(beam.source)), self._sets_per_batch())
+
+    def _sets_per_batch(self) -> int:
+        return self.batch_size or _default_batch_size(self.limits.width, self.network.model.device)
+
+    def _candidates(self, beam: Beam) -> list[Candidate]:
+        plan = [] if self.as_set else beam.concepts
+        by_sentence: dict[str, Candidate] = {}
+        for tokens, log_probability in beam.best(self.limits.length_penalty)[: self.limits.width]:
+            sentence = with_capitals(beam.text(tokens), beam.concepts)
+            if sentence and self.tidy:
+                sentence = tidy(sentence)
+            candidate = Candidate.of(beam.concepts, sentence, plan, log_probability, len(tokens))
+            by_sentence.setdefault(sentence, candidate)
+        return list(by_sentence.values())
 
 
-def _grams(sentence: str) -> list[Counter[tuple[str, ...]]]:
-    text = words(sentence)
-    return [Counter(zip(*(text[k:] for k in range(n)), strict=False)) for n in range(1, 5)]
+def shard_size(settings: GenerationSettings, device: torch.device) -> int:
+    """Return the sets in a shard, which holds a whole batch if a user or CUDA asks for one."""
+    if settings.batch_size or device.type == "cuda":
+        batch_size = settings.batch_size or _default_batch_size(settings.beams, device)
+        return max(settings.shard_sets, batch_size)
+    return settings.shard_sets
 
 
-def _likeness(one: list[Counter[tuple[str, ...]]], other: list[Counter[tuple[str, ...]]]) -> float:
-    """The share of n-grams that two sentences have in common, averaged over n."""
-    pairs = zip(one, other, strict=True)
-    return sum((a & b).total() / math.sqrt(max(a.total() * b.total(), 1)) for a, b in pairs) / 4
+def _default_batch_size(width: int, device: torch.device) -> int:
+    rows = _CUDA_ROWS if device.type == "cuda" else _OTHER_ROWS
+    return max(rows // width, 1)

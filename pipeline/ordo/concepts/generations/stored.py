@@ -42,6 +42,7 @@ class Candidate:
     log_probability: float
     tokens: int
     constrained: bool = False
+    """Whether it comes from one of the fallback searches that guarantee coverage."""
 
     @classmethod
     def of(
@@ -52,16 +53,19 @@ class Candidate:
         log_probability: float = 0.0,
         tokens: int = 1,
     ) -> Self:
-        found = covered(concepts, sentence)
-        coverage = len(found) / len(concepts)
-        order = found if coverage == 1 else completed(mentioned(concepts, sentence), concepts)
+        """Make a candidate by finding the concepts in its sentence."""
+        order = covered(concepts, sentence)
+        coverage = len(order) / len(concepts)
+        if coverage < 1:
+            order = completed(mentioned(concepts, sentence), concepts)
         return cls(sentence, list(plan), order, coverage, log_probability, tokens)
 
 
 @dataclass(frozen=True)
-class Output:
+class Ranking:
+    """One concept set's candidates, best first."""
+
     candidates: list[Candidate]
-    """Best first."""
 
     @property
     def sentence(self) -> str:
@@ -80,13 +84,13 @@ class GenerationCard:
     settings: dict[str, Any]
 
 
-def write_outputs(path: Path, outputs: Iterable[Output]) -> None:
-    write_records(path, SCHEMA, outputs)
+def write_rankings(path: Path, rankings: Iterable[Ranking]) -> None:
+    write_records(path, SCHEMA, rankings)
 
 
-def read_outputs(folder: Path, split: str) -> list[Output]:
+def read_rankings(folder: Path, split: str) -> list[Ranking]:
     return [
-        Output([Candidate(**candidate) for candidate in candidates])
+        Ranking([Candidate(**candidate) for candidate in candidates])
         for shard in sorted(folder.glob(f"{split}-*.parquet"))
         for candidates in read_table(shard, SCHEMA)["candidates"].to_pylist()
     ]
@@ -97,8 +101,13 @@ def read_generation_card(folder: Path) -> GenerationCard:
 
 
 def plan_from_generation(settings: PlanSettings, generation: Path, folder: Path) -> None:
-    """The strategy `generated`: a plan of the orders in a generation's sentences."""
+    """Follow the strategy `generated`: make a plan of the orders in a generation's sentences."""
     card = read_generation_card(generation)
     for split in WRITTEN:
-        write_orders(folder, split, [[each.order] for each in read_outputs(generation, split)])
+        orders = [[ranking.order] for ranking in read_rankings(generation, split)]
+        write_orders(folder, split, orders)
     write_plan_card(folder, PlanCard(settings, card.oracle, card.notes))
+
+
+Output = Ranking  # OLD NAME
+write_outputs = write_rankings  # OLD NAME

@@ -25,15 +25,18 @@ class BertGen(Causal):
         # WordPiece forgets where the spaces were.
         return self.tokeniser.clean_up_tokenization(super().text(tokens)).replace(" - ", "-")
 
-    def _inputs(self, tokens: Tensor, mask: Tensor, given: int, scored: int) -> dict[str, Tensor]:
+    def _inputs(
+        self, tokens: Tensor, mask: Tensor, source_length: int, predicted: int
+    ) -> dict[str, Tensor]:
         keys = torch.arange(mask.shape[1], device=mask.device)
         queries = keys[-tokens.shape[1] :]
-        seen = mask[:, None, None] & ((keys <= queries[:, None]) | (keys < given))
-        inputs = super()._inputs(tokens, mask, given, scored)
+        visible = mask[:, None, None] & ((keys <= queries[:, None]) | (keys < source_length))
+        segments = torch.where(queries < source_length, 0, self.sentence_segment)
+        inputs = super()._inputs(tokens, mask, source_length, predicted)
         return inputs | {
             "position_ids": inputs["position_ids"] + self.first_position,
-            "attention_mask": torch.where(seen, 0.0, NEVER),
-            "token_type_ids": ((queries >= given) * self.sentence_segment).expand_as(tokens),
+            "attention_mask": torch.where(visible, 0.0, NEVER),
+            "token_type_ids": segments.expand_as(tokens),
         }
 
 
@@ -50,21 +53,28 @@ class MaskedBertGen(BertGen):
             raise OrdoError(f"{model.name_or_path} has no mask token; set `kind: bert-gen`")
 
     def _run(
-        self, context: Context, tokens: Tensor, real: Tensor, given: int, cached: bool
+        self, context: Context, tokens: Tensor, mask: Tensor, source_length: int, cached: bool
     ) -> Tensor:
-        logits = super()._run(context, tokens, real, given, cached)
+        logits = super()._run(context, tokens, mask, source_length, cached)
         if cached:
-            context.cache.crop(-logits.shape[1])
+            context.cache.crop(-logits.shape[1])  # No later token may see the masks.
         return logits
 
-    def _inputs(self, tokens: Tensor, mask: Tensor, given: int, scored: int) -> dict[str, Tensor]:
-        text, more = super()._inputs(tokens, mask, given, scored), (0, scored)
-        positions, bias = text["position_ids"], pad(text["attention_mask"], more, value=NEVER)
-        bias = torch.cat([bias, bias[:, :, -scored:]], 2)
-        bias[..., -scored:, -scored:].diagonal(dim1=2, dim2=3).zero_()
+    def _inputs(
+        self, tokens: Tensor, mask: Tensor, source_length: int, predicted: int
+    ) -> dict[str, Tensor]:
+        """Append a [MASK] to the text for each token that is to be predicted."""
+        text = super()._inputs(tokens, mask, source_length, predicted)
+        on_the_right = (0, predicted)
+        positions = text["position_ids"]
+        bias = pad(text["attention_mask"], on_the_right, value=NEVER)
+        bias = torch.cat([bias, bias[:, :, -predicted:]], 2)
+        bias[..., -predicted:, -predicted:].diagonal(dim1=2, dim2=3).zero_()
         return {
-            "input_ids": pad(tokens, more, value=self.tokeniser.mask_token_id),
-            "position_ids": torch.cat([positions, positions[:, -scored:] + 1], 1),
+            "input_ids": pad(tokens, on_the_right, value=self.tokeniser.mask_token_id),
+            "position_ids": torch.cat([positions, positions[:, -predicted:] + 1], 1),
             "attention_mask": bias,
-            "token_type_ids": pad(text["token_type_ids"], more, value=self.sentence_segment),
+            "token_type_ids": pad(
+                text["token_type_ids"], on_the_right, value=self.sentence_segment
+            ),
         }

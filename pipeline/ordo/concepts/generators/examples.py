@@ -28,91 +28,98 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Example:
+class TrainingPair:
     order: list[str]
     sentence: str
 
 
-def pair_up(sets: Sequence[ConceptSet], plan: Sequence[Orders]) -> list[Example]:
-    return [
-        Example(orders[number % len(orders)], sentence)
-        for each, orders in zip(sets, plan, strict=True)
-        for number, sentence in enumerate(each.references)
-    ]
-
-
-def training_examples(rows: list[Example], settings: ExampleSettings, seed: int) -> list[Example]:
-    examples = rows
-    if settings.limit and settings.limit < len(rows):
-        examples = _draw(rows, settings, seed)
-        logger.info("training on %d of %d rows (examples.limit)", len(examples), len(rows))
-    return tidied(examples) if settings.tidy else examples
-
-
-def tidied(examples: Sequence[Example]) -> list[Example]:
-    return [Example(example.order, tidy(example.sentence)) for example in examples]
-
-
-def tidy(sentence: str) -> str:
-    text = re.sub(r" (?=(?:[.,;:!?]|'s|n't)(?: |$))", "", " ".join(sentence.split()))
-    return text[0].upper() + text[1:] + ("." if text[-1].isalnum() else "")
-
-
-def chance(*content: object) -> float:
-    """A number in (0, 1) that looks random and depends on the content alone."""
-    return (int(digest(*content)[:12], 16) + 0.5) / 16**12
-
-
-def _draw(rows: list[Example], settings: ExampleSettings, seed: int) -> list[Example]:
-    """A weighted sample of distinct sentences, each under its largest set."""
-    frequency = Counter(concept for row in rows for concept in row.order)
-    largest = {
-        row.sentence: row for row in sorted(rows, key=lambda row: (len(row.order), _key(row)))
-    }
-
-    def arrival(row: Example) -> float:
-        # The first to arrive, of exponential clocks at these rates, are a weighted sample.
-        commonness = sum(math.log(frequency[each]) for each in sorted(row.order)) / len(row.order)
-        weight = settings.size_weight ** len(row.order) * math.exp(-settings.rarity * commonness)
-        if row.sentence[0].isupper():
-            weight *= settings.sentence_weight
-        return -math.log(chance(seed, row.sentence)) / weight
-
-    return sorted(largest.values(), key=arrival)[: settings.limit]
-
-
-def _key(row: Example) -> list[str]:
-    """The same for a row under any plan, so that every plan trains on the same sentences."""
-    return sorted(row.order)
+Example = TrainingPair  # OLD NAME
 
 
 def gather_examples(
     settings: GeneratorSettings, sets: Path, plan: Path
-) -> tuple[list[Example], list[Example]]:
-    """Those to train on, and those held out."""
-    rows, held_out = (
-        pair_up(read_sets(sets, split), read_orders(plan, split)) for split in ("train", "valid")
-    )
-    examples = training_examples(rows, settings.examples, settings.training.seed)
-    return examples, tidied(held_out) if settings.examples.tidy else held_out
+) -> tuple[list[TrainingPair], list[TrainingPair]]:
+    """Return the pairs to train on, and those to validate on."""
+    train_rows = _pair_up(read_sets(sets, "train"), read_orders(plan, "train"))
+    valid_rows = _pair_up(read_sets(sets, "valid"), read_orders(plan, "valid"))
+    examples = training_examples(train_rows, settings.examples, settings.training.seed)
+    return examples, _tidied(valid_rows) if settings.examples.tidy else valid_rows
+
+
+def _pair_up(sets: Sequence[ConceptSet], plan: Sequence[Orders]) -> list[TrainingPair]:
+    """Pair each reference with its own order, or with its set's only one."""
+    return [
+        TrainingPair(orders[number % len(orders)], sentence)
+        for concept_set, orders in zip(sets, plan, strict=True)
+        for number, sentence in enumerate(concept_set.references)
+    ]
+
+
+def training_examples(
+    rows: list[TrainingPair], settings: ExampleSettings, seed: int
+) -> list[TrainingPair]:
+    examples = rows
+    if settings.limit and settings.limit < len(rows):
+        examples = _draw(rows, settings, seed)
+        logger.info("training on %d of %d rows (examples.limit)", len(examples), len(rows))
+    return _tidied(examples) if settings.tidy else examples
+
+
+def _tidied(examples: Sequence[TrainingPair]) -> list[TrainingPair]:
+    return [TrainingPair(example.order, tidy(example.sentence)) for example in examples]
+
+
+def tidy(sentence: str) -> str:
+    """Give a caption a capital and a full stop, and remove the spaces before its marks."""
+    text = re.sub(r" (?=(?:[.,;:!?]|'s|n't)(?: |$))", "", " ".join(sentence.split()))
+    return text[0].upper() + text[1:] + ("." if text[-1].isalnum() else "")
+
+
+def hashed_uniform(*content: object) -> float:
+    """Return a number in (0, 1) that looks random and depends on the content alone."""
+    return (int(digest(*content)[:12], 16) + 0.5) / 16**12
+
+
+def _draw(rows: list[TrainingPair], settings: ExampleSettings, seed: int) -> list[TrainingPair]:
+    """Draw a weighted sample of distinct sentences, each under its largest set.
+
+    Nothing here depends on the order within a set, so every plan trains on the same sentences.
+    """
+    frequency = Counter(concept for row in rows for concept in row.order)
+    by_rising_size = sorted(rows, key=lambda row: (len(row.order), sorted(row.order)))
+    by_sentence = {row.sentence: row for row in by_rising_size}
+
+    def weight(row: TrainingPair) -> float:
+        size = len(row.order)
+        commonness = sum(math.log(frequency[concept]) for concept in sorted(row.order)) / size
+        capital_weight = settings.sentence_weight if row.sentence[0].isupper() else 1
+        return settings.size_weight**size * math.exp(-settings.rarity * commonness) * capital_weight
+
+    def waiting_time(row: TrainingPair) -> float:
+        # The shortest of exponential waiting times at these rates make a weighted sample.
+        return -math.log(hashed_uniform(seed, row.sentence)) / weight(row)
+
+    return sorted(by_sentence.values(), key=waiting_time)[: settings.limit]
 
 
 def write_examples(
-    folder: Path, settings: GeneratorSettings, examples: Sequence[Example], model: Path
+    folder: Path, settings: GeneratorSettings, examples: Sequence[TrainingPair], model: Path
 ) -> None:
-    """Write the card, and the examples in the form that hosted fine-tuning takes (Appendix C)."""
-    drawn = sorted(examples, key=lambda each: chance(settings.training.seed, each.sentence))
-    shots = list(map(vars, drawn[: settings.endpoint.shots if settings.endpoint else 0]))
+    """Write the card, and the examples in the forms that hosted fine-tuning takes (Appendix C)."""
+    seed = settings.training.seed
+    shuffled = sorted(examples, key=lambda example: hashed_uniform(seed, example.sentence))
+    shot_count = settings.endpoint.shots if settings.endpoint else 0
+    shots = list(map(vars, shuffled[:shot_count]))
     # With this, all that is made from the generator goes stale when the weights under it change.
     base = {"model": path_digest(model)} if settings.shares_model else {}
     write_card(
         folder / CARD, settings=settings.model_dump(), examples=len(examples), shots=shots, **base
     )
-    records = (
-        {"prompt": ordered_input(each.order, "prompt"), "completion": f" {each.sentence}\n"}
-        for each in examples
+    completions = (
+        {"prompt": ordered_input(example.order, "prompt"), "completion": f" {example.sentence}\n"}
+        for example in examples
     )
-    write_text(folder / EXAMPLES, "".join(json.dumps(record) + "\n" for record in records))
+    write_text(folder / EXAMPLES, "".join(json.dumps(record) + "\n" for record in completions))
     ordered = bool(settings.endpoint and settings.endpoint.ordered)
-    chats = ({"messages": messages(each.order, ordered, each.sentence)} for each in examples)
+    chats = ({"messages": messages(pair.order, ordered, pair.sentence)} for pair in examples)
     write_text(folder / CHATS, "".join(json.dumps(chat) + "\n" for chat in chats))

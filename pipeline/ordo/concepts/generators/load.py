@@ -4,6 +4,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+import torch
 import transformers
 from safetensors.torch import load_file
 
@@ -13,61 +14,88 @@ from ordo.concepts.generators.settings import GeneratorSettings, LoraSettings
 from ordo.errors import OrdoError
 from ordo.training.pretrained import load_config, load_model, load_tokeniser
 
+_LORA_SCALE = 2
+"""An adapter adds this multiple of the product of its two matrices to a layer's weights."""
 
-def load_network(folder: Path, settings: GeneratorSettings, own: Path | None = None) -> Network:
-    """A pretrained model, or what `Network.save` wrote. An adapter lies apart, in `own`."""
-    config, tokeniser = load_config(folder), load_tokeniser(folder)
-    fitting = "seq2seq" if config.is_encoder_decoder else "causal"
-    if fitting == "causal" and hasattr(config, "type_vocab_size"):
-        fitting = "bert-gen"
-    if settings.kind.removesuffix("-masked") != fitting:
-        raise OrdoError(f"{folder} holds a {config.model_type} model; set `kind: {fitting}`")
+
+def load_network(
+    folder: Path, settings: GeneratorSettings, generator: Path | None = None
+) -> Network:
+    """Load a pretrained model, or what `Network.save` wrote.
+
+    An adapter lies apart from the model, in the folder `generator`.
+    """
+    config = load_config(folder)
+    tokeniser = load_tokeniser(folder)
+    if settings.kind.removesuffix("-masked") != _kind_of(config):
+        cure = f"set `kind: {_kind_of(config)}`"
+        raise OrdoError(f"{folder} holds a {config.model_type} model; {cure}")
     if settings.dropout is not None:
         for name, value in config.to_dict().items():
             if ("dropout" in name or name.endswith("pdrop")) and isinstance(value, float):
                 setattr(config, name, settings.dropout)
-    kind = resolve_name(str(settings.traits.network))
     if not config.is_encoder_decoder:
         config.is_decoder = True
-    network = kind(load_model(getattr(transformers, kind.auto_class), folder, config), tokeniser)
+    network_class = resolve_name(str(settings.traits.network))
+    model = load_model(getattr(transformers, network_class.auto_class), folder, config)
     # Decoding is Ordo's own, and transformers refuses to save some models' inherited defaults.
-    network.model.generation_config = transformers.GenerationConfig()
-    if own and settings.lora:
-        handle = add_adapter(network.model, settings.lora)
-        load_adapter(network.model, own)
-        # merge_and_unload would warn of Flan-T5's untied embeddings, which no adapter touches.
-        handle.merge_adapter()
-        handle.unload()
-    if (shortlist := (own or folder) / SHORTLIST).is_file():
+    model.generation_config = transformers.GenerationConfig()
+    if generator and settings.lora:
+        _merge_adapter(model, generator / ADAPTER)
+    network = network_class(model, tokeniser)
+    shortlist = (generator or folder) / SHORTLIST
+    if shortlist.is_file():
         network.restrict(read_card(shortlist)["tokens"])
     return network.eval()
 
 
-def pretrained_encoder(network: Network, settings: GeneratorSettings, own: Path) -> Any:
-    """The network's encoder, if it has one that training left as it was. Otherwise None."""
+def _kind_of(config: Any) -> str:
+    if config.is_encoder_decoder:
+        return "seq2seq"
+    return "bert-gen" if hasattr(config, "type_vocab_size") else "causal"
+
+
+@torch.no_grad()
+def _merge_adapter(model: Any, path: Path) -> None:
+    """Add a stored adapter to the model's weights. peft would take a second longer to do so."""
+    matrices = load_file(path)
+    layers = dict(model.named_modules())
+    for name, down in matrices.items():
+        layer_name, is_down, _ = name.replace("lora_embedding", "lora").partition(".lora_A")
+        if not is_down:
+            continue
+        change = _LORA_SCALE * (matrices["_B".join(name.rsplit("_A", 1))].float() @ down.float())
+        layer = layers.get(layer_name)
+        if not isinstance(layer, torch.nn.Linear):
+            change = change.T  # Embeddings and GPT-2's layers keep their weights transposed.
+        if layer is None or layer.weight.shape != change.shape:
+            raise OrdoError(f"{path} is for another model; export the generator again")
+        layer.weight += change
+
+
+def keeps_pretrained_encoder(network: Network, settings: GeneratorSettings, folder: Path) -> bool:
+    """Return whether the network has an encoder that training left as it was."""
     if not (settings.shares_model and network.model.config.is_encoder_decoder):
-        return None
-    adapted = load_file(own / ADAPTER) if settings.lora else {}
-    if any("encoder" in name.split(".") for name in adapted):
-        return None
-    return network.model.get_encoder()
+        return False
+    adapted = load_file(folder / ADAPTER) if settings.lora else {}
+    return not any("encoder" in name.split(".") for name in adapted)
 
 
-def add_adapter(model: Any, settings: LoraSettings) -> Any:
-    """Change `model` in place, so that only its adapter trains. Returns peft's handle on it."""
+def add_adapter(model: Any, settings: LoraSettings) -> None:
+    """Change `model` in place, so that only a new adapter trains."""
     import peft
     from transformers.pytorch_utils import Conv1D
 
     modules = settings.modules or "all-linear"
-    transposed = any(isinstance(each, Conv1D) for each in model.modules())  # As in GPT-2.
+    transposed = any(isinstance(layer, Conv1D) for layer in model.modules())  # As in GPT-2.
     config = peft.LoraConfig(
         r=settings.rank,
-        lora_alpha=2 * settings.rank,
+        lora_alpha=_LORA_SCALE * settings.rank,
         target_modules=modules,
         fan_in_fan_out=transposed,
     )
     try:
-        return peft.LoraModel(model, config, "default")
+        peft.LoraModel(model, config, "default")
     except ValueError:
         raise OrdoError(
             f"the model has no linear layer named {' or '.join(modules)}; correct lora.modules"

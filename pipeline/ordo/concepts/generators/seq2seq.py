@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from ordo.concepts.generators.network import NEVER, Context, Network, Padded
-from ordo.concepts.generators.trees import TREES
 from ordo.training.devices import to_device
 
+_TAKE_ADDITIVE_MASKS = ("bart", "t5")
+"""The model types that are given their masks as terms to add to the attention scores.
 
-class _TreeContext(Context):
-    """Its cache is a `Tree`."""
-
-    def _reorder(self, rows: Sequence[int], same_inputs: bool) -> None:
-        self.cache.select(rows)
+Given a boolean mask, Transformers waits for the device to see whether it hides anything.
+"""
 
 
 class Seq2Seq(Network):
@@ -27,45 +26,38 @@ class Seq2Seq(Network):
         # BART's decoder was pretrained to write <s> first, and T5 has no such token.
         self.opening = [model.config.decoder_start_token_id]
         self.opening += [token for token in tokeniser.encode("") if token != self.end]
+        self._additive_masks = model.config.model_type in _TAKE_ADDITIVE_MASKS
 
     def sources(self, texts: Sequence[str]) -> list[list[int]]:
         # With a space before it, the first concept has the same tokens as inside a sentence.
         return self._encode([f" {text}" for text in texts])
 
-    def _read(
-        self, sources: Padded, written: torch.Tensor, cached: bool
-    ) -> tuple[torch.Tensor, Context]:
-        tokens, mask = self._send(sources)
+    def _read(self, sources: Padded, written: Tensor, cached: bool) -> tuple[Tensor, Context]:
+        tokens, mask = self._to_device(sources)
+        context = Context(mask, padded=bool((sources < 0).any()))
+        encoder = self.model.get_encoder()
+        context.memory = encoder(input_ids=tokens, attention_mask=self._source_mask(context))[0]
         opening = to_device(np.array(self.opening), written.device).expand(len(written), -1)
-        written, encoder = torch.cat([opening, written], 1), self.model.get_encoder()
-        if not (tree := TREES.get(self.model.config.model_type)):
-            context = Context(mask, encoder(input_ids=tokens, attention_mask=mask)[0])
-            return self._extend(context, written, cached)[:, len(self.opening) - 1 :], context
-        # Transformers waits for the device to see if a mask hides anything, unless it comes whole.
-        bias = torch.where(mask, 0.0, NEVER)[:, None, None] if (sources < 0).any() else None
-        memory = encoder(input_ids=tokens, attention_mask=bias)[0]
-        if cached:
-            cache = tree(self.model, memory, mask)
-            *_, states = map(cache.extend, written.unbind(1))
-            return cache.logits(states)[:, None], _TreeContext(mask, cache=cache)
-        logits = self.model(
-            encoder_outputs=(memory,),
-            attention_mask=bias,
-            decoder_input_ids=written,
-            decoder_attention_mask=memory.new_full((1, 1, *written.shape[1:] * 2), NEVER).triu_(1),
-            use_cache=False,
-        ).logits
-        return logits[:, len(self.opening) - 1 :], Context(mask)
+        logits = self._extend(context, torch.cat([opening, written], 1), cached)
+        return logits[:, len(self.opening) - 1 :], context
 
-    def _extend(self, context: Context, tokens: torch.Tensor, cached: bool = True) -> torch.Tensor:
-        if isinstance(context, _TreeContext):
-            return context.cache.logits(context.cache.extend(tokens[:, 0]))[:, None]
+    def _extend(self, context: Context, tokens: Tensor, cached: bool = True) -> Tensor:
+        causal_mask = None
+        if self._additive_masks and not cached:
+            length = tokens.shape[1]
+            causal_mask = torch.full((1, 1, length, length), NEVER, device=tokens.device).triu_(1)
         output = self.model(
             encoder_outputs=(context.memory,),
-            attention_mask=context.mask,
+            attention_mask=self._source_mask(context),
             decoder_input_ids=tokens,
+            decoder_attention_mask=causal_mask,
             cache=context.cache,
             use_cache=cached,
         )
         context.cache = output.cache
         return output.logits
+
+    def _source_mask(self, context: Context) -> Tensor | None:
+        if not self._additive_masks:
+            return context.mask
+        return torch.where(context.mask, 0.0, NEVER)[:, None, None] if context.padded else None

@@ -21,10 +21,19 @@ _ORDERED_PROMPT = (
     "Given a concept list: [{}], please generate a sentence that aligns the ordering of the "
     "concepts:"
 )
-CARD, EXAMPLES, CHATS = "generator.json", "examples.jsonl", "examples-chat.jsonl"
+CARD = "generator.json"
+EXAMPLES = "examples.jsonl"
+CHATS = "examples-chat.jsonl"
+
+
+def model_input(concepts: Sequence[str], form: Format, prompt: str, as_set: bool = False) -> str:
+    """Return the text that a generator reads: `prompt`, with the concepts in place of its `{}`."""
+    show = unordered_input if as_set else ordered_input
+    return prompt.replace("{}", show(concepts, form))
 
 
 def ordered_input(order: Sequence[str], form: Format) -> str:
+    """Show concepts in order, in one of Table 5's formats or in Appendix C's prompt."""
     order = list(map(untagged, order))
     if form == "token":
         return f"{' '.join(canonical(order))} {ORDERING} {' '.join(order)} {ORDERING}"
@@ -34,13 +43,13 @@ def ordered_input(order: Sequence[str], form: Format) -> str:
 
 
 def unordered_input(concepts: Sequence[str], form: Format) -> str:
-    """Marked as a set, so that one model can both choose an order and obey one."""
+    """Show concepts marked as a set, so that one model can both choose an order and obey one."""
     order = canonical(list(map(untagged, concepts)))
     return f"set: {ordered_input(order, 'spaces' if form == 'token' else form)}"
 
 
 def messages(order: Sequence[str], ordered: bool, sentence: str = "") -> list[dict[str, str]]:
-    """For an endpoint and for hosted fine-tuning: the question and, if it is given, the answer."""
+    """Return a chat with Table 4's or Appendix B's question and, if it is given, the answer."""
     listed = ", ".join(map(untagged, order))
     question = _ORDERED_PROMPT.format(listed) if ordered else f"{PROMPT} {listed}"
     turns = {"user": question, "assistant": sentence}
@@ -160,8 +169,7 @@ class GeneratorSettings(Settings):
         return bool(self.traits.network) and (self.lora is not None or not self.tune)
 
     def input(self, concepts: Sequence[str], as_set: bool = False) -> str:
-        shown = unordered_input if as_set else ordered_input
-        return self.prompt.replace("{}", shown(concepts, self.format))
+        return model_input(concepts, self.format, self.prompt, as_set)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

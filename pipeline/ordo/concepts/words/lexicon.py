@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import snowballstemmer
 
-_PLURALS = {"people": "person", "pence": "penny", "oxen": "ox", "accessories": "accessory"}
-"""Those that LemmInflect lacks."""
+_MISSING_PLURALS = {"people": "person", "pence": "penny", "oxen": "ox", "accessories": "accessory"}
+"""The plurals that LemmInflect lacks."""
 _TAG = re.compile(r"_([NV])$")
 
 
-class Verb(NamedTuple):
+class VerbForms(NamedTuple):
+    """A verb's inflections. Each has its spellings, the usual one first."""
+
     past: list[str]
     participle: list[str]
     gerund: list[str]
@@ -24,16 +26,16 @@ class Verb(NamedTuple):
 
 
 def lemmas(word: str) -> set[str]:
-    """A lower-case word, and all that it may be an inflection of."""
-    return {word, *(lemma for found in readings(word).values() for lemma in found)}
+    """Return a lower-case word, and all that it may be an inflection of."""
+    return {word}.union(*readings(word).values())
 
 
 def readings(word: str) -> dict[str, list[str]]:
-    """A lower-case word's lemmas as a `noun`, `verb`, `aux`, `adj` or `adv`, the usual first."""
+    """Return a lower-case word's lemmas as a `noun`, `verb`, `aux`, `adj` or `adv`, usual first."""
     return _lemma_table().get(word, {})
 
 
-def verb(lemma: str) -> Verb | None:
+def verb_forms(lemma: str) -> VerbForms | None:
     return _verb_table().get(lemma)
 
 
@@ -44,53 +46,57 @@ def stem(word: str) -> str:
 
 
 def inflections(lemma: str) -> list[str]:
-    """The lemma and its inflections. One that the table lacks gets the regular plural."""
+    """Return the lemma and its inflections. One that the table lacks gets the regular plural."""
     plural = lemma + ("es" if lemma.endswith(("s", "x", "z", "ch", "sh")) else "s")
     return sorted({lemma, *_inflection_table().get(lemma, [plural])})
 
 
 @cache
 def _lemma_table() -> dict[str, dict[str, list[str]]]:
-    table = {word: {"noun": [lemma]} for word, lemma in _PLURALS.items()}
-    for word, part, spellings in _rows("lemma_lu.csv.gz", "lemma_overrides.csv"):
-        found = table.setdefault(word, {}).setdefault(part, [])
-        found[:] = dict.fromkeys([*spellings.lower().split("/"), *found])
+    table = {plural: {"noun": [lemma]} for plural, lemma in _MISSING_PLURALS.items()}
+    for word, part, spellings in _table_rows("lemma_lu.csv.gz", "lemma_overrides.csv"):
+        by_part = table.setdefault(word, {})
+        # A later row overrides an earlier one, so its lemmas go first.
+        in_order = [*spellings.lower().split("/"), *by_part.get(part, [])]
+        by_part[part] = list(dict.fromkeys(in_order))
     return table
 
 
 @cache
 def _inflection_table() -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
-    for word, parts in _lemma_table().items():
-        for lemma in {lemma for found in parts.values() for lemma in found}:
+    for word, by_part in _lemma_table().items():
+        for lemma in set().union(*by_part.values()):
             table.setdefault(lemma, []).append(word)
     return table
 
 
 @cache
-def _verb_table() -> dict[str, Verb]:
-    verbs = (row for row in _rows("infl_lu.csv.gz") if row[1] == "verb")
-    return {
-        lemma: Verb(*(each.split("/") for each in (past, participle or past, gerund, present)))
-        for lemma, _, past, participle, gerund, present in verbs
-    }
+def _verb_table() -> dict[str, VerbForms]:
+    table = {}
+    for lemma, part, *columns in _table_rows("infl_lu.csv.gz"):
+        if part == "verb":
+            past, participle, gerund, present = columns
+            forms = (past, participle or past, gerund, present)
+            table[lemma] = VerbForms(*(spellings.split("/") for spellings in forms))
+    return table
 
 
-def _rows(*names: str) -> Iterator[list[str]]:
-    # LemmInflect's own files, since importing it takes seconds: it loads spaCy, and that torch.
+def _table_rows(*file_names: str) -> Iterator[list[str]]:
+    """Read LemmInflect's files directly. Importing it takes seconds, as it loads spaCy."""
     package = find_spec("lemminflect")
     if package is None or package.origin is None:
         raise ModuleNotFoundError("No module named 'lemminflect'")
-    for name in names:
+    for name in file_names:
         data = (Path(package.origin).parent / "resources" / name).read_bytes()
         text = (gzip.decompress(data) if name.endswith(".gz") else data).decode()
         yield from (line.strip().split(",") for line in text.splitlines() if line[:1].islower())
 
 
 def tag(concept: str) -> str | None:
-    """`noun` or `verb`."""
-    found = _TAG.search(concept)
-    return {"N": "noun", "V": "verb"}[found[1]] if found else None
+    """Return `noun` for a concept that ends in `_N`, and `verb` for one that ends in `_V`."""
+    match = _TAG.search(concept)
+    return {"N": "noun", "V": "verb"}[match[1]] if match else None
 
 
 def untagged(concept: str) -> str:
@@ -98,7 +104,7 @@ def untagged(concept: str) -> str:
 
 
 def plain(concept: str) -> str:
-    """What tells one concept from another."""
+    """Return the form in which concepts are compared: in lower case, and with no tag."""
     return untagged(concept).lower()
 
 
@@ -106,14 +112,15 @@ def cased(concepts: Sequence[str]) -> list[str]:
     """Keep the capitals of names, but not those of `Dog, Ball, Catch` or of `Ice cream`."""
     texts = list(map(untagged, concepts))
     common = [text for text in texts if all(map(readings, text.lower().split())) and text != "I"]
-    heading = all(text[:1].isupper() for text in texts) and 2 * len(common) > len(texts)
-    shouted = all(text.isupper() for text in texts)
-    lowered = {
-        text
-        for text in common
-        if (heading and (shouted or not text.isupper())) or (" " in text and text[1:].islower())
-    }
+    in_title_case = all(text[:1].isupper() for text in texts) and 2 * len(common) > len(texts)
+    in_upper_case = all(text.isupper() for text in texts)
+
+    def is_no_name(text: str) -> bool:
+        is_acronym = text.isupper() and not in_upper_case
+        in_sentence_case = " " in text and text[1:].islower()
+        return text in common and ((in_title_case and not is_acronym) or in_sentence_case)
+
     return [
-        text.lower() + concept[len(text) :] if text in lowered else concept
+        text.lower() + concept.removeprefix(text) if is_no_name(text) else concept
         for concept, text in zip(concepts, texts, strict=True)
     ]

@@ -1,8 +1,9 @@
 import pytest
 
-from ordo.concepts.generations.decoding import cut_order, joined
+from ordo.concepts.generations.constraints import closes, word_difference
+from ordo.concepts.generations.decoding import cut_order, join_clauses
+from ordo.concepts.generations.request import PLAIN, Request
 from ordo.concepts.generations.stored import Candidate
-from ordo.concepts.generations.wishes import PLAIN, Wishes, closes, difference
 from ordo.errors import OrdoError
 
 
@@ -21,7 +22,7 @@ from ordo.errors import OrdoError
     ],
 )
 def test_a_sentence_has_the_tense_of_its_first_finite_verb(sentence, tense):
-    met = [x for x in ("past", "present", "future") if not Wishes(x).unmet([], sentence)]
+    met = [x for x in ("past", "present", "future") if not Request(tense=x).faults([], sentence)]
     assert met == ([tense] if tense else [])
 
 
@@ -39,7 +40,7 @@ def test_a_sentence_has_the_tense_of_its_first_finite_verb(sentence, tense):
     ],
 )
 def test_a_tag_is_met_only_by_that_part_of_speech(sentence, tag):
-    assert [x for x in "NV" if not Wishes().unmet([f"plant_{x}"], sentence)] == [tag]
+    assert [x for x in "NV" if not PLAIN.style_faults([f"plant_{x}"], sentence)] == [tag]
 
 
 @pytest.mark.parametrize(
@@ -65,15 +66,22 @@ def test_a_tag_is_reported_unless_it_is_clearly_met(concept, sentence, tags):
 
 
 def test_a_draft_that_fails_is_restated_in_the_forms_that_are_wanted():
-    assert Wishes("past").restated(["dog", "catch"], "A dog catches it.") == ["dog", "was catching"]
-    assert Wishes("past").restated(["throw", "ball"], "A boy throws a ball.") == [
+    assert Request(tense="past").inflected_plan(["dog", "catch"], "A dog catches it.") == [
+        "dog",
+        "was catching",
+    ]
+    assert Request(tense="past").inflected_plan(["throw", "ball"], "A boy throws a ball.") == [
         "boy",
         "threw",
         "ball",
     ]
-    assert Wishes("future").restated(["dog", "park"], "A dog in a park.") == ["dog", "will", "park"]
-    assert Wishes().restated(["man", "plant_V"], "A man has a plant.") == ["man", "planting"]
-    assert Wishes().restated(["man", "plant_N"], "A man plants it.") == ["man", "the plant"]
+    assert Request(tense="future").inflected_plan(["dog", "park"], "A dog in a park.") == [
+        "dog",
+        "will",
+        "park",
+    ]
+    assert PLAIN.inflected_plan(["man", "plant_V"], "A man has a plant.") == ["man", "planting"]
+    assert PLAIN.inflected_plan(["man", "plant_N"], "A man plants it.") == ["man", "the plant"]
 
 
 @pytest.mark.parametrize(
@@ -82,22 +90,22 @@ def test_a_draft_that_fails_is_restated_in_the_forms_that_are_wanted():
 )
 def test_articles_and_inflections_make_no_difference(other, count):
     one = "A dog catches the ball."
-    assert difference(one, other) == difference(other, one) == count
+    assert word_difference(one, other) == word_difference(other, one) == count
 
 
 @pytest.mark.parametrize(
     "keys", [{"tense": "pluperfect"}, {"min_words": 0}, {"min_words": 9, "max_words": 5}]
 )
-def test_wishes_that_cannot_be_met_are_refused(keys):
+def test_requests_that_cannot_be_met_are_refused(keys):
     with pytest.raises(OrdoError):
-        Wishes(**keys)
+        Request(**keys)
 
 
 def test_a_long_order_is_cut_evenly_and_its_clauses_make_one_sentence():
     assert list(map(len, cut_order(range(13), 6))) == [4, 4, 5]
     texts = ["A dog runs.", "The cat sits!", "Rose reads.", "Kofi sings."]
     pools = [[Candidate.of(["x"], text, [])] for text in texts]
-    (whole,) = joined(["dog", "cat", "Rose", "sing"], pools)
+    (whole,) = join_clauses(["dog", "cat", "Rose", "sing"], pools)
     assert whole.sentence == "A dog runs; the cat sits; Rose reads; Kofi sings."
     assert whole.coverage == 1
 
