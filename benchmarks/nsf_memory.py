@@ -26,8 +26,9 @@ FILLER = "This sentence is about as long as one of an abstract in the corpus of 
 
 
 def write_data(folder: Path, share: float) -> int:
-    """Write the corpus and its vectors. Returns the number of sentences."""
-    random, total = np.random.default_rng(0), 0
+    """Write the corpus and its vectors, and return the number of sentences."""
+    random = np.random.default_rng(0)
+    total = 0
     no_tokens = np.zeros((0, WIDTH), np.float16), np.zeros(0, np.int32), np.zeros(0, np.uint32)
 
     def vectors(count: int) -> Embedding:
@@ -41,9 +42,11 @@ def write_data(folder: Path, share: float) -> int:
         ]
         write_documents(folder / "corpus", split, documents)
         for start in range(0, len(documents), SHARD):
-            shard = [each.sentences for each in documents[start : start + SHARD]]
-            ids, name = list(map(document_id, shard)), f"{split}-{start // SHARD:05}.parquet"
-            write_embeddings(folder / "each" / name, ids, [vectors(len(each)) for each in shard])
+            shard = [document.sentences for document in documents[start : start + SHARD]]
+            ids = list(map(document_id, shard))
+            name = f"{split}-{start // SHARD:05}.parquet"
+            per_sentence = [vectors(len(sentences)) for sentences in shard]
+            write_embeddings(folder / "each" / name, ids, per_sentence)
             write_embeddings(folder / "global" / name, ids, [vectors(1) for _ in shard])
         total += int(sizes.sum())
     return total

@@ -17,6 +17,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from ordo.reading.text import File
 from ordo.sentences.documents.readers import read_document_file
@@ -45,19 +46,22 @@ def structure(text: str) -> list[object]:
 def count_prose(text: str) -> int:
     tokens = PARSER.parse(TAG.sub("", FRONT_MATTER.sub("", text)))
     paragraphs = (token for above, token in pairwise(tokens) if above.type == "paragraph_open")
-    shown = ("text", "code_inline", "softbreak", "hardbreak")
-    texts = (
-        "".join(child.content or "\n" * ("break" in child.type) for child in children)
-        for children in (
-            [x for x in token.children or [] if x.type in shown] for token in paragraphs
-        )
-    )
-    return sum(len(WORD.findall(text)) for text in texts)
+    return sum(len(WORD.findall(visible_text(paragraph))) for paragraph in paragraphs)
+
+
+def visible_text(paragraph: Token) -> str:
+    pieces = []
+    for child in paragraph.children or []:
+        if child.type in ("text", "code_inline"):
+            pieces.append(child.content)
+        elif child.type.endswith("break"):
+            pieces.append("\n")
+    return "".join(pieces)
 
 
 def measure(folder: Path) -> None:
     counts = Counter[str]()
-    for path in sorted(folder.rglob("*.md")):
+    for path in sorted(folder.rglob("*.md*")):
         file = read_document_file(File.at(path), ReadingSettings())
         text = file.file.exact
         reversed_text = file.format([range(len(document))[::-1] for document in file.documents])
@@ -66,7 +70,8 @@ def measure(folder: Path) -> None:
         for document in file.documents:
             words = len(WORD.findall(" ".join(document)))
             counts["words read"] += words
-            counts["words read in runs of two or more sentences"] += words * (len(document) > 1)
+            if len(document) > 1:
+                counts["words read in runs of two or more sentences"] += words
         if structure(reversed_text) != structure(text):
             counts["files whose structure changed"] += 1
             print(f"changed: {path}")

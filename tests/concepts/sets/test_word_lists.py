@@ -51,6 +51,7 @@ def test_bold_and_parts_of_speech_are_no_part_of_a_word(write):
     ("name", "top", "form"),
     [
         ("a.txt", "", "{}\t{}\n"),
+        ("a.txt", "", "{1}\t{0}\n"),
         ("a.txt", "", "{} - {}\n"),
         ("a.txt", "Unit 4\n", "1. {}: {}\n"),
         ("a.csv", "", '{},"{}"\n'),

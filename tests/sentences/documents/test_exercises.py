@@ -122,7 +122,7 @@ def test_a_bank_in_markdown_may_have_other_blocks_which_stay(aside):
 
 
 def test_an_article_with_code_and_a_lettered_list_is_no_bank():
-    page = f"{A} {B}\n\n```\nx\n```\n\nA. It was one.\nB. It was two.\n"
+    page = f"{A} {B}\n\n```\nx\n```\n\n1. Steps:\n\nA. It was one.\nB. It was two.\n"
     assert read(page, "a.md").documents == [[A, B]]
 
 

@@ -77,10 +77,12 @@ class WordList:
             and not _SECTION.fullmatch(lines[record.line])
         ]
         has_marks = share(_is_marked, (lines[record.line] for record in body)) >= 0.5
-        has_cards = bool(_ANKI.match(start)) or _are_cards([_sides(record) for record in body])
+        rows = [_sides(record) for record in body]
+        has_terms_first = bool(_ANKI.match(start)) or _are_cards(rows)
+        has_cards = has_terms_first or _are_reversed_cards(rows)
         if has_cards and column is None:
             metadata = {int(number) - 1 for number in _ANKI_COLUMN.findall(start)}
-            column = min(set(range(len(metadata) + 1)) - metadata)
+            column = min(set(range(len(metadata) + 1)) - metadata) if has_terms_first else 1
             logger.info(
                 "%s: read as flash cards, with terms in column %d; to choose, pass --columns N",
                 sample[0].file,
@@ -199,6 +201,11 @@ def _are_cards(rows: Sequence[list[str]]) -> bool:
         share(lambda sides: re.fullmatch(r"(?:to |an? |the )?[\w'-]+", sides[0]), pairs) >= 0.5
     )
     return has_terms and 3 * sum(map(is_card, pairs)) >= len(rows)
+
+
+def _are_reversed_cards(rows: Sequence[list[str]]) -> bool:
+    """Tell cards whose definition comes first, and whose term is all that follows."""
+    return all(len(sides) == 2 for sides in rows) and _are_cards([sides[::-1] for sides in rows])
 
 
 def _is_phrase(text: str) -> bool:

@@ -139,8 +139,8 @@ class _Page:
         """Read the file as a sheet of exercises, if it asks any question.
 
         The grammar sees blank lines in place of tables, code and HTML. A page that has those, or
-        quotations, may be an article with a lettered list, so it needs a numbered question or
-        options, and no line that fits nothing.
+        quotations, may be an article with a lettered list. So it is a sheet only if it has nothing
+        but questions, their headings and their directions.
         """
         lines = [line._replace(text="") for line in self.lines]
         for block in self.blocks:
@@ -150,15 +150,14 @@ class _Page:
             ):
                 for line in self._lines_of(block):
                     lines[line.number - 1] = _without_mark(line)
-        exercises = [piece for piece in find_exercises(lines) if isinstance(piece, Exercise)]
-        asked = [exercise for exercise in exercises if exercise.is_question]
+        pieces = list(find_exercises(lines))
+        exercises = [piece for piece in pieces if isinstance(piece, Exercise)]
+        has_question = any(exercise.is_question for exercise in exercises)
         has_fault = any(exercise.fault for exercise in exercises)
         if self.is_plain_sheet:
-            is_sheet = bool(asked) or has_fault
+            is_sheet = has_question or has_fault
         else:
-            is_sheet = (
-                any(question.number or question.options for question in asked) and not has_fault
-            )
+            is_sheet = has_question and not has_fault and all(map(_belongs_in_sheet, pieces))
         entries = []
         for exercise in exercises if is_sheet else []:
             true_lines = [_without_mark(self.lines[line.number - 1]) for line in exercise.lines]
@@ -270,6 +269,12 @@ class _Page:
         start = _without_mark(lines[0]).start
         text = self.file.exact[start : lines[-1].start + len(lines[-1].text)]
         return start, start + len(text.rstrip())
+
+
+def _belongs_in_sheet(piece: Exercise | list[Line]) -> bool:
+    if isinstance(piece, Exercise):
+        return piece.is_question or not piece.items
+    return not any(line.text.strip() for line in piece)
 
 
 def _without_mark(line: Line) -> Line:
