@@ -1,5 +1,6 @@
 """Streams, bad records and resuming, with stand-ins that put things in alphabetical order."""
 
+import gc
 import gzip
 import io
 import json
@@ -13,6 +14,7 @@ import pytest
 
 from ordo.cli.main import main
 from ordo.cli.orderers import LazyOrderer
+from ordo.sentences.documents.entries import Entry
 from ordo.sentences.orderings.decode import Ordering
 
 
@@ -77,7 +79,7 @@ def converse(monkeypatch):
 
         out = SimpleNamespace(write=lambda text: text and answers.put(text), flush=lambda: None)
         with monkeypatch.context() as patch, os.fdopen(read) as stdin:
-            patch.setattr("ordo.reading.pipes._OPENING_SECONDS", 0.01)
+            patch.setattr("ordo.reading.pipes.OPENING_SECONDS", 0.01)
             patch.setattr("sys.argv", ["ordo", *arguments])
             patch.setattr("sys.stdin", stdin)
             patch.setattr("sys.stdout", out)
@@ -103,7 +105,7 @@ def test_an_answer_in_the_pipes_own_form_ends_its_line(converse):
 
 @pytest.mark.parametrize("form", ["array", "gzip", "lines"])
 def test_a_pipe_longer_than_its_opening_is_read_to_its_end(ordo, monkeypatch, tmp_path, form):
-    monkeypatch.setattr("ordo.reading.pipes._OPENING_BYTES", 1)
+    monkeypatch.setattr("ordo.reading.pipes.OPENING_BYTES", 1)
     records = [{"id": n, "sentences": story(n)} for n in range(1000)]
     data = json.dumps(records, indent=1) if form == "array" else "".join(lines("a.jsonl", 1000))
     os.mkfifo(pipe := tmp_path / "pipe")
@@ -221,23 +223,25 @@ def test_two_runs_do_not_write_one_file(ordo, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "lines.txt", "a.parquet"])
-def test_a_stream_has_no_size_limit_and_holds_few_documents(ordo, write, monkeypatch, name):
-    from ordo.sentences.documents.entries import Entry
+def test_a_stream_has_no_size_limit_and_holds_few_documents(
+    ordo, write, orderer, monkeypatch, name
+):
+    def count_entries():
+        return sum(type(item) is Entry for item in gc.get_objects())
 
+    def order_batch(documents, *pins):
+        if orderer.asked < 1200 <= orderer.asked + len(documents):
+            held.append(count_entries() - left_by_other_tests)
+        return Alphabet.order_batch(orderer, documents, *pins)
+
+    gc.collect()
+    left_by_other_tests = count_entries()
+    held = []
+    orderer.order_batch = order_batch
     monkeypatch.setattr("ordo.reading.text.MAX_BYTES", 1000)
-    alive = SimpleNamespace(now=0, most=0)
-    made = Entry.__post_init__
-
-    def count(entry):
-        alive.now += 1
-        alive.most = max(alive.most, alive.now)
-        made(entry)
-
-    monkeypatch.setattr(Entry, "__post_init__", count)
-    monkeypatch.setattr(Entry, "__del__", lambda _: setattr(alive, "now", alive.now - 1), False)
     path = write(name, parquet(1500) if name == "a.parquet" else "".join(lines(name, 1500)))
     assert len(ordo("order", path, "--json").out.splitlines()) == 1500
-    assert 128 <= alive.most <= 300
+    assert 128 <= held[0] <= 300
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])

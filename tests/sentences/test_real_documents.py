@@ -52,7 +52,7 @@ def test_fix_keeps_a_sentence_that_does_not_belong(ordo, model, monkeypatch):
 def test_the_stage_fits_the_check_and_reports_the_rates_that_the_api_gives(track, orderer):
     alarms = [bool(orderer.check(story)) for story in track.splits["test"]]
     rates = read_card(track.run("spliced").scores / "scores.json")["check"]
-    assert rates["false_alarms"] == pytest.approx(100 * sum(alarms) / len(alarms), abs=5.01)
+    assert rates["false_alarms"] == 100 * sum(alarms) / len(alarms)
     fitted = read_card(track.run("spliced").scores / "decoding.json")["checker"]
     top = max(orderer.check(story, 0)[0].confidence for story in track.splits["valid"])
     assert top == pytest.approx(fitted["threshold"], abs=2e-3)
@@ -62,8 +62,8 @@ def test_an_exercise_is_answered_in_its_labels_and_among_its_options(
     ordo, model, orderer, tmp_path
 ):
     exercise = ordo("shuffle", "-", "--key", tmp_path / "key", stdin=" ".join(STORY)).out
-    shown = dict(line.split(") ") for line in exercise.splitlines())
-    assert [shown[label] for label in (tmp_path / "key").read_text().split()] == STORY
+    shown = dict(line.split(") ") for line in exercise.splitlines()[1:])
+    assert [shown[label] for label in (tmp_path / "key").read_text().split()[1:]] == STORY
 
     def ask(*flags, more=""):
         return ordo("order", "-", *model, *flags, stdin=exercise + more).out

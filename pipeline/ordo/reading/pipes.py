@@ -9,8 +9,10 @@ from queue import Empty, Queue
 from threading import Thread
 from typing import Any
 
-_OPENING_BYTES = 4_000_000
-_OPENING_SECONDS = 1.0
+OPENING_BYTES = 4_000_000
+OPENING_SECONDS = 1.0
+"""A pipe's form is told from what arrives in this time, up to OPENING_BYTES."""
+
 _PAUSE_SECONDS = 0.02
 """A writer that sends nothing for this long may be waiting for an answer."""
 
@@ -32,11 +34,11 @@ class Pipe(io.RawIOBase):
         arrived = bytearray()
         deadline = None
         with suppress(Empty):
-            while not self.ended and len(arrived) < _OPENING_BYTES:
+            while not self.ended and len(arrived) < OPENING_BYTES:
                 timeout = None if deadline is None else max(deadline - time.monotonic(), 0)
                 arrived += self._next_chunk(timeout)
                 if deadline is None and b"\n" in arrived.lstrip():
-                    deadline = time.monotonic() + _OPENING_SECONDS
+                    deadline = time.monotonic() + OPENING_SECONDS
         opening = bytes(arrived)
         self._unread = memoryview(opening)
         return opening
