@@ -7,7 +7,7 @@ import pytest
 from ordo import Finding, Orderer, OrdoError
 from ordo.artifacts.cards import read_card
 from ordo.sentences.orderings.repairs import moved
-from tests.sentences.test_questions import worth
+from tests.sentences.test_questions import order_score, scorer  # noqa: F401
 
 pytestmark = pytest.mark.xdist_group("sentences")
 STORY = ["Ada lit the stove.", "She fried an egg.", "She ate it at once.", "Then she left."]
@@ -25,7 +25,7 @@ def orderer(model):
 
 @pytest.mark.parametrize(
     ("name", "form"),
-    [("a.md", "# Eggs\r\n\r\n> {} {}\r\n> {} {}\r\n"), ("a.txt", "\n{} {}  {} {}\n\n\n")],
+    [("a.md", "# Eggs\r\n\r\n> {}\r\n> {} {} {}\r\n"), ("a.txt", "\n{} {}  {} {}\n\n\n")],
 )
 def test_check_points_at_the_sentence_and_fix_moves_it(ordo, model, orderer, tmp_path, name, form):
     (path := tmp_path / name).write_bytes((text := form.format(*STORY)).encode())
@@ -59,7 +59,11 @@ def test_the_stage_fits_the_check_and_reports_the_rates_that_the_api_gives(track
 
 
 def test_an_exercise_is_answered_in_its_labels_and_among_its_options(
-    ordo, model, orderer, tmp_path
+    ordo,
+    model,
+    orderer,
+    scorer,  # noqa: F811
+    tmp_path,
 ):
     exercise = ordo("shuffle", "-", "--key", tmp_path / "key", stdin=" ".join(STORY)).out
     shown = dict(line.split(") ") for line in exercise.splitlines()[1:])
@@ -70,7 +74,7 @@ def test_an_exercise_is_answered_in_its_labels_and_among_its_options(
 
     sentences = list(shown.values())
     assert [shown[x] for x in ask("--labels").split()] == orderer.order(sentences).sentences
-    options, total = ["DCBA", "BADC", "ACBD"], worth(orderer, sentences)
+    options, total = ["DCBA", "BADC", "ACBD"], order_score(scorer, sentences)
     best = max(options, key=lambda option: total(map("ABCD".index, option)))
     assert ask("--labels", "--among", ",".join(options)) == " ".join(best) + "\n"
     pasted = "".join(f"({n}) {option}\n" for n, option in enumerate(options, 1))
