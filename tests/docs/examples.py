@@ -13,6 +13,7 @@ SHELL = ("sh", "bash", "shell", "console")
 PYTHON = ("python", "py", "pycon")
 DATA = ("", "text", "yaml", "json", "jsonl", "toml", "csv", "tsv", "markdown", "bibtex", "mermaid")
 
+_DECIMAL = r"\d+\.\d+"
 _MARK = re.compile(r"<!-- test: (.*?) -->", re.DOTALL)
 _PLACE = re.compile(r"in an? (empty folder|clone|finished workspace)")
 _LEFT_OUT = re.compile(r"(skip|slow)((?: `[^`]+`)*): (\S.*)")
@@ -37,17 +38,21 @@ class Example:
     omissions: list[Omission] = field(default_factory=list)
 
     def mark(self, text):
-        if found := _PLACE.fullmatch(text):
-            self.place = found[1]
-        elif found := _LEFT_OUT.fullmatch(text):
-            commands = re.findall("`(.+?)`", found[2])
-            self.omissions.append(Omission(found[1] == "slow", commands, found[3]))
+        place = _PLACE.fullmatch(text)
+        left_out = _LEFT_OUT.fullmatch(text)
+        if place:
+            self.place = place[1]
+        elif left_out:
+            kind, quoted_commands, reason = left_out.groups()
+            starts = re.findall("`(.+?)`", quoted_commands)
+            self.omissions.append(Omission(kind == "slow", starts, reason))
         else:
             raise ValueError(f"line {self.line}: `{text}` is no mark; see docs/contributing.md")
 
 
 def find_examples(page):
-    examples, marks = [], []
+    examples = []
+    marks = []
     for token in MarkdownIt().parse(page):
         language = token.info.partition(" ")[0]
         if token.type == "html_block":
@@ -66,18 +71,19 @@ def find_examples(page):
 
 
 def commands(example):
-    """Each command of a shell example, with the output that it shows, if any."""
-    found, lines = [], example.text.splitlines(keepends=True)
+    """List each command of a shell example, with the output that it shows, if any."""
+    pairs = []
+    lines = example.text.splitlines(keepends=True)
     while lines:
         line = lines.pop(0)
         if example.language == "console" and not line.startswith("$ "):
-            found[-1][1] += line
+            pairs[-1][1] += line
         elif line.strip():
             command = line.removeprefix("$ ")
             while lines and not _is_whole(command):
                 command += lines.pop(0)
-            found.append([command, ""])
-    return found
+            pairs.append([command, ""])
+    return pairs
 
 
 def _is_whole(command):
@@ -90,15 +96,24 @@ def shows(shown, printed):
 
     `...` stands for anything, and a decimal may be one out in its last place, as between machines.
     """
-    shown, printed = (re.sub(r"(?m)[ \t]+$", "", each).strip() for each in (shown, printed))
-    parts = re.split(r"(\.\.\.|\d+\.\d+)", shown)
-    pattern = "".join(
-        re.escape(part) if at % 2 == 0 else ".*?" if part == "..." else r"(\d+\.\d+)"
-        for at, part in enumerate(parts)
-    )
-    numbers = [part for part in parts[1::2] if part != "..."]
-    found = re.fullmatch(pattern, printed, re.DOTALL)
-    return bool(found) and all(
-        abs(float(ours) - float(theirs)) < 1.5 * 10 ** -min(len(theirs.partition(".")[2]), 4)
-        for ours, theirs in zip(found.groups(), numbers, strict=True)
-    )
+    pattern = ""
+    decimals = []
+    for part in re.split(rf"(\.\.\.|{_DECIMAL})", _trimmed(shown)):
+        if part == "...":
+            pattern += ".*?"
+        elif re.fullmatch(_DECIMAL, part):
+            pattern += f"({_DECIMAL})"
+            decimals.append(part)
+        else:
+            pattern += re.escape(part)
+    match = re.fullmatch(pattern, _trimmed(printed), re.DOTALL)
+    return match is not None and all(map(_is_close, decimals, match.groups()))
+
+
+def _trimmed(text):
+    return re.sub(r"(?m)[ \t]+$", "", text).strip()
+
+
+def _is_close(shown, printed):
+    places = min(len(shown.partition(".")[2]), 4)
+    return abs(float(printed) - float(shown)) < 1.5 * 10**-places

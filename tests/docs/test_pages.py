@@ -18,18 +18,25 @@ pytestmark = pytest.mark.xdist_group("ready")
 
 
 def pages():
-    """Each page with something to run, and a skipped case for whatever a mark leaves out."""
+    """Yield each page with something to run, and a skipped case for whatever a mark leaves out."""
     for page in sorted(ROOT.glob("docs/**/*.md")):
         name = page.relative_to(ROOT).as_posix()
         examples = find_examples(page.read_text(encoding="utf-8"))
-        omitted = [(x, y) for x in examples for y in x.omissions if not (y.slow and SLOW)]
-        if len(examples) > len({x.line for x, y in omitted if not y.commands}):
-            slow = SLOW and any(y.slow for x in examples for y in x.omissions)
-            yield pytest.param(name, examples, id=name, marks=[pytest.mark.slow("")] * slow)
-        for example, each in omitted:
-            place = f"{name}:{example.line}"
-            skip = pytest.mark.skip(f"{place}: {' '.join(each.commands) or 'all'}: {each.reason}")
-            yield pytest.param(name, [], id=place, marks=skip)
+        marks = []
+        left_out_lines = set()
+        for example in examples:
+            for omission in example.omissions:
+                if omission.slow and SLOW:
+                    marks = [pytest.mark.slow("")]
+                    continue
+                if not omission.commands:
+                    left_out_lines.add(example.line)
+                place = f"{name}:{example.line}"
+                what = " ".join(omission.commands) or "all"
+                skip = pytest.mark.skip(f"{place}: {what}: {omission.reason}")
+                yield pytest.param(name, [], id=place, marks=skip)
+        if len(examples) > len(left_out_lines):
+            yield pytest.param(name, examples, id=name, marks=marks)
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -8,7 +8,6 @@ import json
 import re
 import shutil
 import tempfile
-from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -35,15 +34,17 @@ class Sorter:
 
 
 def stage_runs(workspace):
-    """Each stage of the workspace as its name, its entry, its command and its outputs."""
+    """Yield the name, the entry, the command and the outputs of each stage of a workspace."""
     params = read_params(workspace / "params.yaml")
-    for name, stage in read_yaml(workspace / "dvc.yaml")["stages"].items():
-        table = stage.get("foreach", "").strip("${}")
-        stage = stage.get("do", stage)
+    for name, declaration in read_yaml(workspace / "dvc.yaml")["stages"].items():
+        table = declaration.get("foreach", "").strip("${}")
+        stage = declaration.get("do", declaration)
         outputs = [path for path in stage.get("outs", []) if not path.startswith("data/versions")]
-        for key in attrgetter(table)(params) if table else [""]:
-            texts = (x.replace("${key}", key) for x in [stage["cmd"], *outputs])
-            command, *paths = (text.replace("${preset}", params.preset) for text in texts)
+        for key in params.table(table) if table else [""]:
+            command, *paths = [
+                text.replace("${key}", key).replace("${preset}", params.preset)
+                for text in [stage["cmd"], *outputs]
+            ]
             yield name, key, command.split(), [workspace / path for path in paths]
 
 
