@@ -321,6 +321,7 @@ stages:
         - pipeline/ordo/ready/find.py
         - pipeline/ordo/ready/pins.py
         - pipeline/ordo/ready/verified.py
+        - pipeline/ordo/regression.py
         - pipeline/ordo/sources/hub.py
         - pipeline/ordo/sources/settings.py
         - pipeline/ordo/training
@@ -349,6 +350,7 @@ stages:
         - pipeline/ordo/concepts/words
         - pipeline/ordo/endpoints
         - pipeline/ordo/kernels/linear.py
+        - pipeline/ordo/kernels/packed.py
         - pipeline/ordo/permutations
         - pipeline/ordo/sources
         - pipeline/ordo/training
@@ -514,6 +516,7 @@ stages:
         - pipeline/ordo/concepts/words
         - pipeline/ordo/endpoints
         - pipeline/ordo/kernels/linear.py
+        - pipeline/ordo/kernels/packed.py
         - pipeline/ordo/permutations
         - pipeline/ordo/reading
         - pipeline/ordo/ready/find.py
