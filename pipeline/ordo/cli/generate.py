@@ -27,9 +27,9 @@ from ordo.reading.text import File
 
 if TYPE_CHECKING:
     from ordo.concepts.export import GeneratorParts
-    from ordo.concepts.generations.bans import Ban
-    from ordo.concepts.generations.wishes import Request
-    from ordo.concepts.generator import Model, Sentence
+    from ordo.concepts.generations.constraints import Ban
+    from ordo.concepts.generations.request import Request
+    from ordo.concepts.generator import LoadedGenerator, Sentence
 
 _LOW_SENSE = 0.6
 """On the validation sets, most sentences below this are odd."""
@@ -88,13 +88,11 @@ def generate(
     if bool(concepts) == bool(file):
         raise OrdoError("give either concepts, as in `ordo generate dog ball throw`, or --input")
 
-    from ordo.concepts.generations.bans import Ban
-    from ordo.concepts.generations.wishes import Request, Wishes
+    from ordo.concepts.generations.constraints import Ban
+    from ordo.concepts.generations.request import Request
     from ordo.concepts.sets.parsing import parse_arguments
 
-    request = Request(
-        count, keep_order, varied, Wishes(tense, min_words, max_words), Ban.parse(avoid)
-    )
+    request = Request(count, keep_order, varied, tense, min_words, max_words, Ban.parse(avoid))
 
     job = Job(context, output, skip_bad, "concepts")
     lazy = _LazyGenerator(model, endpoint, key_variable, device)
@@ -133,12 +131,12 @@ class _LazyGenerator:
         return find_parts(self.name, "concepts")
 
     @cached_property
-    def model(self) -> "Model":
+    def model(self) -> "LoadedGenerator":
         parts = self.parts
         with without_garbage_collection():
-            from ordo.concepts.generator import Model
+            from ordo.concepts.generator import LoadedGenerator
 
-            return Model(parts, self.endpoint, self.key_variable, self.device)
+            return LoadedGenerator(parts, self.endpoint, self.key_variable, self.device)
 
 
 @dataclass(frozen=True)
@@ -152,11 +150,11 @@ class _Answerer:
 
     def texts(self, batch: list[_NumberedSet]) -> Iterator[str]:
         model = self.lazy.model
-        from ordo.concepts.generations.decoding import TooLongError
+        from ordo.concepts.generations.search import SetTooLongError
 
         try:
             answers = model.answer([task.concepts for task in batch], self.request)
-        except TooLongError as error:
+        except SetTooLongError as error:
             file = self.job.file
             if len(batch) > 1:  # Ask for each set alone, to find the one that is too long.
                 for task in batch:
