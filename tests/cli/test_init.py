@@ -120,7 +120,7 @@ def test_a_ready_pair_reader_keeps_how_it_reads_and_how_it_decodes(init, write):
         assert ordering.model_dump(include=set(decoding)) == decoding
         assert written.models[ordering.language_model].hub == "lab/judge"
     pinned = read_yaml(Path("work/params.yaml"))["orderings"]["start"]["language_model"]
-    assert pinned.startswith("judge@sha256:")
+    assert pinned.startswith("judge@sha256-")
 
 
 @pytest.mark.parametrize(

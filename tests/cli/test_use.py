@@ -154,7 +154,7 @@ def test_written_params_have_their_pins_and_can_be_a_preset_again(workspace, ord
     (workspace / "mine.yaml").write_text((workspace / "params.yaml").read_text())
     ordo("use", "mine.yaml", "--seeds", "2")
     orderings = read_yaml(workspace / "params.yaml")["orderings"]
-    assert orderings["roc-seed1"]["language_model"].startswith("smollm2@sha256:")
+    assert orderings["roc-seed1"]["language_model"].startswith("smollm2@sha256-")
 
 
 def test_a_copy_of_edited_params_is_a_preset(workspace, ordo):

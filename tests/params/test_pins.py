@@ -20,7 +20,7 @@ def pinned(tmp_path):
 
 def test_a_bare_ready_name_gets_its_newest_version_and_other_names_stay(pinned):
     assert pinned("english") == ready_models()["english"].name != "english@1"
-    for name in ("english@1", "lab/model", "lab/model@1a2b3c4d5e6f", "unpulled@sha256:1a2b"):
+    for name in ("english@1", "lab/model", "lab/model@1a2b3c4d5e6f", "unpulled@sha256-1a2b"):
         assert pinned(name) == name
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ordo.errors import OrdoError
-from ordo.params.yaml import format_yaml, parse_yaml, read_yaml
+from ordo.params.yaml import edit_yaml, format_yaml, parse_yaml, read_yaml
 from ordo.settings import Name, Settings
 
 
@@ -54,3 +54,8 @@ def test_a_bad_setting_is_named_by_file_and_key(values, message):
     with pytest.raises(OrdoError) as error:
         Run.parse(values, "params.yaml", "runs", "mine")
     assert str(error.value).startswith(f"params.yaml: runs.mine{message}")
+
+
+def test_a_url_in_braces_is_quoted_for_the_c_parser_that_dvc_may_use():
+    text = 'a: {url: "http://127.0.0.1:8000/v1", model: small}\nb: http://127.0.0.1\n'
+    assert edit_yaml(text, "test", lambda values: values.update(c=1)) == text + "c: 1\n"

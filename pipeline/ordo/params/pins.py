@@ -22,7 +22,8 @@ _PINNED_KEYS = {
     "orderings": "language_model",
     "generations": "language_model",
 }
-_DIGEST = re.compile(r"@sha256:[0-9a-f]+$")
+_DIGEST = re.compile(r"@sha256-[0-9a-f]+$")
+"""A pin has no colon, which some of DVC's YAML parsers refuse in an entry on one line."""
 
 
 class MissingPin(NamedTuple):
@@ -104,4 +105,4 @@ def _checksums(model: Path) -> dict[str, str]:
 
 
 def _with_digest(name: str, content: Any) -> str:
-    return f"{name}@sha256:{digest(content)[:12]}"
+    return f"{name}@sha256-{digest(content)[:12]}"

@@ -1,11 +1,13 @@
 """YAML 1.2, as DVC reads it: `1e-6` is a number and `no` is a word."""
 
 import io
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.emitter import RoundTripEmitter
 from ruamel.yaml.error import YAMLError
 
 from ordo.errors import OrdoError
@@ -25,9 +27,23 @@ def parse_yaml(text: str | bytes, origin: str) -> Any:
         raise OrdoError(f"{place}: not YAML: {getattr(error, 'problem', error)}") from None
 
 
+class _Emitter(RoundTripEmitter):
+    """Quotes a URL or the like inside braces, where DVC cannot read it bare on some machines.
+
+    DVC parses with ruamel.yaml.clib if that is installed, which refuses a `:` or `?` there.
+    """
+
+    def choose_scalar_style(self) -> Any:
+        style = super().choose_scalar_style()
+        if not style and self.flow_level and re.search(r"[:?]", self.event.value):
+            return '"'
+        return style
+
+
 def format_yaml(values: Any) -> str:
     text = io.StringIO()
     writer = YAML()
+    writer.Emitter = _Emitter
     writer.width = 1000
     writer.indent(mapping=2, sequence=4, offset=2)
     writer.dump(values, text)
