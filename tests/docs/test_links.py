@@ -1,6 +1,7 @@
 """Each link in the manual leads to a file, and to a heading that it has."""
 
 import re
+from itertools import chain, count, pairwise
 
 import pytest
 from markdown_it import MarkdownIt
@@ -21,11 +22,15 @@ def links(page):
 
 
 def anchors(page):
-    """GitHub makes a heading's anchor from its letters, digits, spaces, hyphens and underscores."""
-    tokens = parse(page)
-    headings = [tokens[at + 1] for at, token in enumerate(tokens) if token.type == "heading_open"]
-    texts = ["".join(child.content for child in heading.children) for heading in headings]
-    return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in texts}
+    """GitHub makes an anchor from a heading's words, and numbers any that comes again."""
+    anchors = set()
+    for opening, heading in pairwise(parse(page)):
+        if opening.type == "heading_open":
+            text = "".join(child.content for child in heading.children)
+            name = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")
+            candidates = chain([name], (f"{name}-{number}" for number in count(1)))
+            anchors.add(next(candidate for candidate in candidates if candidate not in anchors))
+    return anchors
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
