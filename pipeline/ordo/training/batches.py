@@ -20,7 +20,7 @@ _POOL_BATCHES = 32
 
 
 def epoch_batches(sizes: Sequence[int], settings: TrainingSettings, epoch: int) -> list[list[int]]:
-    """Each example's index, once."""
+    """Return an epoch's batches, which have each example's index once."""
     random = np.random.default_rng([settings.seed, epoch])
     order = random.permutation(len(sizes)).tolist()
     if settings.sort_by_size:
@@ -35,21 +35,22 @@ def chunks(items: Sequence[Item], size: int) -> list[list[Item]]:
 
 
 def rate_factor(settings: TrainingSettings, step: int, steps: int) -> float:
-    """The share of the full learning rate at `step`, counted from 0."""
-    warmup = int(settings.warmup * (steps if settings.warmup < 1 else 1))
+    """Return the share of the full learning rate at `step`, counted from 0."""
+    warmup = int(settings.warmup * steps if settings.warmup < 1 else settings.warmup)
     if step < warmup:
         return (step + 1) / warmup
     return (steps - step) / (steps - warmup) if settings.schedule == "linear" else 1.0
 
 
 @dataclass(frozen=True)
-class Batch:
+class StepBatch:
     indices: list[int]
     """The step's examples, over all processes."""
     parts: list[Any]
     """This process's share, prepared, for each of its passes."""
     idle: bool
-    """A process that a small batch leaves idle must still take part, so it works for nothing."""
+    """Whether a small batch leaves this process no example. It must still take part in the step,
+    so it works on another's example and counts that loss as zero."""
 
 
 def prefetched(
@@ -57,20 +58,23 @@ def prefetched(
     sizes: Sequence[int],
     settings: TrainingSettings,
     first_step: int,
-) -> Generator[Batch, None, None]:
-    """Each step's examples, read and tokenised by a thread while the step before runs."""
-    group, per_epoch = processes(), math.ceil(len(sizes) / settings.batch_size)
-    batches = lru_cache(1)(lambda epoch: epoch_batches(sizes, settings, epoch))
+) -> Generator[StepBatch, None, None]:
+    """Yield each step's examples, which a thread prepares while the step before runs."""
+    group = processes()
+    steps_per_epoch = math.ceil(len(sizes) / settings.batch_size)
+    batches_of = lru_cache(1)(lambda epoch: epoch_batches(sizes, settings, epoch))
 
-    def batch(step: int) -> Batch:
-        epoch, place = divmod(step, per_epoch)
-        indices = batches(epoch)[place]
-        mine = indices[group.process_index :: group.num_processes]
-        parts = np.array_split(mine or indices[:1], settings.accumulation)
-        return Batch(indices, [prepare(x.tolist(), epoch) for x in parts if len(x)], not mine)
+    def prepare_step(step: int) -> StepBatch:
+        epoch, place = divmod(step, steps_per_epoch)
+        indices = batches_of(epoch)[place]
+        share = indices[group.process_index :: group.num_processes]
+        parts = np.array_split(share or indices[:1], settings.accumulation)
+        prepared = [prepare(part.tolist(), epoch) for part in parts if len(part)]
+        return StepBatch(indices, prepared, idle=not share)
 
     with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(batch, first_step)
+        upcoming = thread.submit(prepare_step, first_step)
         for step in count(first_step + 1):
-            ready, coming = coming.result(), thread.submit(batch, step)
-            yield ready
+            batch = upcoming.result()
+            upcoming = thread.submit(prepare_step, step)
+            yield batch

@@ -15,7 +15,7 @@ import torch
 
 from ordo.artifacts.atomic import new_file
 from ordo.errors import OrdoError
-from ordo.training.curves import Point
+from ordo.training.curves import CurvePoint
 
 logger = logging.getLogger(__name__)
 
@@ -24,29 +24,35 @@ logger = logging.getLogger(__name__)
 class Progress:
     step: int = 0
     loss_sum: float = 0.0
+    """The sum of the training loss's terms since the last validation."""
     loss_terms: int = 0
-    points: list[Point] = field(default_factory=list)
+    points: list[CurvePoint] = field(default_factory=list)
     best_weights: dict[str, torch.Tensor] = field(default_factory=dict)
 
 
 def trained_weights(model: torch.nn.Module) -> dict[str, torch.Tensor]:
-    """A copy of the parameters that training changes."""
-    return _copied(each for each in model.named_parameters() if each[1].requires_grad)
+    """Return a copy of the parameters that training changes."""
+    parameters = model.named_parameters()
+    return _copied((name, weight) for name, weight in parameters if weight.requires_grad)
 
 
 class Checkpoint:
     """One file, whose name must be a key for the run's inputs, params and code."""
 
     def __init__(self, path: Path, model: torch.nn.Module, optimiser: torch.optim.Optimizer):
-        self.path, self.model, self.optimiser = path, model, optimiser
-        self.saved = time.monotonic()
+        self.path = path
+        self.model = model
+        self.optimiser = optimiser
+        self._saved_at = time.monotonic()
         seconds = os.environ.get("ORDO_CHECKPOINT_SECONDS", "120")
         if not seconds.isdecimal():
             raise OrdoError(f"ORDO_CHECKPOINT_SECONDS is {seconds!r}; use a whole number")
-        self.seconds = int(seconds)
-        self._writer, self._writing = ThreadPoolExecutor(1), list[Future[None]]()
+        self._interval = int(seconds)
+        self._thread = ThreadPoolExecutor(1)
+        self._writing: list[Future[None]] = []
 
     def restore(self) -> Progress:
+        """Load the saved weights and optimiser, if the file is sound, and return the progress."""
         try:
             # torch.load does not check the checksums that its file has.
             with ZipFile(self.path) as archive:
@@ -61,27 +67,27 @@ class Checkpoint:
         self.model.load_state_dict(state.pop("weights"), strict=False)
         self.optimiser.load_state_dict(state.pop("optimiser"))
         logger.info("resuming after step %d", state["step"])
-        return Progress(**state | {"points": [Point(**point) for point in state["points"]]})
+        return Progress(**state | {"points": [CurvePoint(**point) for point in state["points"]]})
 
     @property
     def due(self) -> bool:
-        return time.monotonic() - self.saved >= self.seconds
+        return time.monotonic() - self._saved_at >= self._interval
 
     def save(self, progress: Progress) -> None:
         """Copy the state, and write the copy while training goes on."""
         self.close()
         optimiser = self.optimiser.state_dict()
-        moments = {key: _copied(each.items()) for key, each in optimiser["state"].items()}
+        moments = {key: _copied(tensors.items()) for key, tensors in optimiser["state"].items()}
         state = vars(progress) | {
             "points": [asdict(point) for point in progress.points],
             "weights": trained_weights(self.model),
             "optimiser": optimiser | {"state": moments},
         }
-        self._writing.append(self._writer.submit(self._write, state))
-        self.saved = time.monotonic()
+        self._writing.append(self._thread.submit(self._write, state))
+        self._saved_at = time.monotonic()
 
     def close(self) -> None:
-        """Wait until the last copy is written. Raises what writing it raised."""
+        """Wait until the last copy is written. Raise what writing it raised."""
         while self._writing:
             self._writing.pop().result()
 

@@ -9,7 +9,7 @@ FILE = "curve.json"
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     step: int
     epoch: float
     loss: float
@@ -21,7 +21,7 @@ class Point:
 class Curve:
     measure: str
     """What `valid` is, such as tau or loss."""
-    points: list[Point]
+    points: list[CurvePoint]
     selected: int
     """The step whose weights were kept."""
 
@@ -31,8 +31,12 @@ def write_curve(folder: Path, curve: Curve) -> None:
 
 
 def read_curve(folder: Path) -> Curve | None:
-    """None for a run that trains nothing."""
+    """Return None for a run that trains nothing."""
     if not (folder / FILE).is_file():
         return None
     card = read_card(folder / FILE)
-    return Curve(card["measure"], [Point(**point) for point in card["points"]], card["selected"])
+    points = [CurvePoint(**point) for point in card["points"]]
+    return Curve(card["measure"], points, card["selected"])
+
+
+Point = CurvePoint  # OLD NAME

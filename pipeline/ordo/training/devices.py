@@ -38,17 +38,20 @@ def processes() -> "PartialState":
 
 
 def choose_device(name: str | torch.device | None) -> torch.device:
-    """The device that a user names, or else a GPU if there is one."""
+    """Return the device that a user names, or else a GPU if there is one."""
     if name is None:
         if cpu_only():
             return torch.device("cpu")
         if torch.cuda.is_available():  # In a launched stage, `processes` has made its own current.
             return torch.device("cuda", torch.cuda.current_device())
         return torch.device("mps")
-    cuda = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    here = ["cpu", *["cuda"] * bool(cuda), *cuda, *["mps"] * torch.backends.mps.is_available()]
-    if str(name) not in here:
-        raise OrdoError(f"there is no device {str(name)!r:.40} here; use {' or '.join(here)}")
+    available = ["cpu"]
+    if torch.cuda.device_count():
+        available += ["cuda", *(f"cuda:{index}" for index in range(torch.cuda.device_count()))]
+    if torch.backends.mps.is_available():
+        available.append("mps")
+    if str(name) not in available:
+        raise OrdoError(f"there is no device {str(name)!r:.40} here; use {' or '.join(available)}")
     return torch.device(name)
 
 
@@ -59,12 +62,12 @@ def cpu_only() -> bool:
 
 
 def shared_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`map`, with the items dealt out to the processes. Each process gets all the results."""
+    """Do as `map` does, with the items dealt out to the processes. Each gets all the results."""
     from accelerate.utils import gather_object
 
     group = processes()
-    mine = range(group.process_index, len(items), group.num_processes)
-    results = dict(gather_object([(index, work(items[index])) for index in mine]))
+    share = range(group.process_index, len(items), group.num_processes)
+    results = dict(gather_object([(index, work(items[index])) for index in share]))
     return [results[index] for index in range(len(items))]
 
 
@@ -84,7 +87,8 @@ def autocast(precision: Precision, device: torch.device) -> torch.autocast:
 def tf32() -> Iterator[None]:
     """Let CUDA's tensor cores multiply fp32 matrices, at ten bits. Not for scores that may tie."""
     matmul = torch.backends.cuda.matmul
-    before, matmul.allow_tf32 = matmul.allow_tf32, True
+    before = matmul.allow_tf32
+    matmul.allow_tf32 = True
     try:
         yield
     finally:
@@ -92,13 +96,15 @@ def tf32() -> Iterator[None]:
 
 
 def to_device(array: NDArray[Any], device: torch.device) -> torch.Tensor:
-    """From pinned memory, so that the host need not wait for the work that the GPU has queued."""
-    tensor, cuda = torch.from_numpy(array), device.type == "cuda"
-    return (tensor.pin_memory() if cuda else tensor).to(device, non_blocking=cuda)
+    """Copy an array to the device, without waiting for the work that a GPU has queued."""
+    tensor = torch.from_numpy(array)
+    if device.type == "cuda":
+        return tensor.pin_memory().to(device, non_blocking=True)
+    return tensor.to(device)
 
 
 def indices_to_device(arrays: Sequence[NDArray[Any]], device: torch.device) -> list[torch.Tensor]:
-    """Several arrays of whole numbers, in one transfer."""
-    joined = to_device(np.concatenate([each.ravel() for each in arrays], dtype=np.int64), device)
-    parts = joined.split([each.size for each in arrays])
-    return [part.view(each.shape) for part, each in zip(parts, arrays, strict=True)]
+    """Copy several arrays of whole numbers to the device in one transfer."""
+    joined = to_device(np.concatenate([array.ravel() for array in arrays], dtype=np.int64), device)
+    parts = joined.split([array.size for array in arrays])
+    return [part.view(array.shape) for part, array in zip(parts, arrays, strict=True)]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ordo.training.curves import Point
+from ordo.training.curves import CurvePoint
 
 
 class LiveLog:
@@ -29,7 +29,7 @@ class LiveLog:
     def add_loss(self, step: int, loss: float) -> None:
         self._append("train_loss", step, loss)
 
-    def add_validation(self, point: Point) -> None:
+    def add_validation(self, point: CurvePoint) -> None:
         self._append(f"valid_{self._measure}", point.step, point.valid)
 
     def _append(self, name: str, step: int, value: float) -> None:

@@ -13,9 +13,9 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from tqdm import tqdm
 
 from ordo.errors import OrdoError
-from ordo.training.batches import Batch, epoch_batches, prefetched, rate_factor
+from ordo.training.batches import StepBatch, epoch_batches, prefetched, rate_factor
 from ordo.training.checkpoints import Checkpoint, Progress, trained_weights
-from ordo.training.curves import Curve, Point
+from ordo.training.curves import Curve, CurvePoint
 from ordo.training.devices import autocast, cpu_only, processes, tf32
 from ordo.training.live import LiveLog
 from ordo.training.settings import TrainingSettings
@@ -29,21 +29,22 @@ class TrainingTask:
     """What the loop needs to know of a model and its data."""
 
     model: torch.nn.Module
-    """Built after `torch.manual_seed`. Parameters that require no gradient stay as they are."""
+    """Build it after `torch.manual_seed`. Parameters that require no gradient stay as they are."""
     loss: Callable[[torch.nn.Module, Any, int], torch.Tensor]
-    """(model, prepared examples, epoch) -> the sum of their loss terms. It calls the model once."""
+    """It takes the model, prepared examples and the epoch, calls the model once, and returns the
+    sum of the examples' loss terms."""
     terms: Sequence[int]
     """How many loss terms (pairs, tokens) each example has. A step minimises their mean."""
     sizes: Sequence[int]
     """What each example costs, for `sort_by_size`."""
     validate: Callable[[], float]
-    """Called in every process, in fp32 with no gradients. See `devices.shared_map`."""
+    """Every process calls it, in fp32 with no gradients. See `devices.shared_map`."""
     measure: str
     """What `validate` returns. The lowest `loss` is best, and the highest of anything else."""
     rates: Mapping[str, float] = field(default_factory=dict)
     """Other learning rates, for the parameters whose names start with a key."""
     prepare: Callable[[Sequence[int], int], Any] = lambda indices, _: indices
-    """(examples' indices, epoch) -> what `loss` takes. A thread runs it a step ahead."""
+    """It turns examples' indices and the epoch into what `loss` takes, a step ahead in a thread."""
     pretrained: bool = False
     """Whether the weights that it starts with are validated too, and kept if none beat them."""
 
@@ -56,9 +57,9 @@ def train(
     The run resumes from `checkpoint_path`. The caller deletes that once the model is stored.
     Its losses and validation scores are written to the folder `logs` as they come.
     """
-    processes()  # Before Accelerator would join them with its own timeout.
-    unused = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
-    accelerator = Accelerator(cpu=cpu_only(), mixed_precision="no", kwargs_handlers=[unused])
+    processes()  # Otherwise Accelerator would join the processes, with its own timeout.
+    ddp = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
+    accelerator = Accelerator(cpu=cpu_only(), mixed_precision="no", kwargs_handlers=[ddp])
     if settings.gradient_checkpointing:
         _checkpoint_gradients(task.model)
     model = accelerator.prepare(task.model)
@@ -70,8 +71,9 @@ def train(
 
     per_epoch = math.ceil(len(task.sizes) / settings.batch_size)
     steps = settings.epochs * per_epoch
-    stops = {
-        math.ceil(per_epoch * (k + 1) / settings.validations) for k in range(settings.validations)
+    validation_steps = {
+        math.ceil(per_epoch * number / settings.validations)
+        for number in range(1, settings.validations + 1)
     }
     if (task.pretrained or not steps) and not progress.points:
         _validate_start(task, settings, progress)
@@ -85,7 +87,8 @@ def train(
         tqdm(desc="training", initial=progress.step, total=steps, disable=hidden) as bar,
     ):
         while progress.step < steps and not _out_of_patience(task, settings, progress.points):
-            (epoch, place), batch = divmod(progress.step, per_epoch), next(batches)
+            batch = next(batches)
+            epoch, place = divmod(progress.step, per_epoch)
             # Dropout depends on the step alone, so there is no random state to save.
             _seed(settings.seed, progress.step, accelerator.process_index)
             with tf32():
@@ -94,10 +97,11 @@ def train(
             progress.step += 1
             unread_terms += sum(task.terms[index] for index in batch.indices)
             saving = accelerator.is_main_process and checkpoint.due
-            if saving or place + 1 in stops or len(losses) == _UNREAD_STEPS:
+            validating = place + 1 in validation_steps
+            if saving or validating or len(losses) == _UNREAD_STEPS:
                 log.add_loss(progress.step, _read_losses(losses, unread_terms, progress))
                 unread_terms = 0
-            if place + 1 in stops:
+            if validating:
                 point = _validate(task, progress, progress.step / per_epoch)
                 log.add_validation(point)
                 bar.set_postfix({"loss": point.loss, f"valid {task.measure}": point.valid})
@@ -114,19 +118,20 @@ def _backward(
     settings: TrainingSettings,
     accelerator: Accelerator,
     model: torch.nn.Module,
-    batch: Batch,
+    batch: StepBatch,
     epoch: int,
 ) -> torch.Tensor:
-    """Find the gradient of the batch's mean loss, however it is cut up. Returns the summed loss."""
+    """Find the gradient of the batch's mean loss, however it is cut up. Return its summed loss."""
     if not task.model.training:
         training_mode(model)
     # Accelerate averages gradients over the processes, where their sum is wanted.
     scale = accelerator.num_processes / sum(task.terms[index] for index in batch.indices)
+    weight = 0.0 if batch.idle else 1.0
     total = torch.zeros((), device=accelerator.device)
     for number, part in enumerate(batch.parts, 1):
         with accelerator.no_sync(model) if number < len(batch.parts) else nullcontext():
             with autocast(settings.precision, accelerator.device):
-                loss = task.loss(model, part, epoch) * (not batch.idle)
+                loss = task.loss(model, part, epoch) * weight
             accelerator.backward(loss * scale)
         total += loss.detach()
     return accelerator.reduce(total, "sum")
@@ -139,13 +144,13 @@ def training_mode(model: torch.nn.Module) -> None:
     """
     model.train()
     for module in model.modules():
-        trained = [each.requires_grad for each in module.parameters()]
+        trained = [parameter.requires_grad for parameter in module.parameters()]
         if module.training and trained and not any(trained):
             module.eval()
 
 
 def _read_losses(losses: list[torch.Tensor], terms: int, progress: Progress) -> float:
-    """Move the latest steps' summed losses into `progress`. Returns the mean of their terms."""
+    """Move the latest steps' summed losses into `progress`. Return the mean of their terms."""
     sums = torch.stack(losses).tolist()
     for step, loss in enumerate(sums, progress.step - len(losses) + 1):
         _require_finite(loss, "training loss", step)
@@ -166,7 +171,7 @@ def _update(optimiser: torch.optim.Optimizer, settings: TrainingSettings, factor
 
 
 def _validate_start(task: TrainingTask, settings: TrainingSettings, progress: Progress) -> None:
-    """The curve's point at step 0, with the loss on one pass's examples."""
+    """Add the curve's point at step 0, with the loss on one pass's examples."""
     batch = epoch_batches(task.sizes, settings, 0)[0][:: settings.accumulation]
     with torch.no_grad():
         progress.loss_sum = task.loss(task.model.eval(), task.prepare(batch, 0), 0).item()
@@ -174,24 +179,27 @@ def _validate_start(task: TrainingTask, settings: TrainingSettings, progress: Pr
     _validate(task, progress, 0)
 
 
-def _validate(task: TrainingTask, progress: Progress, epoch: float) -> Point:
+def _validate(task: TrainingTask, progress: Progress, epoch: float) -> CurvePoint:
     task.model.eval()
     with torch.no_grad():
         valid = task.validate()
     _require_finite(valid, f"validation {task.measure}", progress.step)
-    point = Point(progress.step, epoch, progress.loss_sum / progress.loss_terms, valid)
+    point = CurvePoint(progress.step, epoch, progress.loss_sum / progress.loss_terms, valid)
     progress.points.append(point)
-    progress.loss_sum, progress.loss_terms = 0.0, 0
+    progress.loss_sum = 0.0
+    progress.loss_terms = 0
     if _best(task, progress.points) is point:
         progress.best_weights = trained_weights(task.model)
     return point
 
 
-def _best(task: TrainingTask, points: list[Point]) -> Point:
+def _best(task: TrainingTask, points: list[CurvePoint]) -> CurvePoint:
     return (min if task.measure == "loss" else max)(points, key=lambda point: point.valid)
 
 
-def _out_of_patience(task: TrainingTask, settings: TrainingSettings, points: list[Point]) -> bool:
+def _out_of_patience(
+    task: TrainingTask, settings: TrainingSettings, points: list[CurvePoint]
+) -> bool:
     if not settings.patience or len(points) <= settings.patience:
         return False
     return _best(task, points) not in points[-settings.patience :]

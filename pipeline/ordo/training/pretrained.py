@@ -20,7 +20,7 @@ _TOKENISER_CLASS = re.compile(r"(?!Auto|Rag)\w*(Tokenizer(Fast)?|Backend)")
 
 
 def quiet_transformers() -> Any:
-    """The library, imported on first use: it takes seconds, and stored embeddings don't need it."""
+    """Import Transformers on first use. It takes seconds, and stored embeddings don't need it."""
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -50,8 +50,8 @@ def _require_plain_text_model(folder: Path, values: dict[str, Any]) -> None:
     auto = quiet_transformers().models.auto.modeling_auto
     tasks = ("MASKED_LM", "CAUSAL_LM", "SEQ_TO_SEQ_CAUSAL_LM", "TEXT_ENCODING")
     kind = values.get("model_type")
-    text = any(kind in getattr(auto, f"MODEL_FOR_{task}_MAPPING_NAMES") for task in tasks)
-    if kind in auto.CONFIG_MAPPING_NAMES and not text:
+    is_for_text = any(kind in getattr(auto, f"MODEL_FOR_{task}_MAPPING_NAMES") for task in tasks)
+    if kind in auto.CONFIG_MAPPING_NAMES and not is_for_text:
         raise OrdoError(f"{folder} has a {kind} model, which is not for text; use another")
     if values.get("quantization_config"):
         raise OrdoError(f"{folder} is a quantised model; use its plain weights")
@@ -61,13 +61,16 @@ def _require_plain_text_model(folder: Path, values: dict[str, Any]) -> None:
 
 
 def load_tokeniser(folder: Path) -> Any:
-    config, auto = load_config(folder), quiet_transformers().AutoTokenizer
+    config = load_config(folder)
     with loading(folder):
-        for described in (vars(config), _optional(folder / "tokenizer_config.json")):
-            if (name := described.get("tokenizer_class")) and not _TOKENISER_CLASS.fullmatch(name):
+        for described in (vars(config), _optional_json(folder / "tokenizer_config.json")):
+            name = described.get("tokenizer_class")
+            if name and not _TOKENISER_CLASS.fullmatch(name):
                 raise OrdoError(f"{folder} names {name} as its tokeniser; save a real one there")
     # A user's "</s>" or "[SEP]" is text, not a command.
-    tokeniser = _load(auto, folder, config=config, split_special_tokens=True)
+    tokeniser = _load(
+        quiet_transformers().AutoTokenizer, folder, config=config, split_special_tokens=True
+    )
     # With no vocabulary file, transformers makes a tokeniser of special tokens alone.
     if len(tokeniser) <= len(tokeniser.all_special_tokens) + 1:
         raise OrdoError(f"{folder} has no tokeniser; save one beside the model")
@@ -78,7 +81,9 @@ def load_model(auto_class: Any, folder: Path, config: Any) -> Any:
     """Load in float32, and refuse a model that would be left with random weights."""
     quiet_transformers()
     with loading(folder):
-        shards = _optional(folder / "model.safetensors.index.json").get("weight_map", {}).values()
+        shards = (
+            _optional_json(folder / "model.safetensors.index.json").get("weight_map", {}).values()
+        )
         if not all(name.endswith(".safetensors") for name in shards):
             raise OrdoError(f"{folder} lists weights that are not safetensors; get it again")
     # Transformers would follow it to another model, and to a pickle.
@@ -88,13 +93,14 @@ def load_model(auto_class: Any, folder: Path, config: Any) -> Any:
     options = {"dtype": torch.float32, "use_safetensors": True, "use_kernels": False}
     model, report = _load(auto_class, folder, config=config, output_loading_info=True, **options)
     # Masked language models ship without the pooler, which nothing here uses.
-    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+    missing = sorted(key for key in report["missing_keys"] if "pooler" not in key)
+    if missing:
         raise OrdoError(f"{folder} lacks {len(missing)} of its weights, such as {missing[0]}")
     return model
 
 
 def max_tokens(tokeniser: Any, config: Any) -> int:
-    """The longest input that the model takes."""
+    """Return the length of the longest input that the model takes."""
     positions = getattr(config, "max_position_embeddings", None) or 512
     if tokeniser.model_max_length <= positions:
         return tokeniser.model_max_length
@@ -108,5 +114,5 @@ def _load(kind: Any, folder: Path, **options: Any) -> Any:
         )
 
 
-def _optional(path: Path) -> dict[str, Any]:
+def _optional_json(path: Path) -> dict[str, Any]:
     return json.loads(path.read_bytes()) if path.exists() else {}

@@ -52,9 +52,9 @@ def write_shards(
     paths = {
         name: store / f"{digest(recipe, device, items)}.parquet" for name, items in shards.items()
     }
-    mine = list(shards)[group.process_index :: group.num_processes]
-    missing = [name for name in mine if not _is_whole(paths[name], schema)]
-    logger.info("%d of %d shards to compute", len(missing), len(mine))
+    share = list(shards)[group.process_index :: group.num_processes]
+    missing = [name for name in share if not _is_whole(paths[name], schema)]
+    logger.info("%d of %d shards to compute", len(missing), len(share))
     total = sum(len(shards[name]) for name in missing)
     with tqdm(desc=folder.name, total=total, disable=not (group.is_main_process and total)) as bar:
         for name in missing:
