@@ -137,3 +137,10 @@ def test_a_key_read_from_a_file_may_end_in_a_line_break(server, monkeypatch):
     monkeypatch.setenv("TEST_KEY", f"{KEY}\r\n")
     ask(server.url, key_variable="TEST_KEY")
     assert server.seen[0].headers["Authorization"] == f"Bearer {KEY}"
+
+
+def test_a_key_that_is_given_in_place_of_its_variable_is_not_printed():
+    keys = {"url": "http://127.0.0.1:8000/v1", "model": "m", "key_variable": KEY}
+    with pytest.raises(OrdoError, match="key_variable: should name an environment") as raised:
+        ServerSettings.parse(keys, "params.yaml")
+    assert KEY not in str(raised.value)

@@ -34,7 +34,7 @@ class Client:
     def ask(
         self, prompt: Mapping[str, Any], max_tokens: int, read: Callable[[Reply], Answer | None]
     ) -> Answer:
-        """What `read` finds in the reply to `prompt`, which holds `messages` or a `prompt`.
+        """Return what `read` finds in the reply to `prompt`, which holds `messages` or a `prompt`.
 
         A reply in which `read` finds nothing is not kept, so the next run asks again.
         """

@@ -17,7 +17,7 @@ _SHORTEST_SECRET = 4
 
 
 def parsed_url(settings: ServerSettings) -> Url:
-    """The URL as the parser behind `requests` reads it, so both see the same host."""
+    """Parse the URL as `requests` does, so that both see the same host."""
     try:
         return parse_url(settings.url)
     except LocationParseError:
@@ -25,13 +25,13 @@ def parsed_url(settings: ServerSettings) -> Url:
 
 
 def key_variable(settings: ServerSettings) -> str | None:
-    """The environment variable whose value this server gets as its key, if any."""
+    """Return the environment variable whose value this server gets as its key, if any."""
     default = "OPENAI_API_KEY" if _is_openai(parsed_url(settings)) else None
     return settings.key_variable or default
 
 
 def secret_headers(settings: ServerSettings) -> dict[str, str]:
-    """All that a request takes from the environment and from the URL's login."""
+    """Return all that a request takes from the environment and from the URL's login."""
     url = parsed_url(settings)
     variable = key_variable(settings)
     headers = {}
@@ -64,7 +64,7 @@ def mask(text: str, settings: ServerSettings) -> str:
 
 
 def _is_openai(url: Url) -> bool:
-    """Whether it is OpenAI's API, or one of its regions such as eu.api.openai.com, over TLS."""
+    """Return whether it is OpenAI's API, or a region such as eu.api.openai.com, over TLS."""
     return url.scheme == "https" and f".{url.host}".endswith(f".{_OPENAI_HOST}")
 
 

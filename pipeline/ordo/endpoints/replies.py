@@ -42,7 +42,7 @@ class ReplyCache:
     url: str
 
     def find(self, request: Mapping[str, Any]) -> Iterator[Reply]:
-        """The reply to this request, and those that finished within a lower `max_tokens`."""
+        """Yield the reply to this request, and those that finished within a lower `max_tokens`."""
         limit = request["max_tokens"]
         for max_tokens in (limit, *range(1, limit)):
             path = self._path({**request, "max_tokens": max_tokens})

@@ -20,9 +20,9 @@ from ordo.endpoints.settings import ServerSettings
 from ordo.errors import OrdoError
 
 _TIMEOUT_SECONDS = (10, 600)
-"""To connect, and to get the reply."""
+"""The time allowed to connect, and the time allowed for the reply."""
 _LONGEST_WAIT_SECONDS = 60
-_PASSING_STATUSES = {408, 409, 429, *range(500, 600)}
+_TRANSIENT_STATUSES = {408, 409, 429, *range(500, 600)}
 
 # OpenAI and Azure answer 400 with this, and no code, when reasoning takes all the tokens.
 _OUT_OF_TOKENS = re.compile(r"could not finish the message|output limit was reached", re.IGNORECASE)
@@ -76,7 +76,7 @@ class Server:
         headers = secret_headers(self.settings)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(requests.RequestException)
-            | tenacity.retry_if_result(_may_pass),
+            | tenacity.retry_if_result(_is_transient),
             stop=tenacity.stop_after_attempt(1 + self.settings.retries),
             wait=_wait,
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),
@@ -133,7 +133,7 @@ class Server:
             cure = "check the model's name, and the url, which usually ends in /v1"
         elif HTTPStatus.MULTIPLE_CHOICES <= fault.status < HTTPStatus.BAD_REQUEST:
             cure = "Ordo follows no redirect, so give the url that it leads to"
-        elif fault.status in _PASSING_STATUSES or fault.status == HTTPStatus.OK:
+        elif fault.status in _TRANSIENT_STATUSES or fault.status == HTTPStatus.OK:
             cure = "the fault is the server's, so run again later"
         else:
             cure = "check the model's name and settings"
@@ -143,7 +143,7 @@ class Server:
 
 
 def _fields(response: requests.Response) -> dict[str, Any]:
-    """The response's JSON object, or an empty one if it has none."""
+    """Return the response's JSON object, or an empty one if it has none."""
     try:
         fields = json.loads(response.content)
     except ValueError:
@@ -160,12 +160,12 @@ def _read_fault(response: requests.Response) -> _Fault:
     return _Fault(response.status_code, str(message), str(code), str(error.get("param")))
 
 
-def _may_pass(response: requests.Response) -> bool:
-    return response.status_code in _PASSING_STATUSES and not _read_fault(response).is_quota
+def _is_transient(response: requests.Response) -> bool:
+    return response.status_code in _TRANSIENT_STATUSES and not _read_fault(response).is_quota
 
 
 def _wait(state: tenacity.RetryCallState) -> float:
-    """The seconds that the server asks for, or else a wait that doubles with each try."""
+    """Return the seconds that the server asks for, or else a wait that doubles with each try."""
     if state.outcome and not state.outcome.failed:
         asked = state.outcome.result().headers.get("Retry-After", "")
         if asked.isdecimal():

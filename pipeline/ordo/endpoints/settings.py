@@ -9,6 +9,8 @@ from ordo.settings import Settings
 
 MASK = "***"
 
+_VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
 
 class ServerSettings(Settings):
     """A language model behind an OpenAI-compatible server."""
@@ -17,7 +19,7 @@ class ServerSettings(Settings):
     """The server's address, which usually ends in `/v1`. It is stored, so keep secrets out."""
     model: str = Field(min_length=1)
     """The model's name on that server."""
-    key_variable: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    key_variable: str | None = None
     """The environment variable that holds the key. If none is named, OpenAI's own host gets
     `OPENAI_API_KEY`, and any other host gets no key."""
     temperature: float = Field(default=0.0, ge=0)
@@ -33,8 +35,10 @@ class ServerSettings(Settings):
         return re.sub(r"\?.*", f"?{MASK}", without_login, flags=re.DOTALL)
 
     @model_validator(mode="after")
-    def _check_url(self) -> Self:
-        # Not a pattern on the field, whose message would print the URL's password.
+    def _check(self) -> Self:
+        # A pattern on either field would print its value, which may hold a password or a key.
         if not re.match(r"https?://.", self.url):
             raise ValueError("url", "should start with http:// or https://")
+        if self.key_variable is not None and not _VARIABLE_NAME.fullmatch(self.key_variable):
+            raise ValueError("key_variable", "should name an environment variable, not hold a key")
         return self
