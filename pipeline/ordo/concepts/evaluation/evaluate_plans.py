@@ -3,27 +3,27 @@
 from pathlib import Path
 
 from ordo.artifacts.splits import HELD_OUT
-from ordo.concepts.evaluation.statistics import Scores, tau
+from ordo.concepts.evaluation.statistics import SplitScores, tau
 from ordo.concepts.evaluation.stored import Case, write_cases, write_scores
 from ordo.concepts.plans.stored import has_orders, read_orders, read_plan_card
 from ordo.concepts.sets.stored import read_sets
 
 
-def score_plan(sets_folder: Path, plan: Path, folder: Path, **more: object) -> None:
-    """`more` goes into scores.json. A plan from a file may lack the validation sets."""
+def score_plan(sets_folder: Path, plan: Path, folder: Path, **card_fields: object) -> None:
+    """`card_fields` go into scores.json. A plan from a file may lack the validation sets."""
     sets = {split: read_sets(sets_folder, split) for split in HELD_OUT}
     orders = {
-        split: [each[0] for each in read_orders(plan, split)]
+        split: [set_orders[0] for set_orders in read_orders(plan, split)]
         for split in HELD_OUT
         if has_orders(plan, split)
     }
-    scores = {split: Scores().add(tau=tau(sets[split], orders[split])) for split in orders}
+    scores = {split: SplitScores().add(tau=tau(sets[split], orders[split])) for split in orders}
     card = read_plan_card(plan)
-    test = scores["test"]
-    write_scores(
-        folder, scores.get("valid"), test, sets, oracle=card.oracle, notes=card.notes, **more
+    card_fields = {"oracle": card.oracle, "notes": card.notes, **card_fields}
+    write_scores(folder, scores.get("valid"), scores["test"], sets, **card_fields)
+    taus = scores["test"].measures["tau"].per_set
+    cases = (
+        Case(concept_set.concepts, order, None, concept_set.references, tau=value, score=value)
+        for concept_set, order, value in zip(sets["test"], orders["test"], taus, strict=True)
     )
-    scored = zip(sets["test"], orders["test"], test.measures["tau"].per_set, strict=True)
-    write_cases(
-        folder, (Case(x.concepts, order, None, x.references, t, t) for x, order, t in scored)
-    )
+    write_cases(folder, cases)

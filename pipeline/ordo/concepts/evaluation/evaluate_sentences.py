@@ -7,7 +7,7 @@ from pathlib import Path
 from ordo.artifacts.atomic import write_text
 from ordo.artifacts.splits import HELD_OUT
 from ordo.concepts.evaluation.metrics import score_text
-from ordo.concepts.evaluation.statistics import Scores, mean, tau
+from ordo.concepts.evaluation.statistics import SplitScores, mean, tau
 from ordo.concepts.evaluation.stored import Case, write_cases, write_scores
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import Ranking, read_generation_card, read_rankings
@@ -27,18 +27,22 @@ def score_generation(
 ) -> None:
     """Store the run of one of Ordo's generators, whose plans and candidates are measured too."""
     sets = {split: read_sets(sets_folder, split) for split in WRITTEN}
-    outputs = {split: read_rankings(generation, split) for split in WRITTEN}
-    sentences = {}
-    for split in WRITTEN:
-        pairs = zip(sets[split], outputs[split], strict=True)
-        sentences[split] = [[output.sentence] * len(one.rows) for one, output in pairs]
+    rankings = {split: read_rankings(generation, split) for split in WRITTEN}
+    sentences = {
+        split: [
+            [ranking.sentence] * len(concept_set.rows)
+            for concept_set, ranking in zip(sets[split], rankings[split], strict=True)
+        ]
+        for split in WRITTEN
+    }
     scores = _score(sets, sentences, settings.coco)
     for split in HELD_OUT:
-        _add_decoding(scores[split], sets[split], outputs[split])
+        _add_decoding_measures(scores[split], sets[split], rankings[split])
     card = read_generation_card(generation)
-    plans = list(map(_plan, outputs["test"]))
+    plans = list(map(_plan, rankings["test"]))
     _store(folder, sets, sentences, scores, plans, oracle=card.oracle, notes=card.notes)
-    if curve := read_curve(generation):
+    curve = read_curve(generation)
+    if curve:
         write_curve(folder, curve)
 
 
@@ -46,19 +50,21 @@ def score_written(
     sets: Splits, sentences: Sentences, coco: Sequence[str], notes: list[str], folder: Path
 ) -> None:
     """Store the run of any other system. `sentences` may have only the test split."""
-    pairs = zip(sets["test"], sentences["test"], strict=True)
-    orders = [completed(mentioned(one.concepts, lines[0]), one.concepts) for one, lines in pairs]
+    orders = [
+        completed(mentioned(concept_set.concepts, lines[0]), concept_set.concepts)
+        for concept_set, lines in zip(sets["test"], sentences["test"], strict=True)
+    ]
     scores = _score(sets, sentences, coco)
     _store(folder, sets, sentences, scores, orders, oracle=False, notes=notes)
 
 
 def are_one_file(valid: Sequence[ConceptSet], test: Sequence[ConceptSet]) -> bool:
-    """Whether the two splits are the two parts of one file."""
+    """Return whether the two splits are the two parts of one file."""
     rows = sorted(row for concept_set in [*valid, *test] for row in concept_set.rows)
     return rows == list(range(len(rows)))
 
 
-def _score(sets: Splits, sentences: Sentences, coco: Sequence[str]) -> dict[str, Scores]:
+def _score(sets: Splits, sentences: Sentences, coco: Sequence[str]) -> dict[str, SplitScores]:
     scores = {"test": score_text(sets["test"], sentences["test"], coco)}
     for name in scores["test"].reasons.keys() & coco:
         logger.warning("no %s: %s", name, scores["test"].reasons[name])
@@ -71,47 +77,58 @@ def _store(
     folder: Path,
     sets: Splits,
     sentences: Sentences,
-    scores: Mapping[str, Scores],
+    scores: Mapping[str, SplitScores],
     plans: Sequence[list[str]],
-    **said: object,
+    **card_fields: object,
 ) -> None:
     test = scores["test"]
-    write_scores(folder, scores.get("valid"), test, sets, **said)
-    per_set = (test.measures[name].per_set for name in ("tau", "cider"))
-    scored = zip(sets["test"], plans, sentences["test"], *per_set, strict=True)
+    write_scores(folder, scores.get("valid"), test, sets, **card_fields)
+    taus = test.measures["tau"].per_set
+    ciders = test.measures["cider"].per_set
     cases = (
-        Case(one.concepts, plan, written[0], one.references, *both)
-        for one, plan, written, *both in scored
+        Case(concept_set.concepts, plan, lines[0], concept_set.references, set_tau, set_cider)
+        for concept_set, plan, lines, set_tau, set_cider in zip(
+            sets["test"], plans, sentences["test"], taus, ciders, strict=True
+        )
     )
     write_cases(folder, cases)
-    lines = {split: _lines(sets[split], sentences[split]) for split in sentences}
-    files = {split: lines[split] for split in lines if split != "valid"}
-    if "valid" in lines and are_one_file(sets["valid"], sets["test"]):
-        files["whole"] = sorted(lines["valid"] + lines["test"])
-    for name, found in files.items():
-        if found:
-            write_text(folder / f"{name}.txt", "".join(f"{line}\n" for _, line in found))
+    _write_line_files(folder, sets, sentences)
 
 
-def _lines(sets: Sequence[ConceptSet], sentences: Sequence[Sequence[str]]) -> list[tuple[int, str]]:
-    pairs = zip(sets, sentences, strict=True)
-    return sorted(line for one, written in pairs for line in zip(one.rows, written, strict=True))
+def _write_line_files(folder: Path, sets: Splits, sentences: Sentences) -> None:
+    """Write a sentence for each line of the input files, as CommonGen's scripts take them."""
+    files: dict[str, list[tuple[int, str]]] = {split: [] for split in sentences}
+    for split in sentences:
+        for concept_set, lines in zip(sets[split], sentences[split], strict=True):
+            files[split] += zip(concept_set.rows, lines, strict=True)
+    valid = files.pop("valid", None)
+    if valid is not None and are_one_file(sets["valid"], sets["test"]):
+        files["whole"] = valid + files["test"]
+    for name, numbered in files.items():
+        if numbered:
+            write_text(folder / f"{name}.txt", "".join(f"{line}\n" for _, line in sorted(numbered)))
 
 
-def _add_decoding(scores: Scores, sets: Sequence[ConceptSet], outputs: Sequence[Ranking]) -> None:
-    pairs = zip(sets, outputs, strict=True)
-    free = [[_free_coverage(output)] * len(one.references) for one, output in pairs]
-    constrained = [[output.candidates[0].constrained] for output in outputs]
+def _add_decoding_measures(
+    scores: SplitScores, sets: Sequence[ConceptSet], rankings: Sequence[Ranking]
+) -> None:
+    free_coverages = [
+        [_free_coverage(ranking)] * len(concept_set.references)
+        for concept_set, ranking in zip(sets, rankings, strict=True)
+    ]
+    constrained = [[ranking.candidates[0].constrained] for ranking in rankings]
     scores.add(
-        plan_tau=tau(sets, list(map(_plan, outputs))),
-        free_coverage=mean(free, 100, "coverage before decoding under constraints"),
+        plan_tau=tau(sets, list(map(_plan, rankings))),
+        free_coverage=mean(free_coverages, 100, "coverage before decoding under constraints"),
         constrained=mean(constrained, 100, "share of sets decoded under constraints"),
     )
 
 
-def _plan(output: Ranking) -> list[str]:
-    return output.candidates[0].plan or output.order
+def _plan(ranking: Ranking) -> list[str]:
+    """Return the order that the generator was given or, if it was given the set, that it chose."""
+    return ranking.candidates[0].plan or ranking.order
 
 
-def _free_coverage(output: Ranking) -> float:
-    return next((each.coverage for each in output.candidates if not each.constrained), 0.0)
+def _free_coverage(ranking: Ranking) -> float:
+    free = (candidate for candidate in ranking.candidates if not candidate.constrained)
+    return next((candidate.coverage for candidate in free), 0.0)

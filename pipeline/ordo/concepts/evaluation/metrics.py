@@ -11,8 +11,8 @@ from sacrebleu.metrics import BLEU
 from ordo.bootstrap import Statistics
 from ordo.concepts.evaluation.cider import cider
 from ordo.concepts.evaluation.coco import UnavailableError, coco_score
-from ordo.concepts.evaluation.statistics import METRICS, Measure, Scores, mean, tau
-from ordo.concepts.evaluation.tokens import AnyScript, is_english, tokeniser_for
+from ordo.concepts.evaluation.statistics import METRICS, Measure, SplitScores, mean, tau
+from ordo.concepts.evaluation.tokens import AnyScriptTokeniser, is_english, tokeniser_for
 from ordo.concepts.sets.stored import ConceptSet
 from ordo.concepts.words.alignment import completed, covered, mentioned
 
@@ -26,70 +26,87 @@ def score_text(
     predictions: Sequence[Sequence[str]],
     coco: Sequence[str] = (),
     tokenize: str | None = None,
-) -> Scores:
-    """`predictions` has, for each set, a sentence for each of its references."""
-    tokenised = tokeniser_for([text for each in sets for text in each.references], tokenize)
-    tokens = f"{tokenised.description}|{_PROTOCOL}"
-    first = [tokenised(group[0]) for group in predictions]
-    references = [[tokenised(text) for text in each.references] for each in sets]
-    pairs = list(zip(sets, predictions, strict=True))
-    measures = _bleu(first, references, tokens) | _rouge(pairs)
-    measures["cider"] = mean([[x] for x in cider(first, references)], 10, f"CIDEr-D|{tokens}")
-    has_concepts = all(each.concepts for each in sets)
-    measures |= _concept_measures(pairs) if has_concepts else {}
-    found = Scores(dict.fromkeys(METRICS)).add(**measures)
-    scores, reasons = found.scores, found.reasons
-    reasons |= {name: "not asked for" for name in COCO if name not in coco}
+) -> SplitScores:
+    """Compute Table 1's metrics. `predictions` has a sentence for each reference of each set."""
+    all_references = [text for concept_set in sets for text in concept_set.references]
+    tokenised = tokeniser_for(all_references, tokenize)
+    protocol = f"{tokenised.description}|{_PROTOCOL}"
+    firsts = [tokenised(lines[0]) for lines in predictions]
+    references = [[tokenised(text) for text in concept_set.references] for concept_set in sets]
+    ciders = [[score] for score in cider(firsts, references)]
+
+    result = SplitScores(dict.fromkeys(METRICS))
+    result.add(**_bleu(firsts, references, protocol), **_rouge(sets, predictions))
+    result.add(cider=mean(ciders, 10, f"CIDEr-D|{protocol}"))
+    has_concepts = all(concept_set.concepts for concept_set in sets)
+    if has_concepts:
+        result.add(**_concept_measures(sets, predictions))
+    for name in COCO:
+        if name not in coco:
+            result.withhold(name, "not asked for")
     for name in coco:
         try:
-            scores[name] = coco_score(name, first, references)
-            found.variants[name] = f"{COCO[name]}|{tokens}"
+            result.scores[name] = coco_score(name, firsts, references)
+            result.variants[name] = f"{COCO[name]}|{protocol}"
         except UnavailableError as error:
-            reasons[name] = str(error)
+            result.withhold(name, str(error))
     if not has_concepts:
-        reasons |= dict.fromkeys(["coverage", "tau"], "needs the concepts")
-    elif not found.measures["tau"].statistics[:, 1].any():
-        scores["tau"], reasons["tau"] = None, "no reference has two of its concepts"
+        result.withhold("coverage", "needs the concepts")
+        result.withhold("tau", "needs the concepts")
+    elif not any(len(order) > 1 for concept_set in sets for order in concept_set.orders):
+        result.withhold("tau", "no reference has two of its concepts")
     if len(sets) == 1:
-        scores["cider"], reasons["cider"] = None, "its weights need more than one concept set"
-    return found
+        result.withhold("cider", "its weights need more than one concept set")
+    return result
 
 
-def _concept_measures(pairs: Sequence[tuple[ConceptSet, Sequence[str]]]) -> dict[str, Measure]:
-    shares = [[len(covered(x.concepts, y)) / len(x.concepts) for y in group] for x, group in pairs]
+def _concept_measures(
+    sets: Sequence[ConceptSet], predictions: Sequence[Sequence[str]]
+) -> dict[str, Measure]:
+    coverages = []
+    orders = []
+    for concept_set, lines in zip(sets, predictions, strict=True):
+        concepts = concept_set.concepts
+        coverages.append([len(covered(concepts, line)) / len(concepts) for line in lines])
+        orders.append(completed(mentioned(concepts, lines[0]), concepts))
     variant = "LemmInflect lemmas|Snowball stems for unlisted words|mean over lines"
-    orders = [completed(mentioned(x.concepts, group[0]), x.concepts) for x, group in pairs]
-    return {"coverage": mean(shares, 100, variant), "tau": tau([x for x, _ in pairs], orders)}
+    return {"coverage": mean(coverages, 100, variant), "tau": tau(sets, orders)}
 
 
 def _bleu(
-    predictions: Sequence[str], references: Sequence[Sequence[str]], tokens: str
+    predictions: Sequence[str], references: Sequence[Sequence[str]], protocol: str
 ) -> dict[str, Measure]:
     counter = BLEU(tokenize="none", force=True, effective_order=True)
-    counted = (counter.sentence_score(*pair) for pair in zip(predictions, references, strict=True))
-    statistics = np.array([[*x.counts, *x.totals, x.sys_len, x.ref_len] for x in counted], float)
+    rows = []
+    for prediction, texts in zip(predictions, references, strict=True):
+        counted = counter.sentence_score(prediction, texts)
+        rows.append([*counted.counts, *counted.totals, counted.sys_len, counted.ref_len])
+    statistics = np.array(rows, float)
 
-    def combine(n: int, sums: Statistics) -> float:
-        counts = sums.astype(int).tolist()
-        return BLEU.compute_bleu(
-            counts[:n], counts[4 : 4 + n], *counts[8:], max_ngram_order=n
-        ).score
+    def corpus_bleu(n: int, sums: Statistics) -> float:
+        *ngram_sums, length, reference_length = sums.astype(int).tolist()
+        matches = ngram_sums[:n]
+        totals = ngram_sums[4 : 4 + n]
+        return BLEU.compute_bleu(matches, totals, length, reference_length, max_ngram_order=n).score
 
-    variant = f"corpus BLEU|no smoothing|{tokens}"
-    return {f"bleu{n}": Measure(statistics, partial(combine, n), variant) for n in (3, 4)}
+    variant = f"corpus BLEU|no smoothing|{protocol}"
+    return {f"bleu{n}": Measure(statistics, partial(corpus_bleu, n), variant) for n in (3, 4)}
 
 
-def _rouge(pairs: Sequence[tuple[ConceptSet, Sequence[str]]]) -> dict[str, Measure]:
+def _rouge(sets: Sequence[ConceptSet], predictions: Sequence[Sequence[str]]) -> dict[str, Measure]:
     names = ["rouge2", "rougeL"]
     english = RougeScorer(names, use_stemmer=True)
-    other = RougeScorer(names, tokenizer=AnyScript(use_stemmer=True))
+    any_script = RougeScorer(names, tokenizer=AnyScriptTokeniser(use_stemmer=True))
 
     def score(reference: str, prediction: str) -> Any:
-        return (english if is_english(reference) else other).score(reference, prediction)
+        return (english if is_english(reference) else any_script).score(reference, prediction)
 
-    lines = [list(map(score, each.references, group)) for each, group in pairs]
+    by_set = [
+        list(map(score, concept_set.references, lines))
+        for concept_set, lines in zip(sets, predictions, strict=True)
+    ]
     variant = "rouge-score F|stemmed|each line against its own reference"
     return {
-        name: mean([[line[name].fmeasure for line in group] for group in lines], 100, variant)
+        name: mean([[line[name].fmeasure for line in lines] for lines in by_set], 100, variant)
         for name in names
     }

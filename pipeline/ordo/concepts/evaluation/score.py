@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ordo.concepts.evaluation.metrics import COCO, score_text
-from ordo.concepts.evaluation.outside import less_special_tokens, read_predicted_sentences
-from ordo.concepts.evaluation.statistics import METRICS
+from ordo.concepts.evaluation.outside import read_predicted_sentences, without_special_tokens
+from ordo.concepts.evaluation.statistics import METRICS, SplitScores
 from ordo.concepts.evaluation.tokens import tokeniser_for
 from ordo.concepts.sets.parsing import Row, on_one_line, parse_concepts
 from ordo.concepts.sets.prepare import group_rows, mend_sets
@@ -34,29 +34,31 @@ def score_sentences(
     Items with the same concepts in the same order are one set, with all their references. A dict
     of predictions is paired with `ids` by its keys. `tokenize` names one of sacrebleu's tokenisers.
     """
-    wanted = as_items(references, "references")
-    if not wanted:
+    references_by_item = as_items(references, "references")
+    count = len(references_by_item)
+    if not count:
         raise OrdoError("references is empty; give at least one")
-    names = range(len(wanted)) if ids is None else as_items(ids, "ids", len(wanted))
+    item_ids = range(count) if ids is None else as_items(ids, "ids", count)
     rows = []
-    for n, (texts, name) in enumerate(zip(wanted, names, strict=True)):
-        own = on_one_line([texts] if isinstance(texts, str) else _texts(texts, f"references[{n}]"))
-        if not own:
-            raise OrdoError(f"references[{n}] is empty; give each set a reference")
-        rows.append(Row([], own, name))
-    for n, given in enumerate(
-        [] if concepts is None else as_items(concepts, "concepts", len(rows))
-    ):
-        words = given if isinstance(given, str) else _texts(given, f"concepts[{n}]")
-        rows[n] = replace(rows[n], concepts=parse_concepts(words, f"concepts[{n}]"))
+    for index, (given, item_id) in enumerate(zip(references_by_item, item_ids, strict=True)):
+        place = f"references[{index}]"
+        texts = on_one_line([given] if isinstance(given, str) else _texts(given, place))
+        if not texts:
+            raise OrdoError(f"{place} is empty; give each set a reference")
+        rows.append(Row([], texts, item_id))
+    if concepts is not None:
+        for index, given in enumerate(as_items(concepts, "concepts", count)):
+            place = f"concepts[{index}]"
+            words = given if isinstance(given, str) else _texts(given, place)
+            rows[index] = replace(rows[index], concepts=parse_concepts(words, place))
     sets = _grouped(rows)
-    records = _records(rows)
+    records = _record_of_each_reference(rows)
 
     def score(name: str, system: object) -> Scores:
-        items = predictions_for(system, name, names)
+        items = predictions_for(system, name, item_ids)
         lines = _texts([getattr(item, "sentence", item) for item in items], name)
-        lines = less_special_tokens(lines, name)
-        predictions = [[lines[records[row]] for row in each.rows] for each in sets]
+        lines = without_special_tokens(lines, name)
+        predictions = [[lines[records[row]] for row in concept_set.rows] for concept_set in sets]
         return _score_sets(sets, rows, predictions, list(COCO) if java else [], tokenize)
 
     others = {name: score(name, system) for name, system in named_systems(against).items()}
@@ -73,13 +75,13 @@ def score_files(
     against: Sequence[Path] = (),
     tokenize: str | None = None,
 ) -> Scores:
-    """The same from files that go line by line, as CommonGen ships them."""
+    """Do as `score_sentences` does, with files that go line by line, as CommonGen ships them."""
     if concepts is None:
         rows = _rows_of_references(references)
     else:
-        rows = _referenced(read_concept_file(concepts, references, columns, header), concepts)
+        rows = _with_references(read_concept_file(concepts, references, columns, header), concepts)
     sets = _grouped(rows)
-    records = _records(rows)
+    records = _record_of_each_reference(rows)
     ids = [rows[index].id for index in records]
     paths = (predicted, *against)
     systems = [read_predicted_sentences(path, sets, (), ids, records) for path in paths]
@@ -97,7 +99,7 @@ def _rows_of_references(paths: Sequence[Path]) -> list[Row]:
     return [Row([], texts, line=number) for number, texts in enumerate(lines, 1)]
 
 
-def _referenced(rows: list[Row], path: Path) -> list[Row]:
+def _with_references(rows: list[Row], path: Path) -> list[Row]:
     """Keep the rows that have references. Each set needs one such row."""
     known = {tuple(map(plain, row.concepts)) for row in rows if row.references}
     for row in rows:
@@ -107,8 +109,7 @@ def _referenced(rows: list[Row], path: Path) -> list[Row]:
     return [row for row in rows if row.references]
 
 
-def _records(rows: Sequence[Row]) -> list[int]:
-    """Return the index of each reference's row."""
+def _record_of_each_reference(rows: Sequence[Row]) -> list[int]:
     return [index for index, row in enumerate(rows) for _ in row.references]
 
 
@@ -117,7 +118,7 @@ def _grouped(rows: Sequence[Row]) -> list[ConceptSet]:
     if rows[0].concepts:
         return mend_sets(group_rows(rows))
     sets = [ConceptSet([], row.references, [], []) for row in rows]
-    for place, index in enumerate(_records(rows)):
+    for place, index in enumerate(_record_of_each_reference(rows)):
         sets[index].rows.append(place)
     return sets
 
@@ -130,37 +131,41 @@ def _score_sets(
     tokenize: str | None,
 ) -> Scores:
     """`sets` are the `rows` grouped. A set's id is that of its first row, or else its line."""
-    found = score_text(sets, predictions, coco, tokenize)
-    known = {name: each for name, each in found.measures.items() if name not in found.reasons}
-    columns: dict[str, list[Any]] = {
-        name: known[name].per_set if name in known else [None] * len(sets)
-        for name in METRICS
-        if name not in COCO
-    }
-    if "tau" in known:
-        counted = zip(columns["tau"], known["tau"].statistics[:, 1], strict=True)
-        columns["tau"] = [value if count else None for value, count in counted]
-    ids = [row.line if row.id is None else row.id for row in rows for _ in row.references]
-    listed = table(
-        [ids[each.rows[0]] for each in sets],
-        concepts=[", ".join(each.concepts) for each in sets],
-        sentence=[group[0] for group in predictions],
-        **columns,
+    result = score_text(sets, predictions, coco, tokenize)
+    id_by_reference = [
+        row.line if row.id is None else row.id for row in rows for _ in row.references
+    ]
+    per_set = table(
+        [id_by_reference[concept_set.rows[0]] for concept_set in sets],
+        concepts=[", ".join(concept_set.concepts) for concept_set in sets],
+        sentence=[lines[0] for lines in predictions],
+        **{name: _per_set(result, name, len(sets)) for name in METRICS if name not in COCO},
     )
-    counts = {len(each.references) for each in sets}
-    signed = signature(
+    counts = {len(concept_set.references) for concept_set in sets}
+    all_references = [text for concept_set in sets for text in concept_set.references]
+    how_scored = signature(
         sets=len(sets),
         nrefs=min(counts) if len(counts) == 1 else f"{min(counts)}-{max(counts)}",
-        refs=len(ids),
+        refs=len(id_by_reference),
         case="mixed",
-        tok=tokeniser_for([text for each in sets for text in each.references], tokenize).name,
+        tok=tokeniser_for(all_references, tokenize).name,
     )
-    spans = {name: each.interval() for name, each in known.items()}
-    return Scores(found.scores, spans, listed, signed, found.reasons)
+    return Scores(result.scores, result.intervals(), per_set, how_scored, result.reasons)
+
+
+def _per_set(result: SplitScores, name: str, set_count: int) -> list[float | None]:
+    """Return a metric's score for each set, or None where it has none."""
+    if name in result.reasons:
+        return [None] * set_count
+    measure = result.measures[name]
+    if name != "tau":
+        return list(measure.per_set)
+    has_tau = measure.statistics[:, 1] > 0
+    return [value if known else None for value, known in zip(measure.per_set, has_tau, strict=True)]
 
 
 def _texts(given: object, what: str) -> list[str]:
     items = as_items(given, what)
-    if not all(isinstance(each, str) for each in items):
+    if not all(isinstance(item, str) for item in items):
         raise OrdoError(f"{what} should be a list of strings")
     return items

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from ordo.artifacts.cards import write_card
 from ordo.artifacts.tables import declare, read_records, write_records
-from ordo.concepts.evaluation.statistics import Scores
+from ordo.concepts.evaluation.statistics import SplitScores
 from ordo.concepts.sets.stored import WORDS
 
 FILE = "cases.parquet"
@@ -39,18 +39,22 @@ class Case:
 
 
 def write_scores(
-    folder: Path, valid: Scores | None, test: Scores, sets: Mapping[Any, Sized], **said: object
+    folder: Path,
+    valid: SplitScores | None,
+    test: SplitScores,
+    sets: Mapping[Any, Sized],
+    **card_fields: object,
 ) -> None:
-    """`said` is what the plan's or the generation's card says: `oracle` and `notes`."""
+    """`card_fields` are stored too, such as `oracle` and `notes` from the plan's card."""
     write_card(
         folder / "scores.json",
         valid=valid.scores if valid else dict.fromkeys(test.scores),
         test=test.scores,
-        intervals={k: x.interval() for k, x in test.measures.items() if k not in test.reasons},
+        intervals=test.intervals(),
         reasons=test.reasons,
-        counts={split: len(found) for split, found in sets.items()},
+        counts={split: len(split_sets) for split, split_sets in sets.items()},
         variants=test.variants,
-        **said,
+        **card_fields,
     )
 
 

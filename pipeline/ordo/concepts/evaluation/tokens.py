@@ -28,16 +28,16 @@ class Tokeniser(NamedTuple):
 def tokeniser_for(references: Sequence[str], name: str | None = None) -> Tokeniser:
     """Unless one of sacrebleu's is named, the references choose: every system gets the same one."""
     if name is not None:
-        return _sacrebleus(name)
+        return _sacrebleu_tokeniser(name)
     half = len(references) / 2
     if sum(bool(_NOT_HAN.search(text)) for text in references) > half:
-        return _sacrebleus("char")
+        return _sacrebleu_tokeniser("char")
     if sum(bool(_UNSPACED.search(text)) for text in references) > half:
-        return _sacrebleus("zh")
-    return Tokeniser("spacy-en", "spaCy English tokens", tokenised)
+        return _sacrebleu_tokeniser("zh")
+    return Tokeniser("spacy-en", "spaCy English tokens", _spacy_tokens)
 
 
-def _sacrebleus(name: str) -> Tokeniser:
+def _sacrebleu_tokeniser(name: str) -> Tokeniser:
     if name not in BLEU.TOKENIZERS:
         raise OrdoError(f"no tokeniser is named {name!r:.40}; choose {', '.join(BLEU.TOKENIZERS)}")
     try:
@@ -48,16 +48,16 @@ def _sacrebleus(name: str) -> Tokeniser:
     return Tokeniser(split.signature(), f"sacrebleu's {name} tokens", split)
 
 
-def tokenised(text: str) -> str:
+def _spacy_tokens(text: str) -> str:
     return " ".join(token.text for token in _spacy()(_spaced(text)) if not token.is_space)
 
 
-class AnyScript(DefaultTokenizer):
-    """For rouge-score, whose own tokeniser drops every letter but a to z."""
+class AnyScriptTokeniser(DefaultTokenizer):
+    """A tokeniser for rouge-score, whose own drops every letter but a to z."""
 
     def tokenize(self, text: str) -> list[str]:
         normal = unicodedata.normalize("NFC", text).casefold()
-        kept = "".join(x if unicodedata.category(x)[0] in "LMN" else " " for x in normal)
+        kept = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in normal)
         tokens: list[str] = []
         for word in _spaced(kept).split():
             tokens += super().tokenize(word) if word.isascii() else [word]
@@ -65,11 +65,12 @@ class AnyScript(DefaultTokenizer):
 
 
 def is_english(text: str) -> bool:
-    """Whether rouge-score sees all its letters."""
-    return all(each.isascii() for each in text if each.isalpha())
+    """Return whether rouge-score's own tokeniser keeps all the text's letters."""
+    return all(char.isascii() for char in text if char.isalpha())
 
 
 def _spaced(text: str) -> str:
+    """Put spaces around each character of a script that has none between its words."""
     return _UNSPACED.sub(r" \g<0> ", text)
 
 
