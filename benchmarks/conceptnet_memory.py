@@ -16,7 +16,7 @@ from ordo.artifacts.tables import read_table
 from ordo.concepts.graphs.prepare import prepare_graph
 from ordo.concepts.graphs.settings import GraphSettings, WalkSettings
 from ordo.concepts.graphs.stored import EDGES, SCHEMA
-from ordo.concepts.graphs.walk import Graph, count_paths
+from ordo.concepts.graphs.walk import ConceptGraph, count_paths
 
 ENGLISH, OTHER, CONCEPTS = 3_400_000, 30_600_000, 1_500_000
 BLOCK = 100_000
@@ -52,7 +52,7 @@ def measure(folder: Path) -> Iterator[Figure]:
     prepare_graph(GraphSettings(source="source"), path.parent, folder)
     yield peak("reading", start)
     start = time.perf_counter()
-    graph = Graph(read_table(folder / EDGES, SCHEMA), directed=False)
+    graph = ConceptGraph(read_table(folder / EDGES, SCHEMA), directed=False)
     concepts = [f"concept {number}" for number in range(STARTS)]
     count_paths(graph, concepts, concepts, WalkSettings(graph="graph", sets="sets"))
     yield peak("walking", start)

@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.figures import Figure, race, speed_up
 from benchmarks.inputs import Inputs
 from ordo.concepts.graphs.settings import WalkSettings
-from ordo.concepts.graphs.walk import Graph, count_paths
+from ordo.concepts.graphs.walk import ConceptGraph, count_paths
 
 _STARTS = 200
 
@@ -19,7 +19,7 @@ _STARTS = 200
 def walks(inputs: Inputs) -> Iterator[Figure]:
     """Neither side is timed on building its graph."""
     settings, edges = WalkSettings(graph="graph", sets="sets"), inputs.edges
-    ours = Graph(edges, directed=False)
+    ours = ConceptGraph(edges, directed=False)
     theirs = nx.Graph(zip(edges["head"].to_pylist(), edges["tail"].to_pylist(), strict=True))
     known = {concept for each in inputs.sets for concept in each.concepts} & ours.number.keys()
     concepts, chance = sorted(known), random.Random(0)

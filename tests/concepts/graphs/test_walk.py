@@ -8,7 +8,7 @@ import pytest
 
 from ordo.concepts.graphs.prepare import read_edges
 from ordo.concepts.graphs.settings import WalkSettings
-from ordo.concepts.graphs.walk import Graph, count_paths
+from ordo.concepts.graphs.walk import ConceptGraph, count_paths
 from ordo.errors import OrdoError
 
 EDGES = [("a", "b"), ("b", "c"), ("c", "a"), ("c", "d"), ("b", "a"), ("d", "e")]
@@ -16,7 +16,7 @@ EDGES = [("a", "b"), ("b", "c"), ("c", "a"), ("c", "d"), ("b", "a"), ("d", "e")]
 
 def graph_of(directed):
     heads, tails = zip(*EDGES, strict=True)
-    return Graph(pa.table({"head": heads, "tail": tails}), directed)
+    return ConceptGraph(pa.table({"head": heads, "tail": tails}), directed)
 
 
 def expected_shares(network, path, chance, length):

@@ -22,7 +22,7 @@ from ordo.reading.rows import sniff
 from ordo.reading.text import File
 from ordo.sources.members import find_member
 
-_ENDS = (
+_END_NAMES = (
     ("head", "source", "start", "from", "subject", "node1"),
     ("tail", "target", "end", "to", "object", "node2"),
 )
@@ -38,9 +38,10 @@ def prepare_graph(settings: GraphSettings, source: Path, folder: Path) -> None:
 
     path = find_member(source, settings.file)
     dropped: Counter[str] = Counter()
-    # Numbers, since millions of pairs of strings would take gigabytes.
+    # Edges are kept as numbers, since millions of pairs of strings would take gigabytes.
     numbers: dict[str, int] = {}
-    heads, tails = array("I"), array("I")
+    heads = array("I")
+    tails = array("I")
     for head, tail in tqdm(read_edges(path, settings.language, dropped), path.name, unit=" edges"):
         heads.append(numbers.setdefault(head, len(numbers)))
         tails.append(numbers.setdefault(tail, len(numbers)))
@@ -50,7 +51,8 @@ def prepare_graph(settings: GraphSettings, source: Path, folder: Path) -> None:
     ends = {"head": names.gather(pl.Series(heads)), "tail": names.gather(pl.Series(tails))}
     edges = pl.DataFrame(ends).unique().sort("head", "tail")
     dropped["between the same concepts as another"] = len(heads) - len(edges)
-    for reason, count in (+dropped).items():
+    dropped = +dropped  # This removes the reasons with a count of 0.
+    for reason, count in dropped.items():
         logger.info("left out %d rows (%s)", count, reason)
     write_table(folder / EDGES, SCHEMA, {end: edges[end].to_arrow() for end in ends})
     subset = [f"subset: a graph of {len(edges):,} edges, not all of ConceptNet"]
@@ -58,23 +60,23 @@ def prepare_graph(settings: GraphSettings, source: Path, folder: Path) -> None:
         folder / CARD,
         concepts=len(numbers),
         edges=len(edges),
-        dropped=dict(sorted((+dropped).items())),
+        dropped=dict(sorted(dropped.items())),
         notes=subset if len(edges) < _CONCEPTNET_EDGES else [],
     )
 
 
 def read_edges(path: Path, language: str, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
-    """(head, tail) as concepts. Counts in `dropped` the rows that are left out, by reason."""
-    file = File(path)  # Streamed, so with no limit: ConceptNet's is 10 GB unzipped.
+    """Yield each edge's head and tail, and count in `dropped` the rows left out, by reason."""
+    file = File(path)  # It is streamed, so it has no size limit: ConceptNet's is 10 GB.
     top, rows = peek((n, [cell.strip() for cell in cells]) for n, cells in sniff(file).read(file))
     if not top:
         return
-    index = known_header(top, lambda cells: len(_named_ends(cells)) == 2)
-    header = [] if index is None else top[index][1]
+    header_row = known_header(top, lambda cells: len(_named_ends(cells)) == 2)
+    header = [] if header_row is None else top[header_row][1]
     head, tail = _named_ends(header) or _guess_columns(path, *top[0])
-    if index:
-        dropped["title row"] += index
-    for number, cells in islice(rows, index, None):
+    if header_row:
+        dropped["title row"] += header_row
+    for number, cells in islice(rows, header_row, None):
         if cells == header:
             continue
         if len(cells) <= max(head, tail) or not (cells[head] and cells[tail]):
@@ -90,14 +92,20 @@ def read_edges(path: Path, language: str, dropped: Counter[str]) -> Iterator[tup
 
 
 def _named_ends(cells: Sequence[str]) -> list[int]:
+    """Return the columns that a header names as the head and as the tail, as far as it does."""
     keys = list(map(key, cells))
-    return [at for names in _ENDS for at in [keys.index(x) for x in names if x in keys][:1]]
+    columns = []
+    for names in _END_NAMES:
+        present = [name for name in names if name in keys]
+        if present:
+            columns.append(keys.index(present[0]))
+    return columns
 
 
 def _guess_columns(path: Path, number: int, cells: list[str]) -> tuple[int, int]:
     uris = [place for place, cell in enumerate(cells) if cell.startswith("/c/")]
     if cells[0].startswith("/a/") and len(cells) >= 4 and cells[1].startswith("/r/"):
-        return 2, 3
+        return 2, 3  # This is a row of ConceptNet's own file.
     if len(uris) == 2:
         return uris[0], uris[1]
     if len(cells) > 1 and _WEIGHT.fullmatch(" ".join(cells[2:]).strip()):
@@ -109,7 +117,7 @@ def _guess_columns(path: Path, number: int, cells: list[str]) -> tuple[int, int]
 
 
 def _concept(node: str, language: str) -> str:
-    """`/c/en/ice_cream/n` gives `ice cream`. Empty for another language, or a link."""
+    """Turn `/c/en/ice_cream/n` into `ice cream`. Return nothing for a link or another language."""
     if node.startswith("/c/"):
         _, _, written_in, node, *_ = (*node.split("/"), "")
         if written_in != language:

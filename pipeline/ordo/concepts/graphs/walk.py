@@ -20,69 +20,91 @@ from ordo.errors import OrdoError
 
 _Numbers = NDArray[np.int64]
 
+_PAIRS_BETWEEN_MERGES = 10_000_000
+"""Pairs are merged into the running counts this many at a time, which bounds the memory."""
+
 logger = logging.getLogger(__name__)
 
 
-class Graph:
+class ConceptGraph:
+    """Each concept's neighbours, in one array as in a compressed sparse row matrix."""
+
     def __init__(self, edges: pa.Table, directed: bool):
         self.number, (heads, tails) = numbered(edges)
         size = len(self.number)
         keys = heads * size + tails
-        keys = np.unique(keys if directed else np.append(keys, tails * size + heads))
+        if not directed:
+            keys = np.append(keys, tails * size + heads)
+        keys = np.unique(keys)
         # One node more, `size`, is where a walk stays once it has met a dead end.
         self._neighbours = np.append(keys % size, size)
-        self._first = keys.searchsorted(np.arange(size + 1) * size)
-        self._degree = np.diff(self._first, append=len(keys))
+        self._first_edge = keys.searchsorted(np.arange(size + 1) * size)
+        self._degree = np.diff(self._first_edge, append=len(keys))
 
     def walk(self, start: str, settings: WalkSettings) -> _Numbers:
-        """(walks, length) node numbers. Each step takes any neighbour with equal chance."""
+        """Return (walks, length) node numbers. Each step takes any neighbour with equal chance."""
         random = np.random.default_rng(int(digest(settings.seed, start), 16))
-        path = [np.full(settings.per_concept, self.number[start])]
-        while len(path) < settings.length:
-            degree = self._degree[path[-1]]
-            edge = self._first[path[-1]] + (random.random(len(degree)) * degree).astype(np.int64)
-            path.append(self._neighbours[np.where(degree > 0, edge, -1)])
-        return np.stack(path, 1)
+        steps = [np.full(settings.per_concept, self.number[start])]
+        while len(steps) < settings.length:
+            degrees = self._degree[steps[-1]]
+            choices = (random.random(len(degrees)) * degrees).astype(np.int64)
+            edges = np.where(degrees > 0, self._first_edge[steps[-1]] + choices, -1)
+            steps.append(self._neighbours[edges])
+        return np.stack(steps, 1)
 
 
 def count_paths(
-    graph: Graph, starts: Sequence[str], concepts: Sequence[str], settings: WalkSettings
+    graph: ConceptGraph, starts: Sequence[str], concepts: Sequence[str], settings: WalkSettings
 ) -> tuple[_Numbers, _Numbers, _Numbers]:
-    """(i, j, how many paths have concept i anywhere before concept j), for i != j."""
+    """Count equation 2's #(x_i -> x_j): the walks that have concept i anywhere before concept j.
+
+    Return three (pairs,) arrays: i and j, which are indices into `concepts`, and the count.
+    """
     size = len(concepts)
-    index = np.full(len(graph.number) + 1, -1)
-    index[[graph.number[concept] for concept in concepts]] = np.arange(size)
-    early, late = np.triu_indices(settings.length, 1)
-    keys, totals = np.zeros((2, 0), np.int64)
-    waiting = []
+    index_of_node = np.full(len(graph.number) + 1, -1)
+    index_of_node[[graph.number[concept] for concept in concepts]] = np.arange(size)
+    keys = np.zeros(0, np.int64)
+    counts = np.zeros(0, np.int64)
+    unmerged = []
     for done, start in enumerate(tqdm(starts, "walking"), 1):
-        paths = index[graph.walk(start, settings)]
-        before, after = paths[:, early], paths[:, late]
-        counted = (before >= 0) & (after >= 0) & (before != after)
-        pairs = np.sort(np.where(counted, before * size + after, -1), 1)
-        # A path that doubles back has a pair twice, and still counts once.
-        waiting.append(pairs[np.diff(pairs, prepend=-1) > 0])
-        if done == len(starts) or sum(map(len, waiting)) > 10_000_000:
-            new, times = np.unique(np.concatenate(waiting), return_counts=True)
-            keys, places = np.unique(np.append(keys, new), return_inverse=True)
-            totals, waiting = np.bincount(places, np.append(totals, times)).astype(np.int64), []
-    return keys // size, keys % size, totals
+        unmerged.append(_pair_keys(index_of_node[graph.walk(start, settings)], size))
+        if done == len(starts) or sum(map(len, unmerged)) > _PAIRS_BETWEEN_MERGES:
+            new_keys, new_counts = np.unique(np.concatenate(unmerged), return_counts=True)
+            keys, places = np.unique(np.append(keys, new_keys), return_inverse=True)
+            counts = np.bincount(places, np.append(counts, new_counts)).astype(np.int64)
+            unmerged = []
+    return keys // size, keys % size, counts
+
+
+def _pair_keys(paths: _Numbers, size: int) -> _Numbers:
+    """Return i * size + j for each pair of concepts in each of (walks, length) paths.
+
+    In a path, -1 stands for a node that is none of the concepts.
+    """
+    earlier_steps, later_steps = np.triu_indices(paths.shape[1], 1)
+    before = paths[:, earlier_steps]
+    after = paths[:, later_steps]
+    is_pair = (before >= 0) & (after >= 0) & (before != after)
+    keys = np.sort(np.where(is_pair, before * size + after, -1), 1)
+    # A path that doubles back has a pair twice, and still counts once.
+    return keys[np.diff(keys, prepend=-1) > 0]
 
 
 def walk_graph(settings: WalkSettings, graph_folder: Path, sets: Path, folder: Path) -> None:
     """Walk from the training concepts, and keep the counts between any of the dataset's."""
-    graph = Graph(read_table(graph_folder / EDGES, SCHEMA), settings.directed)
-    found = {
-        split: {plain(concept) for each in read_sets(sets, split) for concept in each.concepts}
-        for split in SPLITS
-    }
-    starts = sorted(found["train"] & graph.number.keys())
+    graph = ConceptGraph(read_table(graph_folder / EDGES, SCHEMA), settings.directed)
+    by_split = {split: _concepts_in(sets, split) for split in SPLITS}
+    starts = sorted(by_split["train"] & graph.number.keys())
     if not starts:
         raise OrdoError(f"the graph {settings.graph} has no training concept; name another graph")
-    logger.info("the graph has %d of %d training concepts", len(starts), len(found["train"]))
-    concepts = sorted(set().union(*found.values()) & graph.number.keys())
-    before, after, totals = count_paths(graph, starts, concepts, settings)
+    logger.info("the graph has %d of %d training concepts", len(starts), len(by_split["train"]))
+    concepts = sorted(set().union(*by_split.values()) & graph.number.keys())
+    before, after, counts = count_paths(graph, starts, concepts, settings)
     names = pa.array(concepts)
-    write_counts(folder / COUNTS, names.take(before), names.take(after), totals)
+    write_counts(folder / COUNTS, names.take(before), names.take(after), counts)
     notes = read_card(graph_folder / CARD)["notes"]
-    write_card(folder / "walks.json", starts=len(starts), pairs=len(totals), notes=notes)
+    write_card(folder / "walks.json", starts=len(starts), pairs=len(counts), notes=notes)
+
+
+def _concepts_in(sets: Path, split: str) -> set[str]:
+    return {plain(word) for concept_set in read_sets(sets, split) for word in concept_set.concepts}

@@ -25,7 +25,7 @@ def shuffled(concepts: Sequence[str], seed: int = 0) -> list[str]:
     """Return the concepts in an order that depends on the set and the seed alone."""
     typed = {plain(concept): concept for concept in concepts}
     words = sorted(typed)
-    # Salted with the set, or a model could learn the one order that all sets would share.
+    # The hash is salted with the set, or a model could learn the order that all sets would share.
     return [typed[word] for word in canonical(words, f"{seed} {words}")]
 
 
@@ -59,25 +59,31 @@ def make_plan(settings: PlanSettings, sets: Path, walks: Path, folder: Path) -> 
     if oracle:
         notes.append("oracle: the orders come from the references")
     planner = Planner(settings, folder)
-    for split, found in splits.items():
-        orders = [_as_written(each) if oracle else [planner.order(each.concepts)] for each in found]
+    for split, split_sets in splits.items():
+        if oracle:
+            orders = list(map(_reference_orders, split_sets))
+        else:
+            orders = [[planner.order(concept_set.concepts)] for concept_set in split_sets]
         write_orders(folder, split, orders)
     write_plan_card(folder, PlanCard(settings, oracle, notes))
 
 
-def _as_written(each: ConceptSet) -> list[list[str]]:
-    return [completed(order, each.concepts) for order in each.orders or [[]]]
+def _reference_orders(concept_set: ConceptSet) -> list[list[str]]:
+    """Return section 3.2's Example orders. A set with no reference stays as it is."""
+    return [completed(order, concept_set.concepts) for order in concept_set.orders or [[]]]
 
 
 def _count_pairs(sets: list[ConceptSet], path: Path) -> None:
+    """Store how many of the sets' sentences have each concept before each other one."""
     # A sentence that comes under several sets counts once for each of its pairs.
-    seen = {
+    occurrences = {
         (pair, sentence)
-        for each in sets
-        for sentence, order in zip(each.references, each.orders, strict=True)
+        for concept_set in sets
+        for sentence, order in zip(concept_set.references, concept_set.orders, strict=True)
         for pair in combinations(map(plain, order), 2)
     }
-    found = Counter(pair for pair, _ in seen)
-    pairs = sorted(found)
-    before, after = ([pair[side] for pair in pairs] for side in (0, 1))
-    write_counts(path, before, after, [found[pair] for pair in pairs])
+    counts = Counter(pair for pair, _ in occurrences)
+    pairs = sorted(counts)
+    before = [first for first, _ in pairs]
+    after = [second for _, second in pairs]
+    write_counts(path, before, after, [counts[pair] for pair in pairs])

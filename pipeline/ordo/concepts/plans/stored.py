@@ -26,7 +26,7 @@ class PlanCard:
 
     @property
     def settings(self) -> PlanSettings:
-        """What orders a new set as this plan does."""
+        """The settings that order a new set as this plan does."""
         if self.strategy is None:
             raise OrdoError(
                 "this run follows a plan from `systems`, which only the pipeline runs; "

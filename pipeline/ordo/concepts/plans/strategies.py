@@ -18,14 +18,14 @@ class Counts:
     """How often one concept came before another."""
 
     paths: PairCounts | None
-    """On the random walks."""
+    """The counts on the random walks."""
     sentences: PairCounts | None
-    """In the training sentences."""
+    """The counts in the training sentences."""
     smoothing: float
 
 
 def transition_probabilities(counts: Matrix, smoothing: float) -> Matrix:
-    """Equation 2, smoothed: (m, m) counts #(x_i -> x_j) to (m, m) probabilities p(x_j | x_i)."""
+    """Return equation 2's (m, m) p(x_j | x_i), smoothed, from the (m, m) counts #(x_i -> x_j)."""
     return (counts + smoothing) / (counts + counts.T + 2 * smoothing)
 
 
@@ -34,8 +34,8 @@ def as_given(concepts: list[str], counts: Counts) -> list[int]:
 
 
 def probabilistic(concepts: list[str], counts: Counts) -> list[int]:
-    """Maximise the first-order Markov chain, in which p(x) is the product of p(x_i | x_i-1)."""
-    return best_order(OrderScores.of(adjacency=np.log(_path_chances(concepts, counts))))
+    """Return the order x that maximises section 3.2's p(x), the product of p(x_i | x_i-1)."""
+    return best_order(OrderScores.of(adjacency=np.log(_path_probabilities(concepts, counts))))
 
 
 def learned(concepts: list[str], counts: Counts) -> list[int]:
@@ -45,16 +45,17 @@ def learned(concepts: list[str], counts: Counts) -> list[int]:
     """
     assert counts.sentences
     smoothing = counts.smoothing
-    paths = _path_chances(concepts, counts)
-    before, after = counts.sentences.totals(concepts) + 4 * smoothing
-    earliness = before / after
-    odds = earliness[:, None] / earliness * np.sqrt(paths / paths.T)
+    transitions = _path_probabilities(concepts, counts)
+    times_before, times_after = counts.sentences.totals(concepts) + 4 * smoothing
+    earliness = times_before / times_after
+    prior_odds = earliness[:, None] / earliness * np.sqrt(transitions / transitions.T)
     pairs = counts.sentences.between(concepts)
-    chances = (pairs + 2 * smoothing * odds / (1 + odds)) / (pairs + pairs.T + 2 * smoothing)
-    return best_order(OrderScores.of(np.log(chances)))
+    prior_counts = 2 * smoothing * prior_odds / (1 + prior_odds)
+    precedence = (pairs + prior_counts) / (pairs + pairs.T + 2 * smoothing)
+    return best_order(OrderScores.of(np.log(precedence)))
 
 
-def _path_chances(concepts: list[str], counts: Counts) -> Matrix:
+def _path_probabilities(concepts: list[str], counts: Counts) -> Matrix:
     size = len(concepts)
     pairs = counts.paths.between(concepts) if counts.paths else np.zeros((size, size))
     return transition_probabilities(pairs, counts.smoothing)
@@ -63,16 +64,17 @@ def _path_chances(concepts: list[str], counts: Counts) -> Matrix:
 @dataclass(frozen=True)
 class Strategy:
     order: Callable[[list[str], Counts], list[int]] = as_given
-    """From a set's concepts to their indices in order."""
+    """It takes a set's concepts, and returns their indices in order."""
     shuffled: bool = True
     """Whether it gets the concepts shuffled, and not in the file's order."""
     needs: tuple[str, ...] = ()
-    """The slots that it must have."""
+    """The keys of a plan that must name an entry."""
     takes: tuple[str, ...] = ()
-    """The slots that it may have too."""
+    """The keys that may name one too."""
     counts_sentences: bool = False
+    """Whether it needs the counts of pairs in the training sentences."""
     oracle: bool = False
-    """Its orders are the references' own."""
+    """Whether its orders are the references' own."""
 
 
 STRATEGIES = {

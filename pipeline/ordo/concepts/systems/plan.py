@@ -18,7 +18,7 @@ from ordo.errors import OrdoError
 from ordo.systems.answers import ORDER, count_repairs
 from ordo.systems.run import PREDICTIONS, Task, build_class, run_system
 
-_Listed = Mapping[frozenset[str], list[list[str]]]
+_OrdersBySet = Mapping[frozenset[str], list[list[str]]]
 """A file's distinct orders of each set."""
 
 
@@ -31,7 +31,7 @@ def run_plan_system(
     notes = []
     repairs = {}
     if settings.class_:
-        asked = {split: questions(found) for split, found in splits.items()}
+        asked = {split: questions(split_sets) for split, split_sets in splits.items()}
         task = Task(
             ORDER, "set", asked, lambda split: examples(read_sets(sets, split)), settings.decoder
         )
@@ -46,8 +46,8 @@ def run_plan_system(
         orders = _read_file(Path(settings.path), splits)
         notes.append(PREDICTIONS)
     with new_folder(plan) as new:
-        for split, found in orders.items():
-            write_orders(new, split, [[order] for order in found])
+        for split, split_orders in orders.items():
+            write_orders(new, split, [[order] for order in split_orders])
         write_plan_card(new, PlanCard(None, False, notes))
     with new_folder(folder) as new:
         score_plan(sets, plan, new, **repairs)
@@ -73,7 +73,7 @@ def _read_file(
     return orders
 
 
-def _match(sets: Sequence[ConceptSet], listed: _Listed) -> Iterator[list[str]]:
+def _match(sets: Sequence[ConceptSet], listed: _OrdersBySet) -> Iterator[list[str]]:
     """A set that a split has twice, as CommonGen's dev does, takes the file's orders in turn."""
     turns: Counter[frozenset[str]] = Counter()
     for concept_set in sets:
@@ -84,7 +84,7 @@ def _match(sets: Sequence[ConceptSet], listed: _Listed) -> Iterator[list[str]]:
         turns[key] += 1
 
 
-def _with_false_lemmas(concept_set: ConceptSet, listed: _Listed) -> list[list[str]]:
+def _with_false_lemmas(concept_set: ConceptSet, listed: _OrdersBySet) -> list[list[str]]:
     """Find a set under one of CommonGen's false lemmas, which the stored set has mended."""
     wanted = set(map(plain, concept_set.concepts))
     for key, orders in listed.items():

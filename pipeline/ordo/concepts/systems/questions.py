@@ -8,7 +8,7 @@ from ordo.concepts.sets.stored import ConceptSet
 from ordo.concepts.words.alignment import completed
 
 
-class Example(list[str]):
+class OrderedConcepts(list[str]):
     """A set's concepts in the order of one reference, which is its `sentence`."""
 
     def __init__(self, concepts: Iterable[str], sentence: str) -> None:
@@ -16,9 +16,9 @@ class Example(list[str]):
         self.sentence = sentence
 
 
-def examples(sets: Sequence[ConceptSet]) -> list[Example]:
+def examples(sets: Sequence[ConceptSet]) -> list[OrderedConcepts]:
     return [
-        Example(completed(order, shuffled(concept_set.concepts)), sentence)
+        OrderedConcepts(completed(order, shuffled(concept_set.concepts)), sentence)
         for concept_set in sets
         for order, sentence in zip(concept_set.orders, concept_set.references, strict=True)
     ]

@@ -30,7 +30,7 @@ def score_strategy(
 
     With `train`, each system that has `fit` is fitted first. `against` has other systems by name.
     """
-    data = _Data(test, train, valid)
+    data = _Splits(test, train, valid)
 
     def score(name: str, strategy: object) -> Scores:
         answers = data.answers(Asker(strategy, name, ORDER, decoder))
@@ -59,7 +59,7 @@ def score_generator(
 
     With `train`, each system that has `fit` is fitted first. `against` has other systems by name.
     """
-    data = _Data(test, train, valid)
+    data = _Splits(test, train, valid)
 
     def predict(name: str, generator: object) -> list[str | None]:
         answers = data.answers(Asker(as_writer(generator), name, WRITE))
@@ -73,7 +73,7 @@ def score_generator(
     )
 
 
-class _Data:
+class _Splits:
     def __init__(self, test: Pairs, train: Pairs | None, valid: Pairs) -> None:
         self.test = _sets(test, "test")
         self.train = None if train is None else _sets(train, "train")

@@ -20,15 +20,19 @@ def run_generation_system(
     path = Path(settings.path)
     if settings.class_ or settings.model or path.is_dir():
         if settings.class_:
-            build, notes = partial(build_class, settings, name), []
+            build = partial(build_class, settings, name)
+            notes = []
         else:
-            build, notes = partial(_load, settings.model or path), [OTHER_MODEL]
-        asked = {split: questions(found) for split, found in splits.items()}
+            build = partial(_load, settings.model or path)
+            notes = [OTHER_MODEL]
+        asked = {split: questions(split_sets) for split, split_sets in splits.items()}
         task = Task(WRITE, "set", asked, lambda split: examples(read_sets(sets, split)))
         sentences = {}
         for split, answers in run_system(build, name, task, progress, settings.seed).items():
-            pairs = zip(answers, splits[split], strict=True)
-            sentences[split] = [[str(answer.sentence)] * len(one.rows) for answer, one in pairs]
+            sentences[split] = [
+                [str(answer.sentence)] * len(concept_set.rows)
+                for answer, concept_set in zip(answers, splits[split], strict=True)
+            ]
     else:
         # Where both were drawn from one file, the predictions may be for all of it.
         held_out = splits["valid"] if are_one_file(splits["valid"], splits["test"]) else []
