@@ -27,7 +27,7 @@ def test_weights_are_not_packed_on_arm_whatever_torch_calls_its_engine(monkeypat
 @torch.no_grad()
 def test_a_large_layer_is_rounded_from_the_first_set_and_packed_from_the_second(rows):
     torch.manual_seed(0)
-    model = torch.nn.Sequential(torch.nn.Linear(600, 4000))
+    model = torch.nn.Sequential(torch.nn.Linear(600, 4001))
     states = torch.randn(2, rows, 600)
     expected = rounded(model)(states)
     assert not torch.allclose(model(states), expected, atol=1e-5)

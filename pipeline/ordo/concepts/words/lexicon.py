@@ -56,9 +56,10 @@ def _lemma_table() -> dict[str, dict[str, list[str]]]:
     table = {plural: {"noun": [lemma]} for plural, lemma in _MISSING_PLURALS.items()}
     for word, part, spellings in _table_rows("lemma_lu.csv.gz", "lemma_overrides.csv"):
         by_part = table.setdefault(word, {})
-        # A later row overrides an earlier one, so its lemmas go first.
-        in_order = [*spellings.lower().split("/"), *by_part.get(part, [])]
-        by_part[part] = list(dict.fromkeys(in_order))
+        row_lemmas = spellings.lower().split("/")
+        if part in by_part:  # A later row overrides an earlier one, so its lemmas go first.
+            row_lemmas += [lemma for lemma in by_part[part] if lemma not in row_lemmas]
+        by_part[part] = row_lemmas
     return table
 
 
