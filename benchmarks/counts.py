@@ -22,6 +22,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils.weak import WeakIdKeyDictionary
 
 from benchmarks import gpu
+from ordo.concepts.generators.examples import TrainingPair
 
 _READS = {"_local_scalar_dense", "nonzero", "equal", "masked_select", "_unique2"}
 _COPIES = {"cpu", "tolist", "numpy"}
@@ -90,9 +91,11 @@ def _search(set_up: Any, folder: Path, steps: int) -> None:
     set_up(folder, _TRAINING, tokens=steps)(_ragged(8))
 
 
-def _ragged(count: int) -> list[gpu.Example]:
+def _ragged(count: int) -> list[TrainingPair]:
     """Of several lengths, so that a batch has padding."""
-    return [gpu.Example(gpu.words(3 + n % 3), " ".join(gpu.words(3 + n % 2))) for n in range(count)]
+    return [
+        TrainingPair(gpu.words(3 + n % 3), " ".join(gpu.words(3 + n % 2))) for n in range(count)
+    ]
 
 
 JOBS: dict[str, Callable[[Path, int], None]] = {

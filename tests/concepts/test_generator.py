@@ -116,14 +116,12 @@ def test_a_tense_a_length_and_a_tag_change_the_sentence(writer):
 
 
 def test_a_tag_that_fails_is_reported_in_python_and_for_each_sentence_of_the_command(
-    writer, ordo, workspace, monkeypatch
+    writer, ordo, workspace, caplog
 ):
-    warned = []
-    monkeypatch.setattr("ordo.concepts.generator.logger.warning", lambda *x: warned.append(x[-1]))
     writer.generate("man plant_V tree_N")
-    assert not warned
-    writer.generate("dog catch_V ball Priya_V", keep_order=True)
-    assert warned == ["may lack `Priya` as a verb"]
+    assert not caplog.messages
+    sentence = writer.generate("dog catch_V ball Priya_V", keep_order=True).sentence
+    assert caplog.messages == [f"the sentence {sentence!r} may lack `Priya` as a verb"]
     found = ordo("generate", "dog catch_N ball", "-n", "2", "--model", workspace / "untrained")
     assert found.err.splitlines() == [
         f"set 1: {which} lacks `catch` as a noun" for which in ("the sentence", "sentence 2")

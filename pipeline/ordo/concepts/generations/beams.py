@@ -199,7 +199,8 @@ def run_beams(network: Network, beams: Sequence[Beam], limits: BeamLimits) -> No
     """Search for the sentences y with the highest p(y | x) of equation 1, into `beam.finished`."""
     next_tokens = NextTokens(network, beams, limits)
     device = next_tokens.scores.device
-    inputs, width = len(beams), limits.width
+    inputs = len(beams)
+    width = limits.width
     live_cells = np.arange(inputs) * width
     cells = to_device(live_cells, device)
     written = cells.new_empty((inputs, width, 0))

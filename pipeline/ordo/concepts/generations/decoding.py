@@ -8,7 +8,7 @@ from itertools import chain
 
 from ordo.concepts.generations.proposers import Fallback, Pool, Proposer, merged
 from ordo.concepts.generations.ranking import Ranker
-from ordo.concepts.generations.search import Query, SetTooLongError
+from ordo.concepts.generations.search import Query
 from ordo.concepts.generations.stored import Candidate
 from ordo.concepts.words.alignment import with_capitals
 from ordo.concepts.words.lexicon import readings
@@ -115,9 +115,6 @@ def _uncapitalised(clause: str) -> str:
     word = re.split(r"\W", clause)[0]
     is_common = word in ("A", "An", "The") or (word != "I" and readings(word.lower()))
     return clause[0].lower() + clause[1:] if is_common else clause
-
-
-TooLongError = SetTooLongError  # OLD NAME
 
 
 def Decoder(*parts: object) -> object:  # OLD NAME

@@ -188,7 +188,9 @@ def _fetch_scores(next_tokens: NextTokens, beams: Sequence[ForcedBeam]) -> list[
     device = next_tokens.scores.device
     vocabulary = next_tokens.scores.shape[1]
     width = max(len(beam.paths) for beam in beams)
-    cells, hypotheses, forced_tokens = [], [], []
+    cells = []
+    hypotheses = []
+    forced_tokens = []
     for index, beam in enumerate(beams):
         for place, path in enumerate(beam.paths):
             cells.append(index * width + place)

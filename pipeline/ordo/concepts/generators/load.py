@@ -61,10 +61,13 @@ def _merge_adapter(model: Any, path: Path) -> None:
     matrices = load_file(path)
     layers = dict(model.named_modules())
     for name, down in matrices.items():
-        layer_name, is_down, _ = name.replace("lora_embedding", "lora").partition(".lora_A")
-        if not is_down:
+        # A layer's matrices are LAYER.lora_A.weight and LAYER.lora_B.weight, or for an embedding
+        # LAYER.lora_embedding_A and LAYER.lora_embedding_B.
+        layer_name, _, matrix_name = name.rpartition(".lora_")
+        if "A" not in matrix_name or not layer_name:
             continue
-        change = _LORA_SCALE * (matrices["_B".join(name.rsplit("_A", 1))].float() @ down.float())
+        up = matrices[f"{layer_name}.lora_{matrix_name.replace('A', 'B')}"]
+        change = _LORA_SCALE * (up.float() @ down.float())
         layer = layers.get(layer_name)
         if not isinstance(layer, torch.nn.Linear):
             change = change.T  # Embeddings and GPT-2's layers keep their weights transposed.

@@ -1,5 +1,0 @@
-"""OLD NAME: delete this file once cli/generate.py imports from `constraints`."""
-
-from ordo.concepts.generations.constraints import Ban
-
-__all__ = ["Ban"]
