@@ -57,8 +57,14 @@ def test_a_colleague_can_change_a_parameter_before_anything_is_pulled(colleague)
     assert colleague.dvc("exp", "run", "--dry", "--allow-missing").executed == set()
     colleague.set("orderings.chance.decoder=best")
     assert colleague.repro("--pull").work == {"evaluate_orders@chance"}
-    dry = colleague.dvc("exp", "run", "--dry", "-S", "+orderers.chance.training.seed=1")
-    assert dry.work == {"train_orderer@chance", "score_pairs@chance"}
+    colleague.set("orderers.chance.training.seed=1")
+    assert colleague.repro("--dry").work == {"train_orderer@chance", "score_pairs@chance"}
+
+
+def test_a_dry_experiment_lists_its_commands_in_a_clone_with_nothing_pulled(colleague):
+    """DVC makes a dry run in a copy with no data. Without --force, it would hash the inputs."""
+    dry = colleague.dvc("exp", "run", "--dry", "--force", "-S", "+orderers.chance.training.seed=1")
+    assert {"download@documents", "train_orderer@chance"} <= dry.work
 
 
 def test_the_data_can_be_edited_in_place_and_put_back(owner, tmp_path):
