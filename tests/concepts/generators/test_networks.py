@@ -256,3 +256,13 @@ def test_a_packed_model_scores_as_one_whose_weights_are_rounded(tiny_generator, 
     for _ in range(2):
         packer.expect(1)
         assert torch.allclose(network.score(*encoded(network)), plain, atol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["bart", "t5"])
+@torch.no_grad()
+def test_a_step_of_writing_never_waits_for_the_device(tiny_generator, name):
+    network = load_network(*tiny_generator(name))
+    _, context = network.start(network.sources(["dog", "girl throw ball"]), [(), ()])
+    with counting() as counts:
+        network.step(context, [0, 1, 1], torch.tensor([5, 6, 7]))
+    assert (counts["waits"], counts["operations"] > 10) == (0, True)

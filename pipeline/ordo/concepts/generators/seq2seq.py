@@ -42,15 +42,11 @@ class Seq2Seq(Network):
         return logits[:, len(self.opening) - 1 :], context
 
     def _extend(self, context: Context, tokens: Tensor, cached: bool = True) -> Tensor:
-        causal_mask = None
-        if self._additive_masks and not cached:
-            length = tokens.shape[1]
-            causal_mask = torch.full((1, 1, length, length), NEVER, device=tokens.device).triu_(1)
         output = self.model(
             encoder_outputs=(context.memory,),
             attention_mask=self._source_mask(context),
             decoder_input_ids=tokens,
-            decoder_attention_mask=causal_mask,
+            decoder_attention_mask=self._causal_mask(context, tokens),
             cache=context.cache,
             use_cache=cached,
         )
@@ -61,3 +57,11 @@ class Seq2Seq(Network):
         if not self._additive_masks:
             return context.mask
         return torch.where(context.mask, 0.0, NEVER)[:, None, None] if context.padded else None
+
+    def _causal_mask(self, context: Context, tokens: Tensor) -> Tensor | None:
+        """Hide from each new token those after it."""
+        if not self._additive_masks:
+            return None
+        past = 0 if context.cache is None else context.cache.get_seq_length()
+        new = tokens.shape[1]
+        return torch.full((1, 1, new, past + new), NEVER, device=tokens.device).triu_(past + 1)
