@@ -197,8 +197,8 @@ orderers:
     start_from: english-large@1
     embeddings: {sentence: english-large}
     encoders: {sentence: albert}
-    sample_pairs: 16000
-    series: 0.12
+    sample_pairs: 4800
+    series: 0.4
     both_ways: false
     network: *network
     tuning: {layers: 6, learning_rate: 5.0e-4}
@@ -209,7 +209,6 @@ orderers:
       schedule: linear
       warmup: 0.1
       clip: 1.0
-      validations: 4
       precision: auto
       seed: 1
   multilingual:

@@ -33,19 +33,21 @@ def reading_task(
 ) -> Task:
     count = settings.sample_pairs or len(documents)
     training = _sample_evenly(documents, count)
+
+    def draw(source: Sequence[Document], index: int, seed: list[int]) -> LabelledPair:
+        random = np.random.default_rng(seed)
+        made_up = settings.series and random.random() < settings.series
+        return (draw_series_pair if made_up else draw_pair)(source, index, random)
+
+    # Validation has made-up pairs too, or it would select weights that have not learned them.
     validation = [
-        draw_pair(held_out, index, np.random.default_rng(number))
+        draw(held_out, index, [number])
         for number, index in enumerate(_sample_evenly(held_out, _VALIDATION_PAIRS))
     ]
 
     def prepare(batch: Sequence[int], epoch: int) -> list[LabelledPair]:
-        labelled = []
-        for number in batch:
-            random = np.random.default_rng([settings.training.seed, epoch, number])
-            made_up = settings.series and random.random() < settings.series
-            draw = draw_series_pair if made_up else draw_pair
-            labelled.append(draw(documents, training[number], random))
-        return labelled
+        seed = settings.training.seed
+        return [draw(documents, training[number], [seed, epoch, number]) for number in batch]
 
     def validate() -> float:
         losses = shared_map(lambda batch: _loss(reader, batch).item(), chunks(validation, 64))
