@@ -38,7 +38,7 @@ class Model:
             settings = self.decoding.settings
             self.decoder = Decoder(settings, parts.models.get(settings.language_model), device)
 
-    def for_text(self, sentences: Sequence[str]) -> Self:
+    def for_language_of(self, sentences: Sequence[str]) -> Self:
         return self
 
     def score(self, document: list[str], asked: Sequence[tuple[int, int]] | None = None) -> Scored:
@@ -69,7 +69,7 @@ class ByLanguage:
         self._models: dict[str, Model] = {}
         self._lock = threading.Lock()
 
-    def for_text(self, sentences: Sequence[str]) -> Model:
+    def for_language_of(self, sentences: Sequence[str]) -> Model:
         if is_english(sentences):
             return self.load(DEFAULTS["sentences"])
         if OTHER_LANGUAGES not in self._models:

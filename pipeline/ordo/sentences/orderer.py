@@ -92,19 +92,19 @@ class Orderer(Loadable[Model | ByLanguage]):
         """Find a new sentence's place. The others keep their order, and it has the last index."""
         document = _checked([*_checked(sentences, least=0), sentence])
         asked = [(other, len(document) - 1) for other in range(len(document) - 1)]
-        model = self._model.for_text(document)
+        model = self._model.for_language_of(document)
         return model.decoder.insertion(model.score(document, asked))
 
     def coherence(self, sentences: Sequence[str]) -> Coherence:
         """Score how well the sentences read in the order given, and find where they read worst."""
         document = _checked(sentences)
         _warn_of_one_sentence([document])
-        return self._model.for_text(document).coherence(document)
+        return self._model.for_language_of(document).coherence(document)
 
     def belonging(self, sentences: Sequence[str]) -> list[float]:
         """Give each sentence the chance that it belongs with the others, in whatever order."""
         document = _checked(sentences)
-        [scored] = self._model.for_text(document).scorer.score([document], asked=[])
+        [scored] = self._model.for_language_of(document).scorer.score([document], asked=[])
         if scored.scores.belonging is None:
             raise OrdoError(
                 "this orderer cannot tell a foreign sentence; use a ready one, or train with "
@@ -122,7 +122,7 @@ class Orderer(Loadable[Model | ByLanguage]):
         if not candidates or not all(_is_order(order, len(document)) for order in candidates):
             last = len(document) - 1
             raise OrdoError(f"give a list of orders, each with the indices 0 to {last} once")
-        model = self._model.for_text(document)
+        model = self._model.for_language_of(document)
         scored = model.score(document)
         places = scored.places
         canonical = sorted([places[index] for index in order] for order in candidates)
@@ -132,21 +132,22 @@ class Orderer(Loadable[Model | ByLanguage]):
     def check(self, sentences: Sequence[str], threshold: float | None = None) -> list[Finding]:
         """Find the sentence that seems out of place in a text that is mostly right, if one does.
 
-        A finding's confidence is over `threshold`. By default, that is the model's own.
+        The list has at most one finding: a sentence that reads better elsewhere, or that doesn't
+        belong at all. Its confidence is over `threshold`, which by default is the model's own.
         """
         if not (threshold is None or (isinstance(threshold, Real) and 0 <= float(threshold) <= 1)):
             raise OrdoError(f"the threshold is {threshold!r:.20}; give a number from 0 to 1")
         document = _checked(sentences)
-        model = self._model.for_text(document)
+        model = self._model.for_language_of(document)
         scored = model.score(document)
-        paragraph = model.decoder.paragraph(scored, scored.places)
+        paragraph = model.decoder.paragraph(scored, order=scored.places)
         return model.decoding.checker.findings(paragraph, threshold)
 
     def _best(
         self, checked: list[list[str]], count: int, first: int | None, last: int | None
     ) -> Iterator[list[Ordering]]:
         _warn_of_one_sentence(checked)
-        for model, documents in groupby(checked, self._model.for_text):
+        for model, documents in groupby(checked, self._model.for_language_of):
             for batch in model.scorer.batches(list(documents)):
                 combined = model.decoder.combined(model.decoding, batch)
                 for shortlist in model.decoder.shortlists(combined, count, first, last):

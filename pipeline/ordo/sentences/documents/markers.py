@@ -148,14 +148,15 @@ def with_one_more(markers: Sequence[str]) -> list[str]:
 def labels_in(text: str, known: Collection[str] = ()) -> list[str]:
     """Cut `CAB`, `c-a-b` or `(C) (A) (B)` into labels, in lower case.
 
-    A word is cut into its characters, unless it is `known` or is written as a name is.
+    A word is cut into its characters, unless it is one of the `known` labels, which are in lower
+    case, or is capitalised as "Anna" is.
     """
     labels: list[str] = []
     for word in _WORD.findall(_BESIDE_LABELS.sub(" ", unicodedata.normalize("NFKC", text))):
         if word.lower() in known or (word.istitle() and word.isalpha()):
             labels.append(word.lower())
         else:
-            labels += word.lower()
+            labels.extend(list(word.lower()))
     return labels
 
 

@@ -188,7 +188,11 @@ def _sentence_a_line(lines: Block) -> Passage:
 
 
 def _wrapped_paragraphs(lines: Block) -> list[Block]:
-    """Cut wrapped lines at each indent and short line, unless a short one ends no sentence."""
+    """Cut hard-wrapped lines into paragraphs, after each short line and before each new indent.
+
+    A short line that ends no sentence shows that line lengths mean nothing here, so then the block
+    stays whole. An indent under a paragraph's first line is a hanging one, and cuts nothing.
+    """
     width = max(len(line.text) for line in lines)
     paragraphs = [lines[:1]]
     for line, below in pairwise(lines):

@@ -83,7 +83,11 @@ class MarkedSentence:
 
 @cache
 def parser() -> "MarkdownIt":
-    """Make a parser of CommonMark and its common extensions."""
+    """Make a parser of CommonMark and its common extensions.
+
+    Footnotes stay where they are written, so that their spans are true, and a mark with no footnote
+    is still a mark. Dollar maths is strict, so that "$5 and $6" is prose.
+    """
     from markdown_it import MarkdownIt
     from mdit_py_plugins.admon import admon_plugin
     from mdit_py_plugins.amsmath import amsmath_plugin

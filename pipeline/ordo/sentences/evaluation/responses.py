@@ -43,9 +43,12 @@ class Response(NamedTuple):
 
 
 def read_responses(file: File) -> Iterator[Response]:
-    """Read each line or record, but for a table's header and what is above it."""
-    records = read_records(file, _knows, header=False)
-    stream: Iterator[Record] = (record for record in records.stream if not _is_rule(record))
+    """Read a pupil's or a model's answer from each line or record of a file.
+
+    Lines such as `---` are skipped, and so are a table's header and what is above it.
+    """
+    records = read_records(file, _is_known_field, header=False)
+    stream: Iterator[Record] = (record for record in records.stream if not _is_separator(record))
     if records.form in (TABLE, MARKDOWN):
         stream = _under_header(stream)
     top = list(islice(stream, SAMPLE))
@@ -105,7 +108,7 @@ def _labels(text: str) -> list[str]:
     return labels
 
 
-def _knows(names: Sequence[str]) -> bool:
+def _is_known_field(names: Sequence[str]) -> bool:
     """Tell a header. `Q1` opens a key's row too, but that row holds an order."""
     is_known = any(
         _field(name) in (*_PEOPLE, *ID_NAMES) or numbered(name)[0] in (*_ANSWERS, *_QUESTIONS)
@@ -127,14 +130,14 @@ def _cells(record: Record) -> list[str]:
     return [cell.strip() for cell in line[1:].removesuffix("|").split("|")]
 
 
-def _is_rule(record: Record) -> bool:
+def _is_separator(record: Record) -> bool:
     return isinstance(record.data, str) and bool(re.fullmatch(r"[-=|: ]{3,}|[,;\s]+", record.data))
 
 
 def _under_header(rows: Iterator[Record]) -> Iterator[Record]:
     """Name a table's cells. A row that is too long is one pupil's slip, so it keeps no names."""
     top = list(islice(rows, TITLE_ROWS + 1))
-    is_header = [_knows(_cells(row)) for row in top]
+    is_header = [_is_known_field(_cells(row)) for row in top]
     if True not in is_header:
         yield from chain(top, rows)
         return
