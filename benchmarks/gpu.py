@@ -19,9 +19,9 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from benchmarks.figures import seconds
 from benchmarks.trainer import trainer
-from ordo.concepts.generations.decoding import Decoder
 from ordo.concepts.generations.settings import GenerationSettings
-from ordo.concepts.generators.examples import Example
+from ordo.concepts.generations.writer import LocalWriter
+from ordo.concepts.generators.examples import TrainingPair
 from ordo.concepts.generators.load import load_network
 from ordo.concepts.generators.settings import GeneratorSettings
 from ordo.concepts.generators.train import finetune
@@ -73,8 +73,8 @@ def abstracts(count: int) -> list[list[str]]:
     return [[" ".join(words(28)) for _ in range(6)] for _ in range(count)]
 
 
-def examples(count: int) -> list[Example]:
-    return [Example(words(4), " ".join(words(14))) for _ in range(count)]
+def examples(count: int) -> list[TrainingPair]:
+    return [TrainingPair(words(4), " ".join(words(14))) for _ in range(count)]
 
 
 def embed(model: str, node: Any, folder: Path, training: Training) -> Job:
@@ -121,7 +121,7 @@ def generate(folder: Path, training: Training, tokens: int = 16) -> Job:
     network = load_network(folder / "bart", generator(training)).to(processes().device)
     slots = {"sets": "s", "generator": "g", "plan": "p"}
     settings = GenerationSettings(**slots, max_tokens=tokens)
-    return lambda rows: Decoder(network, generator(training), settings).write(
+    return lambda rows: LocalWriter(network, generator(training), settings).write(
         [x.order for x in rows]
     )
 
@@ -135,7 +135,7 @@ def generate_by_transformers(folder: Path, training: Training, tokens: int = 16)
         "eos_token_id": 2,
     }
 
-    def job(rows: list[Example]) -> None:
+    def job(rows: list[TrainingPair]) -> None:
         for batch in chunks([" ".join(each.order) for each in rows], BATCH):
             inputs = network.tokeniser(batch, padding=True, return_tensors="pt").to(device)
             with torch.inference_mode(), autocast(training["precision"], device):

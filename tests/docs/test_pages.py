@@ -56,7 +56,7 @@ def _ready_models_load_once():
         return reuse
 
     with pytest.MonkeyPatch.context() as patch:
-        for kind in (ordo.sentences.model.Model, ordo.concepts.generator.Model):
+        for kind in (ordo.sentences.model.Model, ordo.concepts.generator.LoadedGenerator):
             patch.setattr(kind, "__init__", once(kind.__init__))
         yield
 

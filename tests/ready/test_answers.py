@@ -14,6 +14,9 @@ import pytest
 from scipy.stats import kendalltau
 
 from ordo import Orderer
+from ordo.concepts.critics.critic import Critic, SentenceEncoder
+from ordo.concepts.critics.settings import read_critic_card
+from ordo.ready.find import pretrained, ready_export
 
 pytestmark = pytest.mark.xdist_group("ready")
 
@@ -84,12 +87,15 @@ def test_a_writer_gives_a_short_sentence_with_each_concept_in_its_role(ready, na
 @models("writer")
 def test_a_writer_tells_sense_from_nonsense(ready, name):
     writer = ready(name)
+    export = ready_export(name)
+    encoder = SentenceEncoder.load(pretrained(export, read_critic_card(export / "critic").model))
+    critic = Critic(export / "critic", encoder)
     pairs = {
         "The girl kicks the ball into the net.": "The net kicks the girl into the ball.",
         "The bus is late because it snowed.": "The bus is late because it is late.",
         "You will fail unless you study.": "Unless you fail to study.",
     }
-    for fine, odd in map(writer._model._writer.critic, pairs.items()):
+    for fine, odd in map(critic, pairs.items()):
         assert fine > odd + 0.1
     assert 0.6 < writer.generate("boy kick ball").sense <= 1
 

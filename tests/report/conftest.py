@@ -25,7 +25,7 @@ from ordo.sentences.corpora.stored import Document
 from ordo.sentences.evaluation.evaluate import evaluate_orders
 from ordo.sentences.orderers import node_maps
 from ordo.sentences.orderers.pairs import PairScores, write_pairs
-from ordo.training.curves import Curve, Point, write_curve
+from ordo.training.curves import Curve, CurvePoint, write_curve
 from stages.report import report
 
 MARKUP = (
@@ -188,7 +188,9 @@ def make_ordering(params, name, scratch, folder):
 
 
 def made_up_curve(measure, random):
-    points = [Point(10 * n, n, 1 / n + random.random() / 9, random.random()) for n in range(1, 5)]
+    points = [
+        CurvePoint(10 * n, n, 1 / n + random.random() / 9, random.random()) for n in range(1, 5)
+    ]
     return Curve(measure, points, 30)
 
 
@@ -223,10 +225,10 @@ def make_concept_runs(params, scratch, runs):
         written = []
         for each, order in zip(found, planned[settings.plan], strict=True):
             text = MARKUP if name == "hosted" else sentence_of(x for x in order if x != "<b>")
-            written.append(outputs.Output([outputs.Candidate.of(each.concepts, text, order)]))
+            written.append(outputs.Ranking([outputs.Candidate.of(each.concepts, text, order)]))
         folder, card = scratch / "written" / name, plans.read_plan_card(scratch / settings.plan)
         for split in ("valid", "test"):
-            outputs.write_outputs(folder / f"{split}-0.parquet", written)
+            outputs.write_rankings(folder / f"{split}-0.parquet", written)
         notes = card.notes + ["subset: trained on a slice of 9,600 sentences"] * (name != "hosted")
         write_card(
             folder / outputs.CARD, sets="commongen", oracle=card.oracle, notes=notes, settings={}

@@ -110,9 +110,6 @@ class LoadedGenerator:
         ]
 
 
-Model = LoadedGenerator  # OLD NAME
-
-
 class Generator(Loadable[LoadedGenerator]):
     """Plans an order for a set of concepts, and writes a sentence with all of them.
 

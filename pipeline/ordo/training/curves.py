@@ -37,6 +37,3 @@ def read_curve(folder: Path) -> Curve | None:
     card = read_card(folder / FILE)
     points = [CurvePoint(**point) for point in card["points"]]
     return Curve(card["measure"], points, card["selected"])
-
-
-Point = CurvePoint  # OLD NAME

@@ -238,6 +238,3 @@ def _require_finite(value: float, what: str, step: int) -> None:
         raise OrdoError(
             f"the {what} is {value} at step {step}; lower the learning rate, or set training.clip"
         )
-
-
-Task = TrainingTask  # OLD NAME

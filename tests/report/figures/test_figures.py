@@ -63,7 +63,7 @@ def test_a_model_has_one_curve_however_many_runs_decode_it(study, section):
 
 
 def test_no_two_curves_in_a_chart_share_a_colour():
-    curve = curves.Curve("tau", [curves.Point(1, 1.0, 0.5, 0.5)], 1)
+    curve = curves.Curve("tau", [curves.CurvePoint(1, 1.0, 0.5, 0.5)], 1)
     (found,) = learning_curves({f"run{number}": curve for number in range(len(COLOURS) + 1)})
     colours = [len({series.colour for series in chart.series}) for chart in found.charts]
     assert colours == [len(COLOURS), len(COLOURS), 1, 1]

@@ -4,9 +4,9 @@ import pytest
 from ordo.sentences.evaluation.metrics import calibration_error
 from ordo.sentences.orderers.pairs import PairScores
 from ordo.sentences.orderings.settings import OrderingSettings
-from ordo.sentences.orderings.stored import Decoding, raw_log_odds
+from ordo.sentences.orderings.stored import DecoderFit, raw_log_odds
 
-RAW = Decoding(OrderingSettings(orderer="any"))
+RAW = DecoderFit(OrderingSettings(orderer="any"))
 
 
 def test_the_raw_odds_multiply_the_neighbouring_pairs():

@@ -115,7 +115,3 @@ def _uncapitalised(clause: str) -> str:
     word = re.split(r"\W", clause)[0]
     is_common = word in ("A", "An", "The") or (word != "I" and readings(word.lower()))
     return clause[0].lower() + clause[1:] if is_common else clause
-
-
-def Decoder(*parts: object) -> object:  # OLD NAME
-    return __import__("ordo.concepts.generations.writer", fromlist="_").LocalWriter(*parts)

@@ -107,7 +107,3 @@ def plan_from_generation(settings: PlanSettings, generation: Path, folder: Path)
         orders = [[ranking.order] for ranking in read_rankings(generation, split)]
         write_orders(folder, split, orders)
     write_plan_card(folder, PlanCard(settings, card.oracle, card.notes))
-
-
-Output = Ranking  # OLD NAME
-write_outputs = write_rankings  # OLD NAME

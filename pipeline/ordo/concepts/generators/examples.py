@@ -33,9 +33,6 @@ class TrainingPair:
     sentence: str
 
 
-Example = TrainingPair  # OLD NAME
-
-
 def gather_examples(
     settings: GeneratorSettings, sets: Path, plan: Path
 ) -> tuple[list[TrainingPair], list[TrainingPair]]:

@@ -77,7 +77,7 @@ def count_paths(
 
 
 def _pair_keys(paths: _Numbers, size: int) -> _Numbers:
-    """Return i * size + j for each pair of concepts in each of (walks, length) paths.
+    """Return i * size + j wherever concept i comes before concept j in (walks, length) paths.
 
     In a path, -1 stands for a node that is none of the concepts.
     """

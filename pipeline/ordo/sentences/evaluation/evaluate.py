@@ -25,7 +25,7 @@ from ordo.sentences.orderings.consensus import Consensus
 from ordo.sentences.orderings.decode import Decoder, Shortlist
 from ordo.sentences.orderings.repairs import Checker, Paragraph
 from ordo.sentences.orderings.settings import OrderingSettings
-from ordo.sentences.orderings.stored import Decoding, write_decoding
+from ordo.sentences.orderings.stored import DecoderFit, write_decoding
 from ordo.training import curves
 
 RERANKER_WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3)
@@ -41,7 +41,7 @@ def evaluate_orders(
     decoder = Decoder(settings, language_model)
     corpus = read_card(pairs / "counts.json")
     stored = [read_pairs(pairs / f"{split}.parquet") for split in HELD_OUT]
-    decoding, batches = _combine(decoder, Decoding(settings, blend=Blend.fit(*stored[0])), stored)
+    decoding, batches = _combine(decoder, DecoderFit(settings, blend=Blend.fit(*stored[0])), stored)
     splits = [
         list(zip((document.gold for document in documents), decoder.shortlists(batch), strict=True))
         for (documents, _), batch in zip(stored, batches, strict=True)
@@ -67,8 +67,8 @@ def evaluate_orders(
 
 
 def _combine(
-    decoder: Decoder, decoding: Decoding, stored: list[tuple[list[Document], list[PairScores]]]
-) -> tuple[Decoding, list[list[Scored]]]:
+    decoder: Decoder, decoding: DecoderFit, stored: list[tuple[list[Document], list[PairScores]]]
+) -> tuple[DecoderFit, list[list[Scored]]]:
     """Fit any consensus on the validation split, and give both splits their final scores."""
     valid, test = (list(map(_scored, *split)) for split in stored)
     valid = decoding.blended(valid)
@@ -106,10 +106,10 @@ def _pooled(rates: list[dict[str, float]], counts: list[int]) -> dict[str, float
     return {name: round(fmean([kind[name] for kind in rates], counts), 2) for name in rates[0]}
 
 
-def _fit(decoding: Decoding, valid: _Split) -> Decoding:
+def _fit(decoding: DecoderFit, valid: _Split) -> DecoderFit:
     """Choose the reranker's weight that gives the best tau, and then calibrate the confidence."""
 
-    def tau(candidate: Decoding) -> float:
+    def tau(candidate: DecoderFit) -> float:
         return summarise(tally([case.order for case in _cases(valid, candidate)]))["tau"]
 
     if decoding.settings.decoder == "rerank":
@@ -120,7 +120,7 @@ def _fit(decoding: Decoding, valid: _Split) -> Decoding:
     return decoding.calibrated(odds, right)
 
 
-def _cases(split: _Split, decoding: Decoding) -> Iterator[OrderCase]:
+def _cases(split: _Split, decoding: DecoderFit) -> Iterator[OrderCase]:
     for gold, shortlist in split:
         [answer] = shortlist.orderings(decoding)
         yield OrderCase.of(answer.sentences, gold, answer.confidence)

@@ -27,7 +27,7 @@ from ordo.sentences.orderers.stored import build_network, save_network, score_ex
 from ordo.training.batches import chunks
 from ordo.training.curves import write_curve
 from ordo.training.devices import processes, shared_map
-from ordo.training.loop import Task, train
+from ordo.training.loop import TrainingTask, train
 
 _STANDARDISING_DOCUMENTS = 512
 _ENCODERS = ("nodes.encoders.", "encoder.")
@@ -89,7 +89,7 @@ def ordering_task(
     validation: ExamplesOnDisk,
     documents: Sequence[Document],
     held_out: Sequence[Document],
-) -> Task:
+) -> TrainingTask:
     if settings.network.standardise and hasattr(network, "fit") and not settings.start_from:
         step = math.ceil(len(training) / _STANDARDISING_DOCUMENTS)
         with torch.no_grad():
@@ -122,7 +122,7 @@ def ordering_task(
         return sum(tau for batch in batches for tau in batch) / len(validation)
 
     sizes = [len(document.sentences[: settings.sample_sentences]) for document in documents]
-    return Task(
+    return TrainingTask(
         network,
         loss,
         terms=[math.comb(size, 2) for size in sizes],

@@ -17,7 +17,7 @@ from ordo.sentences.orderings.consensus import CANDIDATES, most_central
 from ordo.sentences.orderings.judge import Judge, JudgeScores
 from ordo.sentences.orderings.repairs import Orders, Paragraph
 from ordo.sentences.orderings.settings import OrderingSettings
-from ordo.sentences.orderings.stored import Decoding, raw_log_odds
+from ordo.sentences.orderings.stored import DecoderFit, raw_log_odds
 
 _RERANKED = 8
 """Under `rerank`, the language model reads at most so many orders."""
@@ -64,7 +64,7 @@ class Shortlist:
     log_probabilities: Sequence[float] = ()
     """Under `rerank`, those that the language model gives the first few orders."""
 
-    def ranked(self, decoding: Decoding) -> list[int]:
+    def ranked(self, decoding: DecoderFit) -> list[int]:
         """Rank the indices of the orders, with the answer first."""
         if decoding.consensus:
             chances = decoding.consensus.chances(self.totals[:CANDIDATES])
@@ -76,7 +76,7 @@ class Shortlist:
             best = [] if too_long else np.argsort(-combined, kind="stable").tolist()
         return [*best, *(index for index in range(len(self.orders)) if index not in best)]
 
-    def log_odds(self, decoding: Decoding, index: int) -> float:
+    def log_odds(self, decoding: DecoderFit, index: int) -> float:
         """Estimate the log odds that the order at `index` is right, before calibration."""
         if decoding.consensus:
             chances = decoding.consensus.chances(self.totals[:CANDIDATES])
@@ -88,7 +88,7 @@ class Shortlist:
             scores = PairScores(np.where(self.pinned, np.inf, scores.precedence), None)
         return raw_log_odds(scores, self.orders[index])
 
-    def orderings(self, decoding: Decoding, count: int = 1) -> list[Ordering]:
+    def orderings(self, decoding: DecoderFit, count: int = 1) -> list[Ordering]:
         """Return the best `count` orders.
 
         The first has the calibrated confidence. Each other has less, by its gap in score, and
@@ -120,7 +120,7 @@ class Decoder:
     def judge_scores(self, scored: Scored) -> JudgeScores | None:
         return self.judge.score(scored) if self.judge else None
 
-    def combined(self, decoding: Decoding, batch: list[Scored]) -> list[Scored]:
+    def combined(self, decoding: DecoderFit, batch: list[Scored]) -> list[Scored]:
         """Give each document one set of scores, from the network, any reader and any judge."""
         batch = decoding.blended(batch)
         if not decoding.consensus:

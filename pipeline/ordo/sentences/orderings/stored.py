@@ -27,7 +27,7 @@ def raw_log_odds(scores: PairScores, order: Sequence[int]) -> float:
 
 
 @dataclass(frozen=True)
-class Decoding:
+class DecoderFit:
     """A run's decoder settings, with all that was fitted for them."""
 
     settings: OrderingSettings
@@ -63,15 +63,15 @@ class Decoding:
         return round(float(sigmoid(self.slope * log_odds + self.intercept)), 4)
 
 
-def write_decoding(folder: Path, decoding: Decoding) -> None:
+def write_decoding(folder: Path, decoding: DecoderFit) -> None:
     write_card(folder / DECODING, **asdict(decoding) | {"settings": decoding.settings.model_dump()})
 
 
-def read_decoding(folder: Path) -> Decoding:
+def read_decoding(folder: Path) -> DecoderFit:
     card = read_card(folder / DECODING)
     settings = OrderingSettings.parse(card["settings"], str(folder / DECODING))
     blend = Blend(**card["blend"]) if card["blend"] else None
     checker = Checker(**card["checker"])
     calibration = card["slope"], card["intercept"]
     consensus = Consensus(**card["consensus"]) if card["consensus"] else None
-    return Decoding(settings, *calibration, card["opinion_weight"], blend, checker, consensus)
+    return DecoderFit(settings, *calibration, card["opinion_weight"], blend, checker, consensus)

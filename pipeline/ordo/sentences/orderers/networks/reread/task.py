@@ -13,7 +13,7 @@ from ordo.sentences.orderers.networks.reread.series import mark_as_series
 from ordo.sentences.orderers.networks.reread.settings import RereadSettings
 from ordo.training.batches import chunks
 from ordo.training.devices import shared_map
-from ordo.training.loop import Task
+from ordo.training.loop import TrainingTask
 
 LabelledPair = tuple[tuple[str, str], Relation]
 
@@ -30,7 +30,7 @@ def reading_task(
     reader: PairReader,
     documents: Sequence[Document],
     held_out: Sequence[Document],
-) -> Task:
+) -> TrainingTask:
     count = settings.sample_pairs or len(documents)
     training = _sample_evenly(documents, count)
 
@@ -53,7 +53,7 @@ def reading_task(
         losses = shared_map(lambda batch: _loss(reader, batch).item(), chunks(validation, 64))
         return sum(losses) / len(validation)
 
-    return Task(
+    return TrainingTask(
         reader,
         _loss,
         terms=[1] * count,
