@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from ordo.concepts.generations.beams import Beam, BeamLimits, ban_repeats, run_beams
+from ordo.concepts.generations.beam_search.beams import Beam, BeamLimits, ban_repeats, run_beams
 from ordo.concepts.generations.constraints import Constraint
 from ordo.concepts.generations.proposers import likely_plans
 from ordo.concepts.generations.ranking import ranked

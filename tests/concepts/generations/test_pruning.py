@@ -1,5 +1,5 @@
+from ordo.concepts.generations.beam_search.pruning import Margin, ParaphraseFilter
 from ordo.concepts.generations.constraints import Prefix
-from ordo.concepts.generations.pruning import Margin, ParaphraseFilter
 
 
 def prefix(text, log_probability):

@@ -8,8 +8,8 @@ from typing import Protocol
 
 import numpy as np
 
+from ordo.concepts.generations.beam_search.pruning import ParaphraseFilter
 from ordo.concepts.generations.constraints import AllConcepts, Capitalised, Constraint, OneSentence
-from ordo.concepts.generations.pruning import ParaphraseFilter
 from ordo.concepts.generations.ranking import probability_shares, ranked
 from ordo.concepts.generations.search import BeamSearch, Query
 from ordo.concepts.generations.settings import SearchSettings

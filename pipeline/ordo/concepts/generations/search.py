@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeVar
 
 import torch
 
-from ordo.concepts.generations.beams import Beam, BeamLimits, run_beams
+from ordo.concepts.generations.beam_search.beams import Beam, BeamLimits, run_beams
+from ordo.concepts.generations.beam_search.forced import ForcedBeam, run_forced_beams
+from ordo.concepts.generations.beam_search.pruning import Margin
 from ordo.concepts.generations.constraints import Constraint
-from ordo.concepts.generations.forced import ForcedBeam, run_forced_beams
-from ordo.concepts.generations.pruning import Margin
 from ordo.concepts.generations.settings import GenerationSettings
 from ordo.concepts.generations.stored import Candidate
 from ordo.concepts.generators.examples import tidy

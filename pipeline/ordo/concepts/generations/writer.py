@@ -11,7 +11,7 @@ import torch
 from ordo.artifacts.cards import read_card
 from ordo.concepts.critics.critic import Critic, SentenceEncoder
 from ordo.concepts.critics.settings import read_critic_card
-from ordo.concepts.generations.beams import BeamLimits
+from ordo.concepts.generations.beam_search.beams import BeamLimits
 from ordo.concepts.generations.constraints import DifferentFrom, OneSentence, is_varied
 from ordo.concepts.generations.decoding import ProposeAndRank
 from ordo.concepts.generations.endpoints import EndpointWriter

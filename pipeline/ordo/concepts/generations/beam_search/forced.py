@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from ordo.concepts.generations.beams import (
+from ordo.concepts.generations.beam_search.beams import (
     POSSIBLE,
     Beam,
     BeamLimits,

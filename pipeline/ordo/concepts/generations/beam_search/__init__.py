@@ -1,0 +1,1 @@
+"""Beam search: free, forced to use every concept, and pruned."""
