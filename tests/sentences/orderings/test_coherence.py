@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ordo.sentences.orderers.pairs import PairScores, Scored
-from ordo.sentences.orderings.coherence import Coherence, freshness, opening
+from ordo.sentences.orderings.coherence import Coherence, features, freshness, opening
 
 STORY = ["The mayor opened the new bridge.", "It took four years to build.", "Crowds came to look."]
 
@@ -54,3 +54,19 @@ def test_a_pair_reader_judges_the_joins_and_a_stray_sentence_still_counts():
     assert Coherence.of(replace(scored, scores=scores), True).joins == [0.9, 0.5]
     scores = replace(scores, belonging=np.array([0.0, 30, 30]))
     assert Coherence.of(replace(scored, scores=scores), True).joins == [0.45, 0.5]
+
+
+def test_the_judged_features_are_the_worst_sentences_fluency_and_freshness():
+    tokens = [np.full(10, -2.0), np.full(10, -5.0), np.full(10, -2.0)]
+    fluency, _, _, fresh = features(sure(STORY), tokens)
+    assert (fluency, fresh) == (pytest.approx((-5 - 3) / 2), 0)
+    repeated = sure([*STORY[:2], "It took four years to build."])
+    assert features(repeated, tokens)[3] == pytest.approx(np.log(1 / 5 / 0.9))
+
+
+def test_each_kind_of_damage_lowers_the_judged_score():
+    fluent, garbled = [np.full(8, -3.0)] * 3, [np.full(8, -3.0)] * 2 + [np.full(8, -7.0)]
+    sound = Coherence.judged(sure(STORY), fluent)
+    assert Coherence.judged(sure(STORY), garbled) < sound
+    assert Coherence.judged(sure(STORY, (2, 0, 1)), fluent) < sound
+    assert Coherence.judged(sure([*STORY[:2], STORY[1].upper()]), fluent) < sound
