@@ -41,7 +41,7 @@ def test_after_a_kill_repro_resumes_and_gives_the_unbroken_runs_bytes(
 @pytest.mark.parametrize(
     ("edited", "resumes"),
     [
-        ("pipeline/ordo/concepts/generations/beams.py", True),
+        ("pipeline/ordo/concepts/generations/beam_search/beams.py", True),
         ("params.yaml", False),
         ("data/embeddings/global/embedding.json", False),
         ("pipeline/ordo/training/loop.py", False),
@@ -72,7 +72,7 @@ def test_a_checkpoint_serves_only_the_run_that_made_it(workspace, edited, resume
             "generate@bart",
             "generations.bart.beams=1",
             "data/generators/bart",
-            "concepts/generations/beams.py",
+            "concepts/generations/beam_search/beams.py",
         ),
     ],
     ids=["embed", "generate"],

@@ -96,7 +96,7 @@ def clone(warm, tmp_path_factory):
 def test_in_a_clone_an_edit_outdates_the_stages_that_import_it_until_dvc_commit(clone, tmp_path):
     workspace = clone.copy(tmp_path / "clone")
     assert list((workspace / "stages").glob("__pycache__/*.pyc"))
-    for file in ("cli/main.py", "report/summary.py", "concepts/generations/beams.py"):
+    for file in ("cli/main.py", "report/summary.py", "concepts/generations/beam_search/beams.py"):
         workspace.append(f"pipeline/ordo/{file}", "# An edit.\n")
     assert workspace.outdated() == set()
     workspace.append("pipeline/ordo/sentences/orderers/train.py", "# An edit.\n")
