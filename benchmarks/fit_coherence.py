@@ -23,9 +23,9 @@ _SHORTEST = 3
 _LONGEST = 5
 _PENALTY = 0.1
 _FLUENCY = 2.5
-"""The fitted weight of fluency is multiplied by this. Damaged prose is still more fluent than much
-that a weak model writes, so the fit underrates it. The factor was chosen on SummEval, as the largest
-that keeps the correlation there clearly over 0.35."""
+"""The fitted weight of fluency is multiplied by this. Damaged prose is still more fluent than
+much that a weak model writes, so the fit underrates it. The factor was chosen on SummEval, as the
+largest that keeps the correlation there clearly over 0.35."""
 
 
 def examples(corpus: Path) -> Iterator[tuple[str, list[str]]]:

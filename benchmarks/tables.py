@@ -7,6 +7,7 @@ A row's first cell names its scores in a comment, and each column's heading says
     <!-- large: nips -->   a run in predictions/scores/large.json, which is a preset's metrics.json
     <!-- roc-test -->      predictions/scores/roc-test.json, as `ordo score --json` prints it
     <!-- writer@2 -->      what a ready model was shipped with
+    <!-- english@2: roc --> the same, for one part of its corpus
 
 Of several runs, the first that has a score gives it. A cell that none of them has is left alone.
 """
@@ -19,14 +20,14 @@ from typing import Any
 from ordo.ready.find import PROVENANCE, READY
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / f"docs/results-{track}.md" for track in ("sentences", "concepts")]
+PAGES = [ROOT / "README.md", ROOT / "docs/results-sentences.md", ROOT / "docs/results-concepts.md"]
 
 _Scores = dict[str, Any]
 _METRICS = {"Test tau": "tau", "D-Win=1": "dwin1", "ROUGE-L": "rougeL"}
 """Any other heading is its metric's name, but for capitals and hyphens."""
 _WITH_INTERVAL = ("tau", "bleu4", "cider")
 
-_ORDERERS = ("english@2", "english-large@1")
+_ORDERERS = ("english@2", "english-large@2")
 _KINDS = {
     "roc": "Stories (ROC)",
     "nips": "NIPS abstracts",
@@ -39,16 +40,17 @@ _KINDS = {
 
 
 def written(page: str) -> str:
-    return re.sub(r"(?m)(?:^\|.*\n)+", lambda found: _table(found[0]), page)
+    """Return the page with each of its tables renewed."""
+    return re.sub(r"(?m)(?:^\|.*\n)+", lambda table: _table(table[0]), page)
 
 
 def _table(text: str) -> str:
     heading, rule, *lines = text.splitlines()
     headings = _cells(heading)
     if headings[0] in _BY_KIND:
-        parts = [_read(READY / name / PROVENANCE)["scores"]["parts"] for name in _ORDERERS]
+        models = [_read(READY / name / PROVENANCE)["scores"]["parts"] for name in _ORDERERS]
         cell = _BY_KIND[headings[0]]
-        rows = [[label, *(cell(each[kind]) for each in parts)] for kind, label in _KINDS.items()]
+        rows = [[label, *(cell(parts[kind]) for parts in models)] for kind, label in _KINDS.items()]
     else:
         rows = [_row(headings, _cells(line)) for line in lines]
     lines = ["|" + "".join(f" {cell} |" if cell else " |" for cell in row) for row in rows]
@@ -69,9 +71,11 @@ def _row(headings: list[str], cells: list[str]) -> list[str]:
 
 
 def _runs(mark: str) -> list[_Scores]:
-    if "@" in mark:
-        return [_read(READY / mark / PROVENANCE)["scores"]]
+    """Read the scores of the runs that a row's comment names."""
     file, _, names = mark.partition(": ")
+    if "@" in file:
+        shipped = _read(READY / file / PROVENANCE)["scores"]
+        return [shipped["parts"][names] if names else shipped]
     scores = _read(ROOT / f"predictions/scores/{file}.json")
     if not names:
         return [{"test": scores, "intervals": scores["intervals"]}]
@@ -88,6 +92,7 @@ def _runs(mark: str) -> list[_Scores]:
 
 
 def _cell(heading: str, run: _Scores) -> str | None:
+    """Format the run's score for a column, or return None if it has none."""
     if heading == "Valid tau" and "valid" in run:
         return f"{run['valid']['tau']:.3f}"
     if heading == "p" and "p" in run:
@@ -121,5 +126,5 @@ _BY_KIND = {"Test tau": _tau, "False alarms / restored, in per cent": _check}
 """The ready orderers' tables, by their first heading. They have a row for each kind of text."""
 
 if __name__ == "__main__":
-    for each in PAGES:
-        each.write_text(written(each.read_text(encoding="utf-8")), encoding="utf-8")
+    for path in PAGES:
+        path.write_text(written(path.read_text(encoding="utf-8")), encoding="utf-8")

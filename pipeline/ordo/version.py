@@ -1,3 +1,3 @@
 """Apart from `__init__.py`, which every stage imports, so that a new number reruns none."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

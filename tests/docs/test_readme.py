@@ -53,6 +53,7 @@ def test_the_readme_works_as_printed_in_a_fresh_clone(downloadable, tmp_path):
     fresh_clone(clone)
     borrowing_environment(own)
     add_program(own, "pip", "pip")
+    add_program(own, "dvc", "dvc")
     # What `make` would build.
     borrowing_environment(clone / ".venv", clone / "pipeline")
     add_program(clone / ".venv", "dvc", "dvc")
@@ -83,9 +84,11 @@ def test_the_readme_works_as_printed_in_a_fresh_clone(downloadable, tmp_path):
                 assert not shown or shows(shown, printed), f"{command}{printed}"
 
     examples = find_examples((ROOT / "README.md").read_text(encoding="utf-8"))
-    for example in examples:
+    install, *rest = examples
+    follow(install)
+    # The ready models must answer before the demo has run, and also once it has its toy models.
+    follow(next(example for example in rest if "ordo order" in example.text))
+    for example in rest:
         follow(example)
     assert (clone / "results/demo/report.html").is_file()
-    # Now that the demo has its own toy models, the first commands must still answer as shown.
-    follow(next(example for example in examples if example.language == "console"))
     shutil.rmtree(tmp_path)

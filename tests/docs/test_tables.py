@@ -26,12 +26,8 @@ def test_every_file_of_scores_is_shown():
     assert named == {path.stem for path in (ROOT / "predictions/scores").iterdir()}
 
 
-def test_the_readmes_figures_are_in_the_manuals_tables():
-    def figures(page):
-        return re.findall(r"\d+\.\d+", "".join(re.findall(r"(?m)^\|.*", page)))
-
-    known = [float(x) for path in PAGES for x in figures(path.read_text(encoding="utf-8"))]
-    headlines = figures((ROOT / "README.md").read_text(encoding="utf-8"))
-    assert headlines
-    for each in headlines:
-        assert float(each) in {round(x, len(each.partition(".")[2])) for x in known}
+def test_each_of_ordos_figures_in_the_readme_names_its_run():
+    rows = re.findall(r"(?m)^\|.*\| \d+\.\d.*", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert rows
+    for row in rows:
+        assert "<!--" in row or row.startswith("| Published")

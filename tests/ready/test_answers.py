@@ -62,6 +62,34 @@ def test_english_is_indifferent_to_case_and_tokenisation(ready):
     assert other.confidence == pytest.approx(plain.confidence, abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    "terms",
+    [
+        ["On Monday", "On Tuesday", "On Wednesday", "On Thursday", "On Friday"],
+        ["In February", "In April", "In July", "In October"],
+        ["Step 1:", "Step 2:", "Step 3:", "Step 4:"],
+    ],
+)
+def test_english_large_follows_days_months_and_steps(ready, terms):
+    events = ["we met the new team.", "I fixed the printer.", "it snowed.", "Ann gave a talk."]
+    text = [f"{term} {events[number % 4]}" for number, term in enumerate(terms)]
+    assert ready("english-large").order(text[::-1]).sentences == text
+
+
+@pytest.mark.parametrize(
+    "gibberish",
+    [
+        ["Blorp zin quaddle frem.", "Wib tarn ozzle pik vum.", "Snerf gla moop trizzle."],
+        ["Of green the sleep a under.", "Table whom quickly is and.", "By seven the the runs if."],
+    ],
+)
+def test_english_large_has_no_faith_in_gibberish(ready, gibberish):
+    orderer = ready("english-large")
+    email = ["Hi Sam,", "Thanks for the draft.", "I have added two comments.", "Best, Jo"]
+    assert orderer.order(gibberish).confidence < 0.35
+    assert orderer.coherence(gibberish) < min(orderer.coherence(email), 0.05)
+
+
 @models("multilingual")
 def test_an_orderer_reads_russian_and_chinese_with_no_warning(ready, name, caplog):
     russian = ["Маша купила яблоки.", "Она испекла из них пирог.", "В конце все были довольны."]  # noqa: RUF001
