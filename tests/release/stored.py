@@ -36,8 +36,12 @@ def assert_same(new, old):
     elif isinstance(old, list):
         for ours, theirs in zip(new, old, strict=True):
             assert_same(ours, theirs)
+    elif isinstance(old, float):
+        # Some figures are rounded to three places and stored as float32, in which a step of 0.001
+        # may be longer than that by the two numbers' own errors.
+        assert new == pytest.approx(old, abs=1e-3 + abs(old) * 2**-23)
     else:
-        assert new == (pytest.approx(old, abs=1e-3) if isinstance(old, float) else old)
+        assert new == old
 
 
 def turn_axes(nodes):

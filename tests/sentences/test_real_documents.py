@@ -108,4 +108,4 @@ def test_a_wrong_type_is_an_ordo_error(orderer, call):
 
 def test_one_sentence_is_scored_with_one_warning(ordo, model):
     err = ordo("coherence", "-", *model, stdin="One.\n\nTwo.\n").err
-    assert err.count("its score of 1 says nothing") == 1
+    assert err.count("its score says little") == 1

@@ -192,7 +192,7 @@ def _checked_with_pins(document: Sequence[str], first: int | None, last: int | N
 
 def _warn_of_one_sentence(documents: Sequence[list[str]]) -> None:
     if any(len(document) == 1 for document in documents):
-        logger.warning("a document of one sentence has no order, so its score of 1 says nothing")
+        logger.warning("a document of one sentence has no order, so its score says little")
 
 
 def _checked(document: Sequence[str], least: int = 1) -> list[str]:
