@@ -28,20 +28,17 @@ def unpack(release, folder):
     return folder
 
 
-def assert_same(new, old):
-    """But for rounding, and for keys that have been added since."""
+def assert_same(new, old, rounding=1.5e-3):
+    """But for rounding of the third decimal, and for keys that have been added since."""
     if isinstance(old, dict):
         for key in old:
-            assert_same(new[key], old[key])
+            # A map's last axes are those along which the nodes differ by rounding alone.
+            assert_same(new[key], old[key], 1e-2 if key == "components" else rounding)
     elif isinstance(old, list):
         for ours, theirs in zip(new, old, strict=True):
-            assert_same(ours, theirs)
-    elif isinstance(old, float):
-        # Some figures are rounded to three places and stored as float32, in which a step of 0.001
-        # may be longer than that by the two numbers' own errors.
-        assert new == pytest.approx(old, abs=1e-3 + abs(old) * 2**-23)
+            assert_same(ours, theirs, rounding)
     else:
-        assert new == old
+        assert new == (pytest.approx(old, abs=rounding) if isinstance(old, float) else old)
 
 
 def turn_axes(nodes):

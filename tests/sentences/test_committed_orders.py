@@ -9,15 +9,15 @@ from scipy.stats import kendalltau
 
 ROOT = Path(__file__).parents[2]
 ROWS = {
-    "nips-test.txt": (377, "reranked"),
-    "nips-arxiv-test.txt": (377, "reranked, with that outside data"),
-    "nips-cpu-test.txt": (377, "Crossread, 4 members"),
+    "nips-test.txt": (377, "`large`, reranked"),
+    "nips-arxiv-test.txt": (377, "The same, with outside data: 3,999 arXiv abstracts"),
+    "nips-cpu-test.txt": (377, "`cpu`"),
     "nips-stack-test.txt": (377, "STaCK"),
-    "nips-stack-gpu-test.txt": (377, "STaCK, enlarged"),
+    "nips-stack-gpu-test.txt": (377, "STaCK, with 6 layers tuned, on the GPU"),
     "nips-btsort-test.txt": (377, "B-TSort"),
-    "nips-btsort-gpu-test.txt": (377, "B-TSort, enlarged"),
-    "roc-test.txt": (9816, "reranked"),
-    "roc-small-test.txt": (9816, "Crossread, 3 members"),
+    "nips-btsort-gpu-test.txt": (377, "B-TSort, for two epochs, on the GPU"),
+    "roc-test.txt": (9816, "The same, reranked"),
+    "roc-small-test.txt": (9816, "`cpu`, on 9,000 stories"),
 }
 
 

@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 _CPU: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()  # Older torch lacks it.
-_MKL_IS_SLOW = bool(_CPU.get("avx512_f")) and "AMD" in _CPU.get("cpu_name", "")
+_USES_AVX512 = torch.backends.cpu.get_cpu_capability() == "AVX512"  # It heeds ATEN_CPU_CAPABILITY.
+_MKL_IS_SLOW = _USES_AVX512 and "AMD" in _CPU.get("cpu_name", "")
 """MKL, which torch takes by default, has half of oneDNN's speed on AMD's AVX-512 cores."""
 # oneDNN keeps a kernel for each shape. So rows are cut into pieces and padded to a few sizes, and a
 # long job's memory stays flat.
