@@ -34,8 +34,10 @@ READERS := tests/reading tests/sources tests/sentences/documents tests/sentences
 	tests/concepts/sets $(wildcard tests/cli/test_score*.py)
 
 debian: .venv/installed-dev
-	PYTHONPATH=$(CURDIR)/.venv/lib/python3.11/site-packages:$(CURDIR)/pipeline \
-		$(DEBIAN_PYTHON) -m pytest --numprocesses=2 --dist=loadgroup $(READERS)
+	$(DEBIAN_PYTHON) -m venv --without-pip .venv/debian
+	echo 'import site; site.addsitedir("$(CURDIR)/.venv/lib/python3.11/site-packages")' \
+		> .venv/debian/lib/python3.11/site-packages/borrowed.pth
+	.venv/debian/bin/python -m pytest --numprocesses=2 --dist=loadgroup $(READERS)
 
 slow: .venv/installed-dev
 	ORDO_SLOW_TESTS=1 $(BIN)/pytest -m slow $(ARGS)
