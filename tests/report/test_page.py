@@ -86,11 +86,13 @@ def test_the_page_asks_for_nothing_and_runs_nothing(visit):
     assert not {"script", "img", "iframe", "object"} & set(visit["desk"]["tags"])
 
 
-def test_users_text_is_shown_as_it_was_written(visit, markup):
+def test_users_text_is_shown_as_it_was_written(visit, study, markup):
     text = visit["desk"]["text"]
     assert visit["desk"]["title"] == "Ordo report: study"
     assert f"Step 1 of study 0. {markup}" in text
-    assert f"model\n{markup}\n" in text
+    model = study.run("generations.hosted").signature["model"]
+    assert markup in model
+    assert f"model\n{model}\n" in text
     assert f"\n{markup}\n" in text.split("Best cases")[-1]
     assert f"lab/small stands in for {markup}." in visit["desk"]["hints"]
     assert ", <b>" in text
