@@ -24,8 +24,11 @@ repro: .venv/installed
 
 test: lint pytest
 
+# Following the README and the manual takes half as long as all the rest. CI does both.
+TESTS ?= --ignore=tests/docs
+
 pytest: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadgroup
+	$(BIN)/pytest --numprocesses=2 --dist=loadgroup $(TESTS)
 
 # Debian 12's Python is 3.11.2, whose regular expressions and tarfile differ from later ones'.
 # It borrows the packages of .venv, so that must be a Python 3.11 too.
