@@ -166,6 +166,7 @@ stages:
         - pipeline/ordo/bootstrap.py
         - pipeline/ordo/kernels/linear.py
         - pipeline/ordo/permutations
+        - pipeline/ordo/reading
         - pipeline/ordo/regression.py
         - pipeline/ordo/sentences/corpora/stored.py
         - pipeline/ordo/sentences/evaluation

@@ -134,17 +134,17 @@ corpora:
   english-large:
     source: prose
     parts:
-      roc: {<<: *roc, limit: {train: 1400, valid: 30, test: 100}, weight: 1.0}
+      roc: {<<: *roc, limit: {train: 2500, valid: 40, test: 100}, weight: 1.0}
       nips: {<<: *nips, limit: {train: 300, valid: 8, test: 25}}
-      mid-article: {<<: *mid-article, limit: {train: 1300, valid: 30, test: 45}}
-      wikipedia: {<<: *wikipedia, limit: {train: 3500, valid: 60, test: 80}}
+      mid-article: {<<: *mid-article, limit: {valid: 50, test: 45}}
+      wikipedia: {<<: *wikipedia, limit: {train: 11000, valid: 160, test: 80}}
       wikipedia-long: {<<: *wikipedia-long, limit: {train: 300, valid: 5, test: 15}, weight: 1.0}
       newspapers: {<<: *newspapers, limit: {valid: 50, test: 70}, weight: 3.0}
-      recipes: {<<: *recipes, limit: {train: 600, valid: 20, test: 50}, weight: 1.0}
-      speeches: {<<: *speeches, limit: {train: 400, valid: 20, test: 20}}
-      squad: {<<: *squad, limit: {train: 1000}}
-      wikinews: {<<: *wikinews, outside: true, weight: 1.0}
-      textbooks: {<<: *textbooks, limit: {train: 900}, outside: true}
+      recipes: {<<: *recipes, limit: {train: 800, valid: 20, test: 50}, weight: 1.0}
+      speeches: {<<: *speeches, limit: {train: 1200, valid: 40, test: 20}}
+      squad: *squad
+      wikinews: {<<: *wikinews, outside: true}
+      textbooks: {<<: *textbooks, limit: {train: 1800}, outside: true}
   # A kind of text that no model is trained on or chosen with.
   cochrane:
     source: cochrane
@@ -197,8 +197,8 @@ orderers:
     start_from: english-large@1
     embeddings: {sentence: english-large}
     encoders: {sentence: albert}
-    sample_pairs: 4800
-    series: 0.4
+    sample_pairs: 30000
+    series: 0.1
     both_ways: false
     network: *network
     tuning: {layers: 6, learning_rate: 5.0e-4}

@@ -43,7 +43,7 @@ class Model:
 
     def score(self, document: list[str], asked: Sequence[tuple[int, int]] | None = None) -> Scored:
         """Give a document its final pair scores. `asked` has the only pairs that matter."""
-        [scored] = self.decoder.combined(self.decoding, self.scorer.score([document], asked))
+        [scored] = self.decoding.combined(self.scorer.score([document], asked))
         return scored
 
     def coherence(self, document: list[str]) -> Coherence:

@@ -93,7 +93,7 @@ class Orderer(Loadable[Model | ByLanguage]):
         document = _checked([*_checked(sentences, least=0), sentence])
         asked = [(other, len(document) - 1) for other in range(len(document) - 1)]
         model = self._model.for_language_of(document)
-        return model.decoder.insertion(model.score(document, asked))
+        return model.decoder.insertion(model.decoding, model.score(document, asked))
 
     def coherence(self, sentences: Sequence[str]) -> Coherence:
         """Score how well the sentences read in the order given, and find where they read worst."""
@@ -127,7 +127,7 @@ class Orderer(Loadable[Model | ByLanguage]):
         places = scored.places
         canonical = sorted([places[index] for index in order] for order in candidates)
         by_text = {tuple(scored.sentences[index] for index in order): order for order in canonical}
-        return model.decoder.choice(scored, list(by_text.values()))
+        return model.decoder.choice(model.decoding, scored, list(by_text.values()))
 
     def check(self, sentences: Sequence[str], threshold: float | None = None) -> list[Finding]:
         """Find the sentence that seems out of place in a text that is mostly right, if one does.
@@ -149,7 +149,7 @@ class Orderer(Loadable[Model | ByLanguage]):
         _warn_of_one_sentence(checked)
         for model, documents in groupby(checked, self._model.for_language_of):
             for batch in model.scorer.batches(list(documents)):
-                combined = model.decoder.combined(model.decoding, batch)
+                combined = model.decoding.combined(batch)
                 for shortlist in model.decoder.shortlists(combined, count, first, last):
                     yield shortlist.orderings(model.decoding, count)
 

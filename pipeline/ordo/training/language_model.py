@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from ordo.errors import OrdoError
 from ordo.kernels.linear import use_onednn_linear
@@ -60,7 +59,7 @@ class LanguageModel:
         """
         rows = self.encode(texts)
         short = [row for row in rows if len(row) < self.longest]
-        totals = dict(zip(short, map(_total, self.token_scores(short, quiet=False)), strict=True))
+        totals = dict(zip(short, map(_total, self.token_scores(short)), strict=True))
         return [round(totals.get(row, math.nan), 3) for row in rows]
 
     def of_beginnings(self, texts: Sequence[str]) -> list[float]:
@@ -73,7 +72,7 @@ class LanguageModel:
         return list(map(tuple, encoded))
 
     @torch.inference_mode()
-    def token_scores(self, texts: Sequence[_Row], quiet: bool = True) -> list[NDArray[np.float32]]:
+    def token_scores(self, texts: Sequence[_Row]) -> list[NDArray[np.float32]]:
         """Give each token's log probability. A text must have fewer than `longest` tokens."""
         rows = {(self.start, *tokens) for tokens in texts if tokens}
         short = {row for row in rows if len(row) <= self.tree_nodes}
@@ -82,7 +81,7 @@ class LanguageModel:
             size = max(self.batch_tokens // length, 1)
             jobs += [(self._as_rows, batch) for batch in chunks(list(same_length), size)]
         scores: dict[_Row, torch.Tensor] = {(self.start,): torch.zeros(0)}
-        for score, batch in tqdm(jobs, "reranking", delay=5, disable=quiet):
+        for score, batch in jobs:
             scores.update(zip(batch, score(batch), strict=True))
         return [scores[self.start, *tokens].numpy() for tokens in texts]
 

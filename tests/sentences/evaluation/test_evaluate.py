@@ -1,9 +1,11 @@
 import shutil
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 import pytest
 import torch
+from scipy.special import softmax
 from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
 
 import ordo
@@ -13,10 +15,10 @@ from ordo.sentences.evaluation.stored import read_order_cases
 from ordo.sentences.export import OrdererParts
 from ordo.sentences.orderers.pairs import PairScores, Scored
 from ordo.sentences.orderings.consensus import Consensus
+from ordo.sentences.orderings.decode import Decoder
 from ordo.sentences.orderings.judge import Judge
 from ordo.sentences.orderings.settings import OrderingSettings
-from ordo.sentences.orderings.stored import read_decoding
-from ordo.training import language_model
+from ordo.sentences.orderings.stored import DecoderFit, read_decoding
 
 pytestmark = pytest.mark.xdist_group("sentences")
 RERANK = OrderingSettings(orderer="crossread", decoder="rerank", language_model="gpt")
@@ -47,15 +49,13 @@ def test_each_part_of_a_mix_is_scored_by_itself(track, tmp_path):
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_the_rerankers_weight_comes_from_validation_alone(track, tmp_path, monkeypatch, sign):
+def test_the_rerankers_weight_comes_from_validation_alone(track, gpt, tmp_path, monkeypatch, sign):
     """It knows the test documents' true orders. Of the validation ones it is right, or wrong."""
     known = {" ".join(each): 100 for each in track.splits["test"]}
     known |= {" ".join(each): 100 * sign for each in track.splits["valid"]}
-    monkeypatch.setattr(
-        language_model, "LanguageModel", lambda *_, **__: lambda x: [known.get(t, 0) for t in x]
-    )
+    monkeypatch.setattr(Judge, "log_probabilities", lambda _, x: [known.get(t, 0) for t in x])
     run = track.run("crossread")
-    evaluate_orders(RERANK, run.pairs, tmp_path / "run", tmp_path)
+    evaluate_orders(RERANK, run.pairs, tmp_path / "run", gpt)
     before, after = (
         read_card(x / "scores.json")["test"]["pmr"] for x in (run.scores, tmp_path / "run")
     )
@@ -67,7 +67,7 @@ def test_a_judged_orderer_gives_the_pipelines_orders_for_any_permutation(
     track, gpt, tmp_path, monkeypatch, decoder
 ):
     monkeypatch.setattr("ordo.sentences.evaluation.evaluate.RERANKER_WEIGHTS", [1.0])
-    monkeypatch.setattr(Consensus, "fit", lambda *_: Consensus(1.0, 1.0, 2.0))
+    monkeypatch.setattr(Consensus, "with_judge", lambda self, _: replace(self, judged=(1.0, 1.0)))
     run = track.run("crossread")
     evaluate_orders(
         RERANK.model_copy(update={"decoder": decoder}), run.pairs, tmp_path / "run", gpt
@@ -103,7 +103,7 @@ def test_a_consensus_needs_no_judge_and_no_adjacency(track, tmp_path):
 
 
 @torch.no_grad()
-def test_the_judges_gains_are_those_of_the_model_on_each_pair_alone(gpt):
+def test_the_judge_scores_each_order_as_the_model_does_that_text_alone(gpt):
     model, tokeniser = GPT2LMHeadModel.from_pretrained(gpt), AutoTokenizer.from_pretrained(gpt)
 
     def scores(text):
@@ -113,13 +113,21 @@ def test_the_judges_gains_are_those_of_the_model_on_each_pair_alone(gpt):
         return model(ids[None, :-1]).logits[0].log_softmax(-1).gather(1, ids[1:, None])[:, 0]
 
     sentences = ["She sliced them up and baked a pie for the party.", "Mary ran.", "It was good."]
-    judge, blank = Judge(gpt), PairScores(np.zeros((3, 3)), None)
-    opinion = judge.score(Scored(sentences, [0, 1, 2], sentences, blank))
-    for (i, first), (j, second) in permutations(enumerate(sentences), 2):
-        after = scores(f"{first} {second}")[len(scores(first)) :]
-        expected = after[:6].sum() - scores(second)[:6].sum()
-        assert opinion.gains[i, j] == pytest.approx(expected.item(), abs=2e-3)
-    alone = torch.cat([scores(sentence) for sentence in sentences])
-    assert opinion.fluency == pytest.approx(alone.mean().item(), abs=2e-3)
-    whole = np.concatenate(judge.read_through(sentences))
+    settings = RERANK.model_copy(update={"decoder": "consensus"})
+    decoder = Decoder(settings, gpt)
+    scored = Scored(sentences, [0, 1, 2], sentences, PairScores(np.zeros((3, 3)), None))
+    [shortlist] = decoder.shortlists([scored])
+    texts = [" ".join(sentences[index] for index in order) for order in shortlist.orders]
+    assert sorted(texts) == sorted(map(" ".join, permutations(sentences)))
+    read = len(shortlist.reading.log_probabilities)
+    assert 3 <= read < 6  # All six orders would be the work of five readings.
+    expected = [scores(text).sum().item() for text in texts[:read]]
+    assert shortlist.reading.log_probabilities == pytest.approx(expected, abs=2e-3)
+    assert shortlist.reading.fluency == pytest.approx(scores(texts[0]).mean().item(), abs=2e-3)
+    whole = np.concatenate(decoder.judge.read_through(sentences))
     np.testing.assert_allclose(whole, scores(" ".join(sentences)), atol=1e-3)
+    # Where the pair scores say nothing, a choice among orders is the judge's.
+    decoding = DecoderFit(settings, consensus=Consensus(1.0, 1.0, judged=(1.0, 1.0)))
+    chosen = decoder.choice(decoding, scored, shortlist.orders[:read])
+    assert " ".join(chosen.sentences) == texts[np.argmax(expected)]
+    assert chosen.confidence == pytest.approx(softmax(expected).max(), abs=2e-3)

@@ -44,6 +44,14 @@ def test_the_fit_holds_false_alarms_for_each_kind_on_new_paragraphs():
     assert rates[0]["restored"] > 50
 
 
+def test_one_odd_paragraph_in_a_small_kind_does_not_silence_the_others():
+    usual = list(paragraphs(300, 2.5))
+    [clear] = paragraphs(1, 0, 3)
+    odd = replace(clear, order=moved(clear.order, 0, 2))
+    few = [*paragraphs(25, 2.5, seed=1), odd]
+    assert Checker.fit([usual, few]) == Checker.fit([[*usual, *few]])
+
+
 def test_a_moved_sentence_and_a_stray_one_are_named():
     [paragraph] = paragraphs(1, 0, 3)
     scores, order = paragraph.scores, paragraph.order

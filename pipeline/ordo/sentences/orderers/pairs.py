@@ -64,8 +64,6 @@ class Scored:
     """Indices into `given`, in canonical order: that of `sentences` and `scores`."""
     sentences: list[str]
     scores: PairScores
-    sense: float = 1.0
-    """The chance that the text is language and not gibberish, where a judge has read it."""
 
     @property
     def places(self) -> list[int]:

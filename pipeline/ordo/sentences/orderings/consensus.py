@@ -10,14 +10,21 @@ from ordo.permutations.best import best_orders
 from ordo.permutations.scores import OrderScores
 from ordo.regression import NO_OPTION, Floats, fit_choices, fit_logistic
 from ordo.sentences.orderers.pairs import Scored, sigmoid
-from ordo.sentences.orderings.damage import gibberish
-from ordo.sentences.orderings.judge import Judge, JudgeScores
 
 CANDIDATES = 64
-_START = (0.33, 0.33, 0.0)
-"""The weights of precedence, adjacency and the judge, where validation documents are few."""
+_START = (0.33, 0.33)
+"""The weights of precedence and adjacency, where validation documents are few."""
 _LEAST_WEIGHT = 0.05
-_GIBBERISH_TEXTS = 40
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a judge made of a document's first few candidate orders."""
+
+    log_probabilities: Sequence[float] = ()
+    """Of the whole text, in each of those orders. Empty if the text was too long to read."""
+    fluency: float | None = None
+    """The mean log probability of a token, in the first order."""
 
 
 @dataclass(frozen=True)
@@ -26,59 +33,76 @@ class Consensus:
 
     adjacency: float
     """The weight of the orderer's adjacency."""
-    judge: float
-    """The weight of the judge's gains."""
     temperature: float
     """A difference in two orders' scores, over this, is their log odds."""
+    judged: Sequence[float] = (1.0, 0.0)
+    """Among the orders that a judge read: the weights of those log odds, and of the judge's."""
     sense: Sequence[float] | None = None
     """The intercept and slope from the judge's fluency to the log odds that a text is language."""
 
     @classmethod
-    def fit(
-        cls,
-        batch: Sequence[Scored],
-        golds: Sequence[list[int]],
-        judgements: Sequence[JudgeScores | None],
-    ) -> Self:
+    def fit(cls, batch: Sequence[Scored], golds: Sequence[list[int]]) -> Self:
         """Find the weights under which the true orders are likeliest among the best ones."""
-        options = []
-        for scored, gold, judged in zip(batch, golds, judgements, strict=True):
+        cases = []
+        for scored, gold in zip(batch, golds, strict=True):
             scores = scored.scores.order_scores()
             orders = best_orders(scores, CANDIDATES)
-            if len(orders) > 1 and gold in orders:
-                gains = judged.gains if judged else np.zeros_like(scores.adjacency)
-                terms = [OrderScores.of(scores.precedence)]
-                terms += [OrderScores.of(adjacency=matrix) for matrix in (scores.adjacency, gains)]
+            if gold in orders:
+                terms = [OrderScores.of(scores.precedence), OrderScores.of(None, scores.adjacency)]
                 features = np.array([[term.total(order) for term in terms] for order in orders])
-                true = orders.index(gold)
-                options.append(np.delete(features - features[true], true, axis=0))
-        precedence, adjacency, judge = fit_choices(options, [NO_OPTION] * len(options), _START)
-        weights = np.maximum([adjacency, judge, 1], 0) / max(precedence, _LEAST_WEIGHT)
-        return cls(*weights.round(4).tolist())
+                cases.append((features, orders.index(gold)))
+        precedence, adjacency = _fit_orders(cases, _START)
+        temperature = 1 / max(precedence, _LEAST_WEIGHT)
+        return cls(round(adjacency * temperature, 4), round(temperature, 4))
 
-    def with_sense(self, judge: Judge, batch: Sequence[Scored], fluencies: Sequence[float]) -> Self:
-        """Learn to tell these documents, by their fluencies, from gibberish made of them."""
-        random = np.random.default_rng(0)
-        chosen = batch[:: len(batch) // _GIBBERISH_TEXTS + 1]
-        spoiled = [judge.fluency(gibberish(scored.sentences[:3], random)) for scored in chosen]
-        sound = [True] * len(fluencies) + [False] * len(spoiled)
-        return replace(self, sense=fit_logistic([*fluencies, *spoiled], sound))
+    def with_judge(self, cases: Sequence[tuple[Sequence[float], Reading, int]]) -> Self:
+        """Weigh the judge. A case has the orders' scores, its reading and the true one's index."""
+        judged_cases = []
+        for totals, reading, true in cases:
+            if true < len(reading.log_probabilities):
+                judged_cases.append((self._judged_features(totals, reading), true))
+        return replace(self, judged=_fit_orders(judged_cases, self.judged))
 
-    def combine(self, scored: Scored, judged: JudgeScores | None) -> Scored:
-        """Fold the judge's scores into the adjacency, so that every search and check heeds it."""
+    def with_sense(self, sound: Sequence[Reading], gibberish: Sequence[Reading]) -> Self:
+        """Learn to tell language from gibberish, by its fluency."""
+        labelled = [
+            (reading.fluency, is_sound)
+            for readings, is_sound in ((sound, True), (gibberish, False))
+            for reading in readings
+            if reading.fluency is not None
+        ]
+        if not labelled:
+            return self
+        fluencies, labels = zip(*labelled, strict=True)
+        return replace(self, sense=fit_logistic(fluencies, labels))
+
+    def weigh(self, scored: Scored) -> Scored:
+        """Give the adjacency its weight, so that every search and check heeds it."""
         adjacency = self.adjacency * scored.scores.order_scores().adjacency
-        if judged:
-            adjacency += self.judge * judged.gains
-        scored = replace(scored, scores=replace(scored.scores, adjacency=adjacency.astype("f4")))
-        if judged and self.sense:
-            intercept, slope = self.sense
-            return replace(scored, sense=float(sigmoid(intercept + slope * judged.fluency)))
-        return scored
+        return replace(scored, scores=replace(scored.scores, adjacency=adjacency.astype("f4")))
 
-    def chances(self, totals: Sequence[float]) -> Floats:
-        """Give the chance of each order with these scores, if one of them is right."""
-        odds = np.exp((np.array(totals) - max(totals)) / self.temperature)
-        return odds / odds.sum()
+    def chances(self, totals: Sequence[float], reading: Reading) -> Floats:
+        """Give the chance of each order with these scores, if one of them is right.
+
+        The judge only shares out the chance of the orders that it read. The others keep theirs.
+        """
+        chances = _softmax(np.array(totals) / self.temperature)
+        read = len(reading.log_probabilities)
+        if read:
+            shares = _softmax(self._judged_features(totals, reading) @ self.judged)
+            chances[:read] = chances[:read].sum() * shares
+        return chances
+
+    def chance_of_sense(self, reading: Reading) -> float:
+        """Give the chance that the text is language and not gibberish."""
+        if self.sense is None or reading.fluency is None:
+            return 1.0
+        intercept, slope = self.sense
+        return float(sigmoid(intercept + slope * reading.fluency))
+
+    def _judged_features(self, totals: Sequence[float], reading: Reading) -> Floats:
+        log_odds = np.array(totals[: len(reading.log_probabilities)]) / self.temperature
+        return np.column_stack([log_odds, reading.log_probabilities])
 
 
 def most_central(orders: Sequence[Sequence[int]], chances: Floats) -> int:
@@ -90,3 +114,15 @@ def most_central(orders: Sequence[Sequence[int]], chances: Floats) -> int:
     first, second = np.triu_indices(places.shape[1], 1)
     directions = np.sign(places[:, second] - places[:, first])
     return int((directions @ (chances @ directions)).round(6).argmax())
+
+
+def _fit_orders(cases: Sequence[tuple[Floats, int]], start: Sequence[float]) -> list[float]:
+    """Weigh the features of each case's orders, so that its true order is the likeliest."""
+    rivals = [np.delete(features - features[true], true, axis=0) for features, true in cases]
+    rivals = [features for features in rivals if len(features)]
+    return fit_choices(rivals, [NO_OPTION] * len(rivals), start, lowest=0)
+
+
+def _softmax(log_odds: Floats) -> Floats:
+    odds = np.exp(log_odds - log_odds.max())
+    return odds / odds.sum()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -13,17 +13,21 @@ from numpy.typing import NDArray
 from ordo.permutations.best import best_order, best_orders
 from ordo.permutations.topological import topological_order
 from ordo.sentences.orderers.pairs import PairScores, Scored
-from ordo.sentences.orderings.consensus import CANDIDATES, most_central
-from ordo.sentences.orderings.judge import Judge, JudgeScores
+from ordo.sentences.orderings.consensus import CANDIDATES, Consensus, Reading, most_central
+from ordo.sentences.orderings.judge import Judge
 from ordo.sentences.orderings.repairs import Orders, Paragraph
 from ordo.sentences.orderings.settings import OrderingSettings
 from ordo.sentences.orderings.stored import DecoderFit, raw_log_odds
 
-_RERANKED = 8
-"""Under `rerank`, the language model reads at most so many orders."""
-_MARGIN = 6.0
+_JUDGED_ORDERS = 8
+"""A judge reads at most so many orders of a document."""
+_MARGINS = {"rerank": 6.0, "consensus": 12.0}
 """It skips an order whose score is further than this from the best."""
-_SHORTLISTED = {"rerank": _RERANKED, "consensus": CANDIDATES}
+_READINGS = 3.5
+"""Under `consensus`, it does the work of reading the text at most so many times."""
+_JUDGED_TOKENS = 2048
+"""It also reads a long text in so few orders that they come to this many tokens."""
+_SHORTLISTED = {"rerank": _JUDGED_ORDERS, "consensus": CANDIDATES}
 _TEMPERATURE = 3.0
 """Turns a difference in two orders' scores into log odds. It was fitted on insertions."""
 
@@ -61,25 +65,24 @@ class Shortlist:
     orders: list[list[int]]
     totals: list[float]
     """Each order's score, by the orderer."""
-    log_probabilities: Sequence[float] = ()
-    """Under `rerank`, those that the language model gives the first few orders."""
+    reading: Reading = field(default_factory=Reading)
 
     def ranked(self, decoding: DecoderFit) -> list[int]:
         """Rank the indices of the orders, with the answer first."""
         if decoding.consensus:
-            chances = decoding.consensus.chances(self.totals[:CANDIDATES])
-            best = [most_central(self.orders[:CANDIDATES], chances)]
+            chances = decoding.consensus.chances(self.totals[:CANDIDATES], self.reading)
+            by_chance = np.argsort(-chances.round(6), kind="stable").tolist()
+            best = [most_central(self.orders[:CANDIDATES], chances), *by_chance]
         else:
-            judged = np.array(self.log_probabilities)
+            judged = np.array(self.reading.log_probabilities)
             combined = decoding.opinion_weight * judged + self.totals[: len(judged)]
-            too_long = np.isnan(combined).any()
-            best = [] if too_long else np.argsort(-combined, kind="stable").tolist()
-        return [*best, *(index for index in range(len(self.orders)) if index not in best)]
+            best = np.argsort(-combined, kind="stable").tolist()
+        return list(dict.fromkeys([*best, *range(len(self.orders))]))
 
     def log_odds(self, decoding: DecoderFit, index: int) -> float:
         """Estimate the log odds that the order at `index` is right, before calibration."""
         if decoding.consensus:
-            chances = decoding.consensus.chances(self.totals[:CANDIDATES])
+            chances = decoding.consensus.chances(self.totals[:CANDIDATES], self.reading)
             if len(chances) == 1:
                 return math.inf
             return math.log(chances[index] / max(1 - chances[index], 1e-6))
@@ -96,7 +99,7 @@ class Shortlist:
         """
         ranked = self.ranked(decoding)[:count]
         calibrated = decoding.confidence(self.log_odds(decoding, ranked[0]))
-        top = _discount_gibberish(calibrated, 1 / len(self.orders), self.scored)
+        top = self._unless_gibberish(decoding, calibrated)
         orderings = []
         confidence = top
         unspent = 1.0
@@ -107,6 +110,34 @@ class Shortlist:
             unspent -= confidence
         return orderings
 
+    def likeliest(self, decoding: DecoderFit) -> Ordering:
+        """Return the likeliest order. Its confidence assumes that one of these is right."""
+        consensus = decoding.consensus or Consensus(adjacency=1.0, temperature=_TEMPERATURE)
+        chances = consensus.chances(self.totals, self.reading)
+        confidence = self._unless_gibberish(decoding, chances.max())
+        return _ordering(self.scored, self.orders[chances.argmax()], confidence)
+
+    def near_texts(self, margin: float) -> list[str]:
+        """List the texts of the first few orders, as far as they score near the best."""
+        near = sum(total >= self.totals[0] - margin for total in self.totals[:_JUDGED_ORDERS])
+        return [_text(self.scored, order) for order in self.orders[:near]]
+
+    def count_within(self, readings: float) -> int:
+        """Count the first orders that come to so many readings. A shared start is read once."""
+        lengths = list(map(len, self.scored.sentences))
+        starts: set[tuple[int, ...]] = set()
+        for count, order in enumerate(self.orders):
+            starts.update(tuple(order[: end + 1]) for end in range(len(order)))
+            if sum(lengths[start[-1]] for start in starts) > readings * sum(lengths):
+                return count
+        return len(self.orders)
+
+    def _unless_gibberish(self, decoding: DecoderFit, confidence: float) -> float:
+        """Lower a confidence towards that of a guess, by the chance that the text is gibberish."""
+        sense = decoding.consensus.chance_of_sense(self.reading) if decoding.consensus else 1.0
+        guess = 1 / len(self.orders)
+        return confidence - (1 - sense) * max(confidence - guess, 0)
+
 
 class Decoder:
     """Turns pair scores into orders. Threads may share it. Only a judge makes it import torch."""
@@ -116,16 +147,6 @@ class Decoder:
     ) -> None:
         self.settings = settings
         self.judge = Judge(language_model, device) if language_model else None
-
-    def judge_scores(self, scored: Scored) -> JudgeScores | None:
-        return self.judge.score(scored) if self.judge else None
-
-    def combined(self, decoding: DecoderFit, batch: list[Scored]) -> list[Scored]:
-        """Give each document one set of scores, from the network, any reader and any judge."""
-        batch = decoding.blended(batch)
-        if not decoding.consensus:
-            return batch
-        return [decoding.consensus.combine(scored, self.judge_scores(scored)) for scored in batch]
 
     def paragraph(self, scored: Scored, order: list[int]) -> Paragraph:
         """Prepare a document for `check`. Under `consensus`, the judge takes part."""
@@ -148,27 +169,51 @@ class Decoder:
         """
         count = max(count, _SHORTLISTED.get(self.settings.decoder, 1))
         shortlists = [self._shortlist(scored, count, first, last) for scored in batch]
-        if self.judge and self.settings.decoder == "rerank":
-            contenders = list(map(_texts_to_rerank, shortlists))
-            scores = iter(self.judge.log_probabilities(list(chain(*contenders))))
-            for shortlist, texts in zip(shortlists, contenders, strict=True):
-                shortlist.log_probabilities = list(islice(scores, len(texts)))
+        contenders = [self._contenders(shortlist) for shortlist in shortlists]
+        for shortlist, reading in zip(shortlists, self.read(contenders), strict=True):
+            shortlist.reading = reading
         return shortlists
 
-    def insertion(self, scored: Scored) -> Ordering:
+    def read(self, documents: Sequence[Sequence[str]]) -> list[Reading]:
+        """Have any judge read each document's texts, which are its sentences in several orders."""
+        if not self.judge:
+            return [Reading() for _ in documents]
+        scores = iter(self.judge.log_probabilities(list(chain(*documents))))
+        readings = []
+        for texts in documents:
+            log_probabilities = list(islice(scores, len(texts)))
+            if not texts or np.isnan(log_probabilities).any():  # NaN is for a text too long.
+                readings.append(Reading())
+                continue
+            fluency = log_probabilities[0] / max(self.judge.count_tokens(texts[0]), 1)
+            readings.append(Reading(log_probabilities, round(fluency, 3)))
+        return readings
+
+    def insertion(self, decoding: DecoderFit, scored: Scored) -> Ordering:
         """Find the best place for the last given sentence, among the others as they were given."""
         *others, new = scored.places
-        places = range(len(others) + 1)
-        return self.choice(scored, [[*others[:place], new, *others[place:]] for place in places])
+        orders = [[*others[:place], new, *others[place:]] for place in range(len(others) + 1)]
+        return self.choice(decoding, scored, orders)
 
-    def choice(self, scored: Scored, orders: list[list[int]]) -> Ordering:
-        """Choose the best of some orders. Its confidence assumes that one of them is right."""
-        orders = sorted(orders)  # So that a tie breaks on content.
+    def choice(self, decoding: DecoderFit, scored: Scored, orders: list[list[int]]) -> Ordering:
+        """Choose the best of some orders. Under `consensus`, the judge takes part."""
         scores = scored.scores.order_scores(self.settings.adjacency_weight)
-        totals = np.array(list(map(scores.total, orders)))
-        relative_odds = np.exp((totals - totals.max()) / _TEMPERATURE)
-        confidence = _discount_gibberish(1 / relative_odds.sum(), 1 / len(orders), scored)
-        return _ordering(scored, orders[totals.argmax()], confidence)
+        orders = sorted(orders, key=lambda order: (-scores.total(order), order))
+        shortlist = Shortlist(scored, None, orders, list(map(scores.total, orders)))
+        if decoding.consensus:
+            [shortlist.reading] = self.read([self._contenders(shortlist)])
+        return shortlist.likeliest(decoding)
+
+    def _contenders(self, shortlist: Shortlist) -> list[str]:
+        """List the texts that the judge should read."""
+        if not self.judge:
+            return []
+        texts = shortlist.near_texts(_MARGINS[self.settings.decoder])
+        if self.settings.decoder == "rerank":
+            return texts if len(texts) > 1 else []
+        # Even an order with no rival is read, since it may be gibberish.
+        affordable = _JUDGED_TOKENS // max(self.judge.count_tokens(texts[0]), 1)
+        return texts[: min(affordable, shortlist.count_within(_READINGS))]
 
     def _shortlist(
         self, scored: Scored, count: int, first: int | None, last: int | None
@@ -194,18 +239,6 @@ class Decoder:
         orders = list(by_text.values())[:count]
         totals = list(map(scores.total, orders))
         return Shortlist(scored, pinned if has_pins else None, orders, totals)
-
-
-def _discount_gibberish(confidence: float, guess: float, scored: Scored) -> float:
-    """Lower a confidence towards that of a guess, by the chance that the text is gibberish."""
-    return confidence - (1 - scored.sense) * max(confidence - guess, 0)
-
-
-def _texts_to_rerank(shortlist: Shortlist) -> list[str]:
-    """List the texts of the orders that are near the best. If no other is near, list none."""
-    near = sum(total >= shortlist.totals[0] - _MARGIN for total in shortlist.totals[:_RERANKED])
-    orders = shortlist.orders[:near] if near > 1 else []
-    return [_text(shortlist.scored, order) for order in orders]
 
 
 def _text(scored: Scored, order: Sequence[int]) -> str:

@@ -145,9 +145,12 @@ class Checker:
             return finding.confidence if finding else 0.0
 
         alarms = [list(map(alarm, kind)) for kind in kinds]
-        by_kind = [_upper_quantile(kind, FALSE_ALARMS) for kind in alarms]
+        # In a smaller kind, one odd paragraph would set the threshold, and silence all kinds.
+        by_kind = [
+            _upper_quantile(kind, FALSE_ALARMS) for kind in alarms if len(kind) * FALSE_ALARMS >= 2
+        ]
         overall = _upper_quantile([value for kind in alarms for value in kind], false_alarms)
-        return replace(checker, threshold=max(overall, *by_kind))
+        return replace(checker, threshold=max([overall, *by_kind]))
 
     def rates(self, paragraphs: Sequence[Paragraph]) -> dict[str, float]:
         """Measure the percentages that get a finding, and that are restored after a random move."""

@@ -39,8 +39,10 @@ class DecoderFit:
     checker: Checker = field(default_factory=Checker)
     consensus: Consensus | None = None
 
-    def blended(self, batch: list[Scored]) -> list[Scored]:
-        return list(map(self.blend, batch)) if self.blend else batch
+    def combined(self, batch: list[Scored]) -> list[Scored]:
+        """Give each document its final scores, from the network's and any pair reader's."""
+        batch = list(map(self.blend, batch)) if self.blend else batch
+        return list(map(self.consensus.weigh, batch)) if self.consensus else batch
 
     def calibrated(self, log_odds: Sequence[float], right: Sequence[bool]) -> Self:
         """Fit Platt scaling to the validation documents' raw log odds and outcomes."""
